@@ -1,0 +1,1 @@
+"""Pure: two specs to a diff, gates and evidence."""

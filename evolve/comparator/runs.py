@@ -1,0 +1,53 @@
+"""All that the comparator learns about a loop's runs: numbers, flags and fixed words, never journal text."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+RECENT_RUNS = 5
+
+RunStatus = Literal["completed", "failed", "stopped", "paused", "waiting", "uncertain", "unknown"]
+Integrity = Literal["locked", "missing", "corrupt", "truncated", "version-skew", "torn-tail", "verified"]
+
+
+class RunSummary(Struct, frozen=True, kw_only=True, rename="camel"):
+    run_id: str
+    status: RunStatus
+    integrity: Integrity
+    iteration: int = 0
+    tokens: int = 0
+    usd: float = 0.0
+    started_at: int | None = None
+    updated_at: int | None = None
+    capped: bool = False
+    """It stands at a cap, whatever the cap's action."""
+    resumable: bool = False
+    mid_iteration: bool = False
+    """It can resume, and would replay the effects of an iteration that it did not finish."""
+
+
+class Unfinished(Struct, frozen=True, rename="camel"):
+    """Two counts over all runs."""
+
+    resumable: int = 0
+    mid_iteration: int = 0
+
+
+class ResumeRisk(Struct, frozen=True, rename="camel"):
+    """Which unfinished runs a change would break. Stored, so that activation can check again cheaply."""
+
+    resumable: bool = False
+    mid_iteration: bool = False
+
+    def __bool__(self) -> bool:
+        return self.resumable or self.mid_iteration
+
+    def strikes(self, runs: Unfinished) -> bool:
+        return (self.resumable and runs.resumable > 0) or (self.mid_iteration and runs.mid_iteration > 0)
+
+
+class Runs(Struct, frozen=True, rename="camel"):
+    recent_runs: tuple[RunSummary, ...] = ()
+    total_runs: int = 0
+    unfinished: Unfinished | None = None
+    """Counting opens every journal, so it is done only for a change with a `ResumeRisk`."""

@@ -1,0 +1,1 @@
+"""What is Loopy's on disk: artifacts, the registry, claims and journals."""

@@ -1,0 +1,1 @@
+"""Pure: text to a LoopSpec or located problems, and the expression language."""

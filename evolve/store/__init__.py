@@ -1,0 +1,1 @@
+"""What is ours on disk: the event stream, its views, files by hash and the write lock."""
