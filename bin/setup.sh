@@ -27,7 +27,7 @@ set_up() {
   echo "loopyd: setting up $venv (once)"
   [ "$1" = dev ] && extra='[dev]' || extra=
   is_ready run || "$python" -I -m venv --clear "$venv" || return
-  "$venv/bin/python" -I -m pip install --quiet --disable-pip-version-check --editable "$root$extra" || return
+  "$venv/bin/python" -I -m pip install -qq --disable-pip-version-check --editable "$root$extra" || return
   # Python 3.11 puts setuptools in every venv, and its start-up hook slows each command.
   "$venv/bin/python" -I -m pip uninstall --quiet --yes setuptools 2>/dev/null
   printf '%s\n' "$root" | tee "$venv/.ready-run" >"$venv/.ready-$1"
