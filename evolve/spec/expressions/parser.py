@@ -1,0 +1,192 @@
+"""Text to expression trees."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from math import inf
+from typing import TypeVar
+
+from evolve.spec.expressions.tree import (
+    PRECEDENCE,
+    PREFIX_PRECEDENCE,
+    Binary,
+    Constant,
+    Expression,
+    Reference,
+    Template,
+    Unary,
+)
+from evolve.spec.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TOKENS
+from evolve.spec.members import OBJECT_MEMBERS
+from evolve.spec.values import WHITE_SPACE
+from evolve.spec.wording import quoted
+
+_Parsed = TypeVar("_Parsed")
+
+_STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
+_TOKEN = rf"(?sa)[A-Za-z_]\w*|[0-9][0-9.]*|{_STRING}|[=!]==|[=!<>]=|&&|\|\||[^ \t\r\n]"
+_UP_TO_CLOSING_BRACE = rf"""(?s)(?:[^'"}}]++|{_STRING})*+}}"""
+_END = ""
+_WORD_OPERATORS = {"or": "||", "and": "&&", "not": "!", "in": "in"}
+_WORD_CONSTANTS = {"true": True, "false": False, "null": None}
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
+_LONGEST_CACHED = 4096
+
+_ADVICE = {
+    "=": "write `==`",
+    "===": "write `==`, which is already strict",
+    "!==": "write `!=`, which is already strict",
+    "&": "write `&&`",
+    "|": "write `||`",
+    "(": "there are no calls; use operators and dotted names",
+    "[": "there are no lists or indexes; `save` the element, or compare with each value",
+    "?": "there is no `? :`; use `&&` and `||`",
+    "$": "write one expression, bare or wrapped whole in `${ }`",
+    "}": "write one expression, bare or wrapped whole in `${ }`",
+    ")": "remove it, or add the `(` or the value that is missing before it",
+    ".": "only names have members, and a number starts with a digit, as in `0.5`",
+}
+
+
+class ExpressionError(ValueError):
+    def __init__(self, message: str, help: str) -> None:
+        super().__init__(message)
+        self.help = help
+
+
+def _cached(parse: Callable[[str], _Parsed]) -> Callable[[str], _Parsed]:
+    """Remembers short texts only, so that a server's memory stays bounded."""
+    remembered = lru_cache(maxsize=2048)(parse)
+
+    @wraps(parse)
+    def cached(text: str) -> _Parsed:
+        return remembered(text) if len(text) <= _LONGEST_CACHED else parse(text)
+
+    return cached
+
+
+@_cached
+def parse_condition(text: str) -> Expression:
+    """One expression, bare or wrapped whole in `${ }`. Raises ExpressionError."""
+    text = text.strip(WHITE_SPACE)
+    return _parse(text[2:-1] if text.startswith("${") and text.endswith("}") else text)
+
+
+@_cached
+def parse_template(text: str) -> Template:
+    """Text with any number of `${ }`. Raises ExpressionError."""
+    parts: list[str | Expression] = []
+    position = 0
+    while (start := text.find("${", position)) >= 0:
+        inside = re.compile(_UP_TO_CLOSING_BRACE).match(text, start + 2)
+        if not inside:
+            raise ExpressionError(f"{quoted(text[start:])} is never closed", "close each quote, then add `}`")
+        parts += (text[position:start], _parse(inside[0][:-1]))
+        position = inside.end()
+    parts.append(text[position:])
+    return tuple(part for part in parts if part != "")
+
+
+@_cached
+def _parse(text: str) -> Expression:
+    parser = _Parser(_tokens(text.strip(WHITE_SPACE)))
+    expression, _ = parser.expression(0, 1)
+    parser.expect(_END)
+    return expression
+
+
+def _tokens(text: str) -> list[str]:
+    tokens = []
+    for match in re.finditer(_TOKEN, text):
+        if match[0] in ("'", '"'):
+            raise ExpressionError(f"{quoted(text[match.start() :])} is never closed", "add the closing quote")
+        tokens.append(match[0])
+        if len(tokens) > MAX_EXPRESSION_TOKENS:
+            message = f"the expression has more than {MAX_EXPRESSION_TOKENS:,} parts"
+            raise ExpressionError(message, "compute it in a step and `save` the result")
+    return tokens
+
+
+class _Parser:
+    """Precedence climbing. A method gives a tree with its height, and `depth` counts the open calls."""
+
+    def __init__(self, tokens: list[str]) -> None:
+        self._ahead = [_END, *reversed(tokens)]
+
+    def expression(self, loosest: int, depth: int) -> tuple[Expression, int]:
+        left, height = self._operand(depth)
+        while True:
+            _check_depth(height)
+            operator = _WORD_OPERATORS.get(self._ahead[-1], self._ahead[-1])
+            level = PRECEDENCE.get(operator)
+            if level is None or level < loosest:
+                return left, height
+            self._ahead.pop()
+            right, right_height = self.expression(level + 1, depth + 1)
+            left, height = Binary(operator, left, right), max(height, right_height) + 1
+
+    def expect(self, wanted: str) -> None:
+        token = self._ahead.pop()
+        if token == _END != wanted:
+            raise ExpressionError("a `(` is never closed", "add `)`")
+        if token != wanted:
+            raise _unexpected(token, "put an operator such as `==` or `&&` between values, and quote text")
+
+    def _operand(self, depth: int) -> tuple[Expression, int]:
+        _check_depth(depth)
+        token = self._ahead.pop()
+        if token == "(":
+            inner = self.expression(0, depth + 1)
+            self.expect(")")
+            return inner
+        if token in ("!", "not", "-"):
+            operand, height = self.expression(PREFIX_PRECEDENCE, depth + 1)
+            return Unary(_WORD_OPERATORS.get(token, token), operand), height + 1
+        return self._leaf(token), 1
+
+    def _leaf(self, token: str) -> Expression:
+        if token == _END:
+            raise ExpressionError("the expression ends where a value should be", "add a name or a value")
+        if token in _WORD_CONSTANTS:
+            return Constant(_WORD_CONSTANTS[token])
+        if token[0] in "'\"":
+            return Constant(_unescaped(token[1:-1]))
+        if token[0] in "0123456789":
+            return Constant(_number(token))
+        names = [_name(token)]
+        while self._ahead[-1] == ".":
+            self._ahead.pop()
+            names.append(_name(self._ahead.pop()))
+        return Reference(tuple(names))
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_EXPRESSION_DEPTH:
+        message = f"the expression chains or nests more than {MAX_EXPRESSION_DEPTH} operations"
+        raise ExpressionError(message, "test a list with `in`, or compute it in a step and `save` the result")
+
+
+def _unexpected(token: str, otherwise: str) -> ExpressionError:
+    return ExpressionError(f"unexpected {quoted(token)} in the expression", _ADVICE.get(token, otherwise))
+
+
+def _name(token: str) -> str:
+    if token == _END:
+        raise ExpressionError("the expression ends with a dot", "add a name after it")
+    if token in _WORD_OPERATORS or token in OBJECT_MEMBERS:
+        raise ExpressionError(f"{quoted(token)} cannot be a name", "use a value here, or another name")
+    if not (token.isascii() and token.isidentifier()):
+        raise _unexpected(token, "write a name here: letters, digits and `_`, not starting with a digit")
+    return token
+
+
+def _number(token: str) -> float:
+    if token.count(".") > 1 or float(token) == inf:
+        raise ExpressionError(f"{quoted(token)} is not a finite number", "quote it if it is text")
+    return float(token)
+
+
+def _unescaped(text: str) -> str:
+    return (
+        re.sub(r"(?s)\\(.)", lambda match: _ESCAPED.get(match[1], match[1]), text) if "\\" in text else text
+    )
