@@ -7,6 +7,8 @@ MAX_VALUES = 200_000
 """Scalars, lists and mappings in a file, keys included, with every alias spelled out."""
 MAX_EXPANDED_TEXT = 2 * MAX_SPEC_BYTES
 """Characters in all scalars, with every alias spelled out."""
+MAX_ALIAS_USES = 100
+"""Copies of one anchored value, multiplied through aliases inside it: the toolchain's own limit."""
 MAX_WHOLE_NUMBER = 2**53 - 1
 """Past this, a double no longer holds every whole number."""
 MAX_EXPRESSION_DEPTH = 128

@@ -133,7 +133,6 @@ def utf16(text: str) -> bytes:
 
 
 def is_array_index(key: str) -> bool:
-    """Such keys come first in a JavaScript object, in ascending order."""
     return (
         len(key) <= 10 and key.isascii() and key.isdigit() and str(int(key)) == key and int(key) < 2**32 - 1
     )
@@ -170,3 +169,9 @@ def same_json(left: Value, right: Value) -> bool:
     if type(left) is list and type(right) is list:
         return len(left) == len(right) and all(map(same_json, left, right))
     return strictly_equal(left, right)
+
+
+def in_key_order(mapping: dict[str, Value]) -> dict[str, Value]:
+    """As a JavaScript object lists its keys: array indexes first, ascending, then the rest as they came."""
+    indexes = [key for key in mapping if key.isdigit() and is_array_index(key)]
+    return {**dict.fromkeys(sorted(indexes, key=int)), **mapping} if indexes else mapping

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from evolve.spec.values import Value, is_number, to_text
+
 _LONGEST_QUOTE = 40
 
 
@@ -13,6 +15,14 @@ def shortened(text: str) -> str:
 
 def quoted(text: str) -> str:
     return f"`{shortened(text)}`"
+
+
+def described(value: Value) -> str:
+    if isinstance(value, str):
+        return f"the text {quoted(value)}"
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "a mapping"
+    return f"the number {to_text(value)}" if is_number(value) else f"`{to_text(value)}`"
 
 
 def one_of(choices: Iterable[str]) -> str:

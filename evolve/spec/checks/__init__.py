@@ -1,0 +1,1 @@
+"""What a spec of the right shape can still get wrong. Each check yields remarks, lazily."""

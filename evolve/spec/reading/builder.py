@@ -1,0 +1,194 @@
+"""Events to a tree of values, within limits, with a stack of its own in place of recursion."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from evolve.spec.limits import MAX_ALIAS_USES, MAX_EXPANDED_TEXT, MAX_NESTING, MAX_PROBLEMS, MAX_VALUES
+from evolve.spec.problems import Problem
+from evolve.spec.reading.core_schema import scalar_value
+from evolve.spec.reading.scanner import too_deep
+from evolve.spec.reading.source import Mark, Unreadable, decode
+from evolve.spec.reading.syntax import parse_events
+from evolve.spec.reading.tree import REFUSED, Node
+from evolve.spec.reading.vendored import events
+from evolve.spec.values import Value, in_key_order, to_text
+from evolve.spec.wording import quoted
+
+
+def read_tree(source: bytes) -> tuple[Node, list[Problem]]:
+    """Never raises. Where there are problems, the tree may hold REFUSED."""
+    builder = _Builder()
+    try:
+        return builder.build(decode(source)), builder.problems
+    except Unreadable as error:
+        builder.report(str(error), error.help, error.mark)
+        return Node(REFUSED, error.mark), builder.problems
+
+
+def read_value(source: bytes) -> Value:
+    """YAML or JSON as plain values. Raises ValueError with one line about the first problem."""
+    tree, problems = read_tree(source)
+    if problems:
+        first = problems[0]
+        raise ValueError(f"line {first.line}, column {first.column}: {first.message}; {first.help}")
+    return tree.value
+
+
+class _Extent(Struct):
+    """A node with what each alias of it would add to the document."""
+
+    node: Node
+    values: int = 0
+    characters: int = 0
+    height: int = 0
+    is_open: bool = False
+    key: Node | None = None
+    """Of an open mapping: the key that waits for its value."""
+    uses: int = 1
+    weight: int = 0
+    """The toolchain's measure of the aliases inside it, fixed at its first use."""
+    aliases: slice = slice(0)
+    """Which of the document's aliases are inside it."""
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self._open = [_Extent(Node([], Mark(0, 0)))]
+        self._anchors: dict[str, _Extent] = {}
+        self._aliased: list[_Extent] = []
+        self._values = self._characters = 0
+
+    def build(self, text: str) -> Node:
+        handlers = {
+            events.ScalarEvent: self._scalar,
+            events.AliasEvent: self._alias,
+            events.MappingStartEvent: self._start,
+            events.SequenceStartEvent: self._start,
+            events.MappingEndEvent: self._end,
+            events.SequenceEndEvent: self._end,
+            events.DocumentStartEvent: self._document,
+        }
+        for event in parse_events(text):
+            if handle := handlers.get(type(event)):
+                handle(event)
+        return self._open[0].node.children.get(0) or Node(None, Mark(0, 0))
+
+    def report(self, message: str, help: str, mark: Mark) -> None:
+        if len(self.problems) <= MAX_PROBLEMS:
+            self.problems.append(Problem("shape", message, help, "", mark.line + 1, mark.column + 1))
+
+    def _document(self, event: Any) -> None:
+        if self._open[0].node.children:
+            help = "keep one document: remove this line and what follows"
+            raise Unreadable("a second document starts here", help, event.start_mark)
+
+    def _scalar(self, event: Any) -> None:
+        try:
+            value = scalar_value(event.value, event.style is None, event.tag)
+        except ValueError as error:
+            self.report(error.args[0], error.args[1], event.start_mark)
+            value = REFUSED
+        node = Node(value, event.start_mark)
+        if event.anchor:
+            self._anchors[event.anchor] = _Extent(node, 1, len(event.value))
+        self._charge(1, len(event.value), node.mark)
+        self._add(node)
+
+    def _start(self, event: Any) -> None:
+        is_mapping = type(event) is events.MappingStartEvent
+        node = Node({} if is_mapping else [], event.start_mark)
+        if event.tag not in (None, "!", "map" if is_mapping else "seq"):
+            self.report(f"this value is not written as `!!{event.tag}` needs", "remove the tag", node.mark)
+        if len(self._open) > MAX_NESTING:
+            raise too_deep(node.mark)
+        extent = _Extent(
+            node, self._values, self._characters, 1, True, aliases=slice(len(self._aliased), None)
+        )
+        if event.anchor:
+            self._anchors[event.anchor] = extent
+        self._charge(1, 0, node.mark)
+        self._open.append(extent)
+
+    def _end(self, _event: Any) -> None:
+        extent = self._open.pop()
+        extent.is_open = False
+        extent.values = self._values - extent.values
+        extent.characters = self._characters - extent.characters
+        extent.aliases = slice(extent.aliases.start, len(self._aliased))
+        if type(extent.node.value) is dict:
+            extent.node.value = in_key_order(extent.node.value)
+        self._add(extent.node, extent.height)
+
+    def _alias(self, event: Any) -> None:
+        name, mark, parent = quoted("*" + event.anchor), event.start_mark, self._open[-1]
+        target = self._anchors.get(event.anchor)
+        if target is None:
+            self.report(f"{name} names no earlier anchor", "define it with `&`, or quote the text", mark)
+        elif target.is_open:
+            self.report(f"{name} is inside the value that it names", "write the value out", mark)
+        elif type(parent.node.value) is dict and parent.key is None:
+            self.report("a key cannot be an alias", "write the key out", mark)
+        else:
+            self._expand(target, mark)
+            return
+        self._add(Node(REFUSED, mark))
+
+    def _expand(self, target: _Extent, mark: Mark) -> None:
+        if not target.weight:
+            target.weight = max(
+                (inner.uses * inner.weight for inner in self._aliased[target.aliases]), default=1
+            )
+        target.uses += 1
+        if target.uses * target.weight > MAX_ALIAS_USES:
+            message = f"aliases repeat one value more than {MAX_ALIAS_USES} times"
+            raise Unreadable(message, "write some of the copies out", mark)
+        if len(self._open) - 1 + target.height > MAX_NESTING:
+            raise too_deep(mark)
+        self._aliased.append(target)
+        self._charge(target.values, target.characters, mark)
+        self._add(Node(target.node.value, mark, target.node.children), target.height)
+
+    def _charge(self, values: int, characters: int, mark: Mark) -> None:
+        self._values += values
+        self._characters += characters
+        if self._values > MAX_VALUES or self._characters > MAX_EXPANDED_TEXT:
+            limit = (
+                f"{MAX_VALUES:,} values" if self._values > MAX_VALUES else f"{MAX_EXPANDED_TEXT:,} characters"
+            )
+            help = "move long text or data into a file that a step reads"
+            raise Unreadable(f"the file holds more than {limit}, counting aliases", help, mark)
+
+    def _add(self, node: Node, height: int = 0) -> None:
+        parent = self._open[-1]
+        if height >= parent.height:
+            parent.height = height + 1
+        container = parent.node
+        if type(container.value) is list:
+            container.children[len(container.value)] = node
+            container.value.append(node.value)
+        elif parent.key is None:
+            parent.key = node
+        else:
+            node.key_mark = parent.key.mark
+            if (name := self._key_name(parent.key, container)) is not None:
+                container.children[name] = node
+                container.value[name] = node.value
+            parent.key = None
+
+    def _key_name(self, key: Node, mapping: Node) -> str | None:
+        """The key as JavaScript spells it, where every key is text."""
+        if type(key.value) in (list, dict):
+            self.report("a key cannot be a list or a mapping", "quote it if it is text", key.mark)
+        elif key.value == "__proto__":
+            self.report("`__proto__` cannot be a key", "choose another name", key.mark)
+        elif key.value is not REFUSED:
+            name = "" if key.value is None else to_text(key.value)
+            if name not in mapping.children:
+                return name
+            first_line, _ = mapping.locate((name,), at_key=True)
+            self.report(
+                f"the key {quoted(name)} is also on line {first_line}", "keep one of the two", key.mark
+            )
+        return None

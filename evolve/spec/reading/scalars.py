@@ -1,0 +1,175 @@
+"""The text of plain, quoted and block scalars. Each function leaves the cursor just after its scalar.
+
+`indent` is the column of the enclosing block list or mapping, or -1. Further lines must go beyond it.
+"""
+
+import re
+from collections.abc import Mapping
+
+from evolve.spec.reading.source import END, Cursor, Unreadable
+from evolve.spec.values import utf16
+from evolve.spec.wording import quoted
+
+
+def _plain_line(stops: str) -> re.Pattern[str]:
+    word = rf"(?:[^ \t\n\0:{stops}]++|:(?![ \t\n\0{stops}]))++"
+    return re.compile(rf"(?:[ \t]*+(?!#){word})*+")
+
+
+_PLAIN_LINE = {False: _plain_line(""), True: _plain_line(r",\[\]{}")}
+_LINE_BREAKS = re.compile(r"(?:[ \t]*+\n)*+")
+_SPACES = re.compile(" *")
+_QUOTED = {"'": r"'(?:[^']++|'')*+'", '"': r'(?s)"(?:[^"\\]++|\\.)*+"'}
+_FOLD = r"[ \t]++(?:\n[ \t\n]*+)?|\n[ \t\n]*+"
+_ESCAPE = r"\\(?:\n[ \t\n]*+|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)"
+_BLOCK_HEADER = r"[|>](?:[+-][1-9]?|[1-9][+-]?)?(?=(?:[ \t]++(?:#[^\n\0]*+)?)?[\n\0])"
+
+
+def matched(pattern: re.Pattern[str], text: str, start: int) -> str:
+    match = pattern.match(text, start)
+    return match[0] if match else ""
+
+
+def _is_document_marker(text: str, line_start: int) -> bool:
+    return text.startswith(("---", "..."), line_start) and text[line_start + 3] in " \t\n\0"
+
+
+def _folded(white_space: str) -> str:
+    """One line break is a space; each further one stays."""
+    breaks = white_space.count("\n")
+    return white_space if not breaks else "\n" * (breaks - 1) or " "
+
+
+def plain(cursor: Cursor, indent: int, in_flow: bool) -> str:
+    text, pattern = cursor.text, _PLAIN_LINE[in_flow]
+    pieces = [matched(pattern, text, cursor.index)]
+    end = cursor.index + len(pieces[0])
+    while text[end] in " \t\n" and (breaks := matched(_LINE_BREAKS, text, end)):
+        start = end + len(breaks)
+        if len(matched(_SPACES, text, start)) <= indent or _is_document_marker(text, start):
+            break
+        if not (line := matched(pattern, text, start)):
+            break
+        _check_indentation(cursor, breaks, indent)
+        pieces += (_folded(breaks), line.lstrip(" \t"))
+        end = start + len(line)
+    cursor.forward(end - cursor.index)
+    return "".join(pieces)
+
+
+def _check_indentation(cursor: Cursor, written: str, indent: int) -> None:
+    for line in written.split("\n")[1:]:
+        if line.strip(" ") and (
+            len(matched(_SPACES, line, 0)) <= indent or _is_document_marker(line + END, 0)
+        ):
+            help = "end it on this line, or indent the lines that follow further, with spaces"
+            raise Unreadable(
+                "this text runs on into a line that is not indented enough", help, cursor.get_mark()
+            )
+
+
+def quoted_text(cursor: Cursor, indent: int, escapes: Mapping[str, str]) -> str:
+    quote = cursor.peek()
+    written = matched(re.compile(_QUOTED[quote]), cursor.text, cursor.index)
+    if not written:
+        raise Unreadable("this quote is never closed", f"end the text with `{quote}`", cursor.get_mark())
+    value = written[1:-1]
+    if "\n" in written:
+        _check_indentation(cursor, written, indent)
+    if quote == '"' and "\\" in value:
+        value = _unescaped(cursor, value, escapes)
+    elif "\n" in value:
+        value = re.sub(_FOLD, lambda match: _folded(match[0]), value)
+    cursor.forward(len(written))
+    return value.replace("''", "'") if quote == "'" else value
+
+
+def _unescaped(cursor: Cursor, written: str, escapes: Mapping[str, str]) -> str:
+    def replacement(match: re.Match[str]) -> str:
+        found = match[0]
+        if found[0] != "\\":
+            return _folded(found)
+        if found[1] in escapes:
+            return escapes[found[1]]
+        if found.count("\n") == 1:
+            return ""
+        if found[1] != "\n" and len(found) > 2 and int(found[2:], 16) <= 0x10FFFF:
+            return chr(int(found[2:], 16))
+        cursor.forward(1 + match.start())
+        if found[1] == "\n":
+            message, help = "readers differ on a blank line after `\\`", "write `\\n` for a line break"
+        else:
+            message, help = f"{quoted(found)} is not an escape", "write `\\\\`, or use single quotes"
+        raise Unreadable(message, help, cursor.get_mark())
+
+    try:  # the round trip joins an escaped surrogate pair into one character
+        return utf16(re.sub(f"{_ESCAPE}|{_FOLD}", replacement, written)).decode("utf-16-be")
+    except UnicodeDecodeError:
+        message = "this text escapes half of a surrogate pair"
+        raise Unreadable(message, "write both halves, or the character itself", cursor.get_mark()) from None
+
+
+def block(cursor: Cursor, indent: int) -> str:
+    header = matched(re.compile(_BLOCK_HEADER), cursor.text, cursor.index)
+    if not header:
+        message = f"text cannot follow `{cursor.peek()}` on its line"
+        raise Unreadable(message, "start it on the next line, or put it all in quotes", cursor.get_mark())
+    stated = header.strip("|>+-")
+    lines = _block_lines(cursor, indent, max(indent, 0) + int(stated) if stated else None)
+    body = "\n".join(lines).rstrip("\n")
+    breaks_after = len("\n".join(lines)) - len(body) + bool(lines)
+    if header[0] == ">":
+        body = _fold_block(body)
+    if "+" in header:
+        return body + "\n" * breaks_after
+    return body + "\n" if body and "-" not in header else body
+
+
+def _block_lines(cursor: Cursor, indent: int, margin: int | None) -> list[str]:
+    """The lines under a block header, without their margin."""
+    text = cursor.text
+    lines: list[str] = []
+    last = cursor.length
+    end = _line_end(text, cursor.index, last)
+    while end < last:
+        start = end + 1
+        line = text[start : _line_end(text, start, last)]
+        spaces = len(matched(_SPACES, line, 0))
+        if spaces < len(line):
+            if margin is None and spaces > indent:
+                margin = spaces
+            if margin is None or spaces < margin or _is_document_marker(text, start):
+                if line[spaces] == "\t":
+                    cursor.forward(start + spaces - cursor.index)
+                    raise Unreadable("a tab is used for indentation", "indent with spaces", cursor.get_mark())
+                break
+        elif start + len(line) == last and (margin is None or spaces <= margin):
+            break
+        lines.append(line)
+        end = start + len(line)
+    _refuse_loose_spaces(cursor, lines, margin)
+    cursor.forward(end - cursor.index)
+    return [line[margin:] if margin is not None else "" for line in lines]
+
+
+def _refuse_loose_spaces(cursor: Cursor, lines: list[str], margin: int | None) -> None:
+    for line in lines:
+        if line.strip(" "):
+            return
+        if margin is not None and len(line) > margin:
+            message = "this block starts with a blank line that is indented further than its text"
+            raise Unreadable(message, "remove the spaces from that line", cursor.get_mark())
+
+
+def _line_end(text: str, start: int, last: int) -> int:
+    end = text.find("\n", start)
+    return last if end < 0 else end
+
+
+def _fold_block(body: str) -> str:
+    """Folds the breaks between two lines that both start at the margin."""
+    pieces = re.split(r"(\n+)", body)
+    for index in range(1, len(pieces), 2):
+        if pieces[index - 1][:1] not in " \t" and pieces[index + 1][:1] not in " \t":
+            pieces[index] = _folded(pieces[index])
+    return "".join(pieces)

@@ -1,0 +1,43 @@
+"""A value that was read from a file, and where each part of it stands."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from evolve.spec.paths import Path, Position
+from evolve.spec.reading.source import Mark
+from evolve.spec.values import Value
+from evolve.spec.wording import shortened
+
+REFUSED: Any = object()
+"""Stands for a value whose problem is already reported."""
+
+
+class Node(Struct):
+    value: Value
+    mark: Mark
+    children: "dict[str | int, Node]" = {}
+    key_mark: Mark | None = None
+
+    def locate(self, path: Path, at_key: bool = False) -> Position:
+        """Where the nearest existing node on the path is: a scalar itself, or else its key."""
+        node = self
+        for part in path:
+            if part not in node.children:
+                break
+            node = node.children[part]
+        mark = node.key_mark if node.key_mark and (at_key or node.children) else node.mark
+        return mark.line + 1, mark.column + 1
+
+    def label(self, path: Path) -> str:
+        """The path as people read it, with steps by id: `body[repair].allowed-tools`."""
+        node: Node | None = self
+        label = ""
+        for part in path:
+            node = node.children.get(part) if node else None
+            if isinstance(part, str):
+                label += f".{shortened(part)}"
+                continue
+            name = node.children.get("id") if node and label.endswith(".body") else None
+            label += f"[{shortened(name.value) if name and name.value and type(name.value) is str else part}]"
+        return label.removeprefix(".")
