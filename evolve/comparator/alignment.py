@@ -7,7 +7,7 @@ from typing import Literal
 Pair = tuple[int, int]
 Kind = Literal["same", "removed", "added"]
 
-# Each pass is linear, so a fixed number of them keeps the whole linear. Stopping early only makes a diff longer.
+# A fixed number of linear passes keeps the whole linear. Stopping early only makes a diff longer.
 _PASSES = 6
 
 

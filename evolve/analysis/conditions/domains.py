@@ -1,0 +1,74 @@
+"""The values that a name can hold."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from msgspec import Struct
+
+from evolve.spec.expressions.tree import Reference
+from evolve.spec.members import member
+from evolve.spec.types import parse_type
+from evolve.spec.values import UNDEFINED, Value
+
+Name = tuple[str, ...]
+"""A variable without its members: `("state", "report")`, `("iteration",)`, or an alias."""
+
+WHOLE = frozenset(("int", "count"))
+NUMERIC = WHOLE | {"number"}
+
+
+class Domain(Struct, frozen=True):
+    kinds: frozenset[str] = frozenset()
+    """Endless sets: `count` (whole, from 0), `int`, `number`, `string`, `list`, `object`."""
+    values: tuple[Value, ...] = ()
+    """Single values. A witness prefers them in this order."""
+    unchecked: bool = False
+    """Nothing enforces the type, so it may also hold a constant or a member that a condition asks for."""
+
+    def __or__(self, other: "Domain") -> "Domain":
+        return Domain(self.kinds | other.kinds, self.values + other.values, self.unchecked or other.unchecked)
+
+    def within(self, kinds: frozenset[str]) -> bool:
+        """Whether it holds numbers of these kinds, and otherwise only what arithmetic treats as one."""
+        return self.kinds <= kinds and not any(isinstance(value, str | list | dict) for value in self.values)
+
+
+DomainOf = Callable[[Name], Domain]
+
+MISSING = Domain(values=(UNDEFINED,))
+BOOLEAN = Domain(values=(True, False))
+COUNT = Domain(frozenset(("count",)))
+TEXT = Domain(frozenset(("string",)))
+MAPPING = Domain(frozenset(("object",)))
+JSON = Domain(frozenset(("number", "string", "list", "object")), (True, False, None))
+ANYTHING = JSON | MISSING
+
+
+@lru_cache(maxsize=256)
+def of_type(declared: str) -> Domain:
+    parsed = parse_type(declared)
+    if parsed.name == "enum":
+        return Domain(values=parsed.members)
+    return {"boolean": BOOLEAN, "json": JSON}.get(parsed.name) or Domain(frozenset((parsed.name,)))
+
+
+def name_of(reference: Reference) -> Name:
+    return reference.names[: 2 if reference.root in ("state", "inputs", "env", "meta") else 1]
+
+
+def of_reference(reference: Reference, domain_of: DomainOf) -> Domain:
+    name = name_of(reference)
+    domain = domain_of(name)
+    for key in reference.names[len(name) :]:
+        domain = _of_member(domain, key)
+    return domain
+
+
+def _of_member(parent: Domain, key: str) -> Domain:
+    typical: dict[str, Value] = {"string": "", "list": []}
+    owners = (*parent.values, *(typical.get(kind, 0) for kind in sorted(parent.kinds)))
+    domain = Domain(values=tuple(member(owner, key) for owner in owners))
+    measured = key == "length" and not parent.kinds.isdisjoint(typical)
+    if "object" in parent.kinds or (parent.unchecked and not measured):
+        return domain | ANYTHING
+    return domain | COUNT if measured else domain

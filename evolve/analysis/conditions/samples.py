@@ -1,0 +1,95 @@
+"""A few values for each unknown, such that any other value would behave like one of them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, islice, pairwise
+from math import ceil, floor, isfinite
+
+from evolve.analysis.conditions.atoms import Atom
+from evolve.analysis.conditions.domains import NUMERIC, Domain
+from evolve.analysis.conditions.search import Allowance, connected
+from evolve.spec.expressions.tree import Reference
+from evolve.spec.values import UNDEFINED, Value, plain_number, to_number, to_text
+
+
+def choose_samples(
+    atoms: Sequence[Atom], domains: Mapping[Reference, Domain], allowance: Allowance
+) -> dict[Reference, list[Value]]:
+    samples = {}
+    for group in connected(atoms, lambda atom: atom.unknowns):
+        unknowns = list(dict.fromkeys(unknown for atom in group for unknown in atom.unknowns))
+        asked = [value for atom in group for value in atom.named]
+        # Unknowns that are compared with each other need each other's values, and room to differ.
+        shared = [value for each in unknowns for value in domains[each].values] if len(unknowns) > 1 else []
+        thresholds = [number for atom in group for number in atom.thresholds]
+        thresholds += filter(isfinite, map(to_number, shared))
+        room = len(unknowns) + (not all(atom.exact for atom in group))
+        for unknown in unknowns:
+            allowance.spend(len(asked) + len(shared) + (len(thresholds) + 1) * room * room)
+            domain = domains[unknown]
+            values = [*domain.values, *_of_kinds(domain.kinds, asked + shared, thresholds, room)]
+            if domain.unchecked:
+                values += [value for value in asked if value is not None]
+            samples[unknown] = sorted(_distinct(values), key=_is_missing)
+    return samples
+
+
+def _of_kinds(
+    kinds: frozenset[str], named: list[Value], thresholds: list[float], room: int
+) -> Iterator[Value]:
+    if not kinds:
+        return
+    numbers = _numbers(thresholds, room, fractions=not kinds.isdisjoint(("number", "string")))
+    texts = [value for value in named if isinstance(value, str)]
+    if "number" in kinds:
+        yield from numbers
+    elif kinds & NUMERIC:
+        yield from (number for number in numbers if number % 1 == 0 and (number >= 0 or "int" in kinds))
+    if "string" in kinds:
+        yield from _texts(texts, numbers if thresholds or room > 1 else (), room)
+    items = [plain_number(v) if type(v) is float else v for v in named if not _is_missing(v)]
+    if "list" in kinds:
+        yield from (["x"], [], items, *([item] for item in items), *([n] for n in range(room)))
+    if "object" in kinds:
+        yield from ({}, dict.fromkeys(texts, True), *({text: True} for text in texts))
+        yield from ({} for _ in range(room))
+    if not kinds.isdisjoint(("list", "object")):
+        yield from (value for value in named if isinstance(value, list | dict))
+
+
+def _numbers(thresholds: list[float], room: int, fractions: bool) -> list[float]:
+    """Each threshold, and `room` numbers in every gap that holds so many. The plainest come first."""
+    marks = [*thresholds, 0.0]
+    numbers = [
+        float(near)
+        for distance in range(room + 1)
+        for mark in marks
+        for near in (ceil(mark) + distance, floor(mark) - distance)
+    ]
+    if fractions:
+        numbers += marks
+        gaps = list(pairwise(sorted(set(numbers))))
+        numbers += [low + (high - low) * (n + 1) / (room + 1) for low, high in gaps for n in range(room)]
+    return sorted(map(plain_number, dict.fromkeys(numbers)), key=lambda number: number < 0)
+
+
+def _texts(named: list[str], numbers: Iterable[float], room: int) -> Iterator[str]:
+    taken = set(named)
+    yield from named
+    others = ("other" if n == 1 else f"other-{n}" for n in count(1))
+    yield from islice((text for text in others if text not in taken), room)
+    yield ""
+    for text in map(to_text, numbers):  # text that is ordered against a number counts as one
+        while text in taken:
+            text += " "
+        yield text
+    if room > 1:  # likely witnesses for `in` and for the order of text
+        yield " ".join(named)
+        yield from (f"{text}z" for text in named)
+
+
+def _distinct(values: Iterable[Value]) -> Iterable[Value]:
+    return {(type(v), id(v) if isinstance(v, list | dict) else v): v for v in values}.values()
+
+
+def _is_missing(value: Value) -> bool:
+    return value is UNDEFINED or value is None or value != value

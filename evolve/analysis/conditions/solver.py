@@ -1,0 +1,149 @@
+"""Can these conditions hold together? Answers with values that show it, with a proof, or with neither."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec import Struct
+
+from evolve.analysis.conditions.atoms import Abstraction, examine, with_plain_logic
+from evolve.analysis.conditions.domains import DomainOf, Name, name_of, of_reference
+from evolve.analysis.conditions.samples import choose_samples
+from evolve.analysis.conditions.search import (
+    Allowance,
+    Exhausted,
+    Formula,
+    Relation,
+    joined,
+    positions,
+    search,
+)
+from evolve.analysis.conditions.shapes import normalised, operands, substituted
+from evolve.analysis.conditions.witnesses import assembled, scope_of
+from evolve.spec.expressions.evaluator import compile_expression
+from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Unary, references
+from evolve.spec.members import member
+from evolve.spec.values import UNDEFINED, Value, truthy
+
+STEPS_A_QUESTION = 60_000
+STEPS_IN_ALL = 1_000_000
+
+
+class Answer(Struct, frozen=True):
+    """With no values and no proof, the answer is "could not tell"."""
+
+    values: dict[Name, Value] | None = None
+    impossible: bool = False
+
+
+class Solver:
+    """Its questions share one allowance of steps, so that many hard ones cannot add up."""
+
+    def __init__(self) -> None:
+        self._steps = STEPS_IN_ALL
+
+    def satisfy(self, wanted: Sequence[tuple[Expression, bool]], domain_of: DomainOf) -> Answer:
+        """Values under which each expression is true or false, as wanted."""
+        conditions = [expression if truth else Unary("!", expression) for expression, truth in wanted]
+        goals = [normalised(condition, domain_of) for condition in conditions]
+        goals += _facts_about_members(goals)
+        chosen, impossible = self._attempt(goals, domain_of)
+        if chosen is not None:
+            for values in assembled(chosen, domain_of):
+                scope = scope_of(values)
+                if all(truthy(compile_expression(condition)(scope)) for condition in conditions):
+                    return Answer(values)
+        elif not impossible:
+            abstraction = Abstraction(domain_of)
+            _, impossible = self._attempt([abstraction.of(goal) for goal in goals], abstraction.domain_of)
+        return Answer(impossible=impossible)
+
+    def counterexample(
+        self, premises: Sequence[Expression], conclusions: Sequence[Expression], domain_of: DomainOf
+    ) -> Answer:
+        """Values under which the premises hold and a conclusion does not. `impossible` is implication."""
+        given = {part for premise in premises for part in operands(premise, "&&")}
+        unproved = [part for whole in conclusions for part in operands(whole, "&&") if part not in given]
+        if not unproved:
+            return Answer(impossible=True)
+        return self.satisfy([*((premise, True) for premise in premises), (_all(unproved), False)], domain_of)
+
+    def _attempt(
+        self, goals: list[Expression], domain_of: DomainOf
+    ) -> tuple[dict[Reference, Value] | None, bool]:
+        """A sample for each dotted name, or else whether the samples were enough to call it impossible."""
+        granted = min(self._steps, STEPS_A_QUESTION)
+        allowance = Allowance(granted)
+        try:
+            question = _Question(goals, domain_of, allowance)
+            chosen = question.choose()
+            return chosen, chosen is None and question.complete
+        except Exhausted:
+            return None, False
+        finally:
+            self._steps -= granted - max(allowance.steps, 0)
+
+
+def _all(parts: Sequence[Expression]) -> Expression:
+    """Balanced, so that the tree stays shallow."""
+    half = len(parts) // 2
+    return Binary("&&", _all(parts[:half]), _all(parts[half:])) if half else parts[0]
+
+
+def _facts_about_members(goals: list[Expression]) -> Iterator[Expression]:
+    """What has a member is true, as in `state.report && state.report.count > 0`."""
+    found = dict.fromkeys(references(*goals))
+    for reference in found:
+        for end in range(len(name_of(reference)), len(reference.names)):
+            owner, key = Reference(reference.names[:end]), reference.names[end]
+            if owner in found and member("", key) is member(0, key) is UNDEFINED:
+                nothing: Value = UNDEFINED
+                yield Binary("||", owner, Binary("==", reference, Constant(nothing)))
+
+
+class _Question:
+    def __init__(self, goals: list[Expression], domain_of: DomainOf, allowance: Allowance) -> None:
+        self._allowance = allowance
+        self._numbers = {unknown: number for number, unknown in enumerate(references(*goals))}
+        self._tests: dict[Expression, Callable[[tuple[int, ...]], bool]] = {}
+        self._formula = joined(True, [self._read(goal, True) for goal in goals])
+        domains = {unknown: of_reference(unknown, domain_of) for unknown in self._numbers}
+        atoms = [examine(test, domain_of) for test in self._tests]
+        self._samples = choose_samples(atoms, domains, allowance)
+        self.complete = all(
+            atom.exact or not any(domains[unknown].kinds for unknown in atom.unknowns) for atom in atoms
+        )
+
+    def choose(self) -> dict[Reference, Value] | None:
+        masks = {self._numbers[unknown]: (1 << len(values)) - 1 for unknown, values in self._samples.items()}
+        if (found := search(self._formula, masks, self._allowance)) is None:
+            return None
+        return {
+            unknown: self._samples[unknown][next(positions(found[number]))]
+            for unknown, number in self._numbers.items()
+        }
+
+    def _read(self, condition: Expression, wanted: bool) -> Formula:
+        self._allowance.spend()
+        match condition:
+            case Unary("!", operand):
+                return self._read(operand, not wanted)
+            case Binary("&&" | "||" as operator):
+                parts = [self._read(part, wanted) for part in operands(condition, operator)]
+                return joined((operator == "&&") == wanted, parts)
+        if (plain := with_plain_logic(condition)) is not condition:
+            return self._read(plain, wanted)
+        if not (unknowns := references(condition)):
+            return truthy(compile_expression(condition)({})) == wanted
+        if condition not in self._tests:
+            self._tests[condition] = self._test(condition, unknowns)
+        return Relation(tuple(self._numbers[unknown] for unknown in unknowns), self._tests[condition], wanted)
+
+    def _test(self, test: Expression, unknowns: tuple[Reference, ...]) -> Callable[[tuple[int, ...]], bool]:
+        # Each dotted name becomes a root, so that the evaluator takes its sample as it is.
+        roots = {unknown: str(position) for position, unknown in enumerate(unknowns)}
+        evaluate = compile_expression(substituted(test, lambda unknown: Reference((roots[unknown],))))
+
+        def holds(choice: tuple[int, ...]) -> bool:
+            picks = zip(roots.items(), choice, strict=True)
+            return truthy(evaluate({root: self._samples[unknown][at] for (unknown, root), at in picks}))
+
+        return holds
