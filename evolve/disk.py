@@ -1,0 +1,83 @@
+"""Durable, owner-only files, for the store and the host alike."""
+
+import errno
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+
+def read_file(path: Path | str, limit: int | None = None) -> bytes | None:
+    """The bytes of a regular file, or None if there is none."""
+    try:
+        # Non-blocking, so that a FIFO left in a file's place is an error and not a hang.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "not a regular file", str(path))
+        if limit is not None and status.st_size > limit:
+            raise OSError(errno.EFBIG, f"larger than {limit:,} bytes", str(path))
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
+            return file.readall()
+    finally:
+        os.close(descriptor)
+
+
+def make_folder(path: Path) -> None:
+    """Creates the folder and any missing parents, each 0700 whatever the umask."""
+    if path.is_dir():
+        return
+    make_folder(path.parent)
+    path.mkdir(mode=0o700, exist_ok=True)
+    path.chmod(0o700)
+    sync(path.parent)
+
+
+def write_file(
+    path: Path, content: bytes, *, like: os.stat_result | None = None, durable: bool = True
+) -> None:
+    """Writes a new file: 0600, or with the owner and mode of `like`. Its name is durable once the folder is synced."""
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        file.write(content)
+        file.flush()
+        made = os.fstat(file.fileno())
+        if like and (like.st_uid, like.st_gid) != (made.st_uid, made.st_gid):
+            os.fchown(file.fileno(), like.st_uid, like.st_gid)
+        os.fchmod(file.fileno(), stat.S_IMODE(like.st_mode) if like else 0o600)
+        if durable:
+            os.fsync(file.fileno())
+
+
+def replace_file(path: Path, content: bytes, *, like: os.stat_result | None = None) -> None:
+    """Swaps the file in one step: a reader or a crash finds the old bytes or the new. Needs the write lock."""
+    draft = draft_of(path)
+    remove_file(draft)
+    try:
+        write_file(draft, content, like=like)
+        draft.replace(path)
+    except OSError:
+        with suppress(OSError):
+            remove_file(draft)
+        raise
+    sync(path.parent)
+
+
+def draft_of(path: Path) -> Path:
+    """Writers take turns, so one fixed name serves, and the next writer knows what a crash left."""
+    return path.with_name(f".{path.name}.loopyd-draft")
+
+
+def remove_file(path: Path) -> None:
+    if os.path.lexists(path):
+        path.unlink(missing_ok=True)
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

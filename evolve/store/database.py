@@ -1,0 +1,127 @@
+"""Opens `audit.db`, for reading or for writing. Opening never migrates."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+
+from evolve.assets import asset_folder
+from evolve.errors import Unavailable, listed
+from evolve.store.stream import Stream
+
+BUSY_SECONDS = 5
+
+
+class Database:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.path = root / "audit.db"
+        self._idle: list[tuple[int, sqlite3.Connection]] | None = None
+
+    def keep_readers_open(self) -> None:
+        """For a server: reuse read connections, which also spares each writer a checkpoint as it closes."""
+        self._idle = []
+
+    @contextmanager
+    def reading(self) -> Iterator[Stream]:
+        """One consistent snapshot. It waits for no writer, and a store that does not exist reads as empty."""
+        try:
+            inode = self.path.stat().st_ino
+        except FileNotFoundError:
+            with closing(blank_database()) as connection:
+                yield Stream(connection)
+            return
+        connection = self._idle_reader(inode) or self.connect("ro")
+        try:
+            connection.execute("BEGIN")
+            self._require_current(connection)
+            yield Stream(connection)
+        finally:
+            if self._idle is None:
+                connection.close()
+            else:
+                connection.rollback()
+                self._idle.append((inode, connection))
+
+    @contextmanager
+    def writing(self) -> Iterator[Stream]:
+        """Holds the write lock until the connection is closed, because closing may checkpoint."""
+        with self.locked():
+            if not self.path.exists():
+                from evolve.store.migrate import create
+
+                create(self.path)
+            with closing(self.connect("rw")) as connection:
+                self._require_current(connection)
+                yield Stream(connection)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        from evolve.store.lock import write_lock
+
+        with write_lock(self.root):
+            yield
+
+    def connect(self, mode: str) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            f"{self.path.as_uri()}?mode={mode}",
+            uri=True,
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        if mode == "rw":
+            connection.execute("PRAGMA synchronous = FULL")
+        return connection
+
+    def outstanding_migrations(self, connection: sqlite3.Connection) -> list[str]:
+        tracked = connection.execute(
+            "SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'"
+        ).fetchone()
+        rows = connection.execute("SELECT name FROM _sqlite_migrations").fetchall() if tracked else []
+        applied = {name for (name,) in rows}
+        if newer := sorted(applied.difference(migration_names())):
+            raise Unavailable(
+                "newer-database",
+                f"`{self.path}` is from a newer loopyd: it has the migration {listed(newer)}",
+                hint="upgrade loopyd",
+            )
+        return [name for name in migration_names() if name not in applied]
+
+    def _require_current(self, connection: sqlite3.Connection) -> None:
+        if outstanding := self.outstanding_migrations(connection):
+            raise Unavailable(
+                "older-database",
+                f"`{self.path}` is from an older loopyd: it lacks the migration {listed(outstanding)}",
+                hint="run `loopyd audit migrate`, which backs it up first",
+            )
+
+    def _idle_reader(self, inode: int) -> sqlite3.Connection | None:
+        while self._idle:
+            try:
+                opened_on, connection = self._idle.pop()
+            except IndexError:  # Another thread took the last one.
+                break
+            if opened_on == inode:
+                return connection
+            connection.close()
+        return None
+
+
+@cache
+def migration_names() -> tuple[str, ...]:
+    names = os.listdir(asset_folder("migrations"))
+    return tuple(sorted(name.removesuffix(".sql") for name in names if name.endswith(".sql")))
+
+
+def migration_script(name: str) -> str:
+    return (asset_folder("migrations") / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def blank_database() -> sqlite3.Connection:
+    connection = sqlite3.connect(":memory:")
+    for name in migration_names():
+        connection.executescript(migration_script(name))
+    return connection

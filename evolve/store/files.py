@@ -1,0 +1,144 @@
+"""The files that events name by hash. Names here are relative to the state root."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from evolve.comparator.evidence import SCHEMA_VERSION, Evidence
+from evolve.disk import make_folder, read_file, remove_file, sync, write_file
+from evolve.errors import Refused, cause_of
+from evolve.hashing import digest
+from evolve.lifecycle import events as ev
+
+BASE, CANDIDATE, EVIDENCE = "base.yaml", "candidate.yaml", "evidence.json"
+MAX_FILE_BYTES = 64 << 20
+
+
+class Unnamed(msgspec.Struct):
+    """Files that wait for event `seq` to name them."""
+
+    seq: int
+    files: tuple[str, ...]
+
+
+class Versioned(msgspec.Struct, rename="camel"):
+    schema_version: int
+
+
+def candidate_file(loop: str, candidate: str, name: str) -> str:
+    return f"revisions/{loop}/{candidate}/{name}"
+
+
+def kept_file(loop: str, content_hash: str) -> str:
+    """For bytes that belong to no candidate: an installed spec, a hand edit, an owner's fixture."""
+    return f"kept/{loop}/{content_hash}"
+
+
+def proposal_files(loop: str, candidate: str, proposal: ev.Proposed) -> dict[str, str]:
+    hashes = {BASE: proposal.base_hash, CANDIDATE: proposal.spec_hash, EVIDENCE: proposal.evidence_hash}
+    return {
+        candidate_file(loop, candidate, name): hashes[name] for name in hashes if name not in proposal.missing
+    }
+
+
+def named_by(event: ev.Event) -> dict[str, str]:
+    """The files that an event vouches for, with their hashes."""
+    loop = event.loop or ""
+    match event.fact:
+        case ev.Proposed() as proposal:
+            return proposal_files(loop, event.candidate or "", proposal)
+        case ev.Intent(kept=str(kept)) | ev.Installed(kept=str(kept)):
+            return {kept_file(loop, kept): kept}
+        case ev.FixtureAdded(name=name, fixtures=fixtures):
+            return {kept_file(loop, fixtures[name]): fixtures[name]}
+    return {}
+
+
+class Files:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._note = root / "unnamed.json"
+
+    def read(self, name: str, expected_hash: str) -> bytes:
+        """Always from disk, and only if the bytes are the ones that were recorded."""
+        path = f"{self.root}/{name}"
+        try:
+            content = read_file(path, MAX_FILE_BYTES)
+        except OSError as error:
+            raise _damaged(path, f"cannot be read: {cause_of(error)}") from None
+        if content is None:
+            raise _damaged(path, "is missing")
+        if digest(content) != expected_hash:
+            raise _damaged(
+                path, "does not match its recorded hash", content if name.endswith(EVIDENCE) else b""
+            )
+        return content
+
+    def read_intact(self, name: str, expected_hash: str) -> bytes | None:
+        try:
+            return self.read(name, expected_hash)
+        except Refused:
+            return None
+
+    def evidence(self, loop: str, candidate: str, proposal: ev.Proposed) -> Evidence:
+        name = candidate_file(loop, candidate, EVIDENCE)
+        content = self.read(name, proposal.evidence_hash)
+        if newer := _newer_evidence(f"{self.root}/{name}", content):
+            raise newer
+        return msgspec.json.decode(content, type=Evidence)
+
+    @contextmanager
+    def adding(self, seq: int, contents: Mapping[str, bytes]) -> Iterator[None]:
+        """Makes files durable for the block to name in event `seq`. If it never does, recovery finds the note."""
+        fresh = {
+            name: content for name, content in contents.items() if read_file(self.root / name) != content
+        }
+        if not fresh:
+            yield
+            return
+        write_file(self._note, msgspec.json.encode(Unnamed(seq, tuple(fresh))), durable=False)
+        for name, content in fresh.items():
+            path = self.root / name
+            make_folder(path.parent)
+            remove_file(path)
+            write_file(path, content)
+        for folder in {(self.root / name).parent for name in fresh}:
+            sync(folder)
+        yield
+        with suppress(OSError):  # The event has landed, and the next writer sees that.
+            self.forget_unnamed()
+
+    def unnamed(self) -> Unnamed | None:
+        note = read_file(self._note)
+        try:
+            return None if note is None else msgspec.json.decode(note, type=Unnamed)
+        except msgspec.DecodeError:  # Its writer died before writing anything else.
+            return Unnamed(0, ())
+
+    def forget_unnamed(self) -> None:
+        remove_file(self._note)
+
+    def remove(self, names: tuple[str, ...]) -> None:
+        for name in names:
+            remove_file(self.root / name)
+        for folder in {(self.root / name).parent for name in names}:
+            if folder.is_dir() and not any(folder.iterdir()):
+                folder.rmdir()
+
+
+def _damaged(path: str, how: str, evidence: bytes = b"") -> Refused:
+    return _newer_evidence(path, evidence) or Refused(
+        "damaged-file",
+        f"`{path}` {how}",
+        hint="put it back from a backup, or propose the spec again; `loopyd audit verify` checks the whole store",
+    )
+
+
+def _newer_evidence(path: str, content: bytes) -> Refused | None:
+    with suppress(msgspec.DecodeError, RecursionError):
+        if (version := msgspec.json.decode(content, type=Versioned).schema_version) > SCHEMA_VERSION:
+            message = f"`{path}` has evidence schemaVersion {version}, and this loopyd reads {SCHEMA_VERSION}"
+            return Refused("newer-evidence", message, hint="upgrade loopyd")
+    return None

@@ -1,0 +1,49 @@
+"""The one lock around every write and checkpoint."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fasteners import InterProcessLock
+
+from evolve.disk import make_folder, read_file
+from evolve.errors import Unavailable
+
+WAIT_SECONDS = 15
+
+# File locks do not exclude threads, and closing any descriptor of the file releases them.
+_threads = threading.Lock()
+
+
+@contextmanager
+def write_lock(root: Path) -> Iterator[None]:
+    path = root / "audit.lock"
+    if not _threads.acquire(timeout=WAIT_SECONDS):
+        raise _busy(path, f"pid {os.getpid()} (another request to this server)")
+    try:
+        make_folder(root)
+        if not path.exists():
+            path.touch(mode=0o600)
+            path.chmod(0o600)
+        lock = InterProcessLock(path)
+        if not lock.acquire(delay=0.002, max_delay=0.02, timeout=WAIT_SECONDS):
+            lock.lockfile.close()
+            raise _busy(path, f"pid {(read_file(path) or b'unknown').decode(errors='replace').strip()}")
+        try:
+            lock.lockfile.truncate(0)
+            os.write(lock.lockfile.fileno(), b"%d\n" % os.getpid())
+            yield
+        finally:
+            lock.release()
+    finally:
+        _threads.release()
+
+
+def _busy(path: Path, holder: str) -> Unavailable:
+    return Unavailable(
+        "busy",
+        f"waited {WAIT_SECONDS} s for `{path}`, which {holder} holds",
+        hint="try again when that process has finished",
+    )

@@ -1,0 +1,37 @@
+"""Creates the database and brings an older one up to date. Callers hold the write lock."""
+
+import sqlite3
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import sqlite_utils
+
+from evolve.disk import draft_of, remove_file, sync, write_file
+from evolve.store.database import migration_names, migration_script
+
+
+def create(path: Path) -> None:
+    """Builds it aside, so that no reader and no crash ever finds half a schema."""
+    draft = draft_of(path)
+    remove_file(draft)
+    write_file(draft, b"", durable=False)  # SQLite would make it 0644; its side files copy this mode.
+    with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+        connection.execute("PRAGMA journal_mode = OFF")
+        connection.execute("PRAGMA synchronous = OFF")
+        apply_migrations(connection)
+        connection.execute("PRAGMA journal_mode = WAL")
+    sync(draft)
+    draft.replace(path)
+    sync(path.parent)
+
+
+def apply_migrations(connection: sqlite3.Connection) -> None:
+    migrations = sqlite_utils.Migrations("loopyd")
+    for name in migration_names():
+        migrations(name=name, transactional=True)(partial(_run_script, name))
+    migrations.apply(sqlite_utils.Database(connection, execute_plugins=False))
+
+
+def _run_script(name: str, database: sqlite_utils.Database) -> None:
+    database.executescript(migration_script(name))
