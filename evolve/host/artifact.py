@@ -1,0 +1,56 @@
+"""The folder that Loopy compiles a spec into. `loop.source.yaml` is the only file here that we write."""
+
+import os
+from pathlib import Path
+
+from msgspec import Struct
+
+from evolve.disk import draft_of, read_file, remove_file, replace_file, sync
+from evolve.host import documents
+
+SOURCE = "loop.source.yaml"
+MAX_SOURCE_BYTES = 16 << 20
+"""Far above a spec's limit, so that an oversized hand edit can still be seen, kept and restored."""
+
+
+class Manifest(Struct):
+    """`loop.lock`."""
+
+    loop_id: str | None = None
+    target: str | None = None
+    factory_version: str | None = None
+
+
+class Artifact:
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def manifest(self) -> Manifest:
+        return documents.load(Path(self.path, "loop.lock"), Manifest) or Manifest()
+
+    def is_compiled(self) -> bool:
+        return self.manifest().factory_version is not None
+
+    def has_host_schedule(self) -> bool:
+        return any(Path(self.path, "schedule").glob("*"))
+
+    def read_source(self) -> bytes | None:
+        return read_file(f"{self.path}/{SOURCE}", MAX_SOURCE_BYTES)
+
+    def write_source(self, content: bytes | None) -> None:
+        """Keeps the file's mode and owner, and any symlink to it. None removes it."""
+        real = self._real_source()
+        if content is None:
+            remove_file(real)
+        else:
+            replace_file(real, content, like=real.stat() if real.exists() else None)
+
+    def settle(self) -> None:
+        """After a crash: removes a half-written draft, and makes whichever source is there durable."""
+        real = self._real_source()
+        if real.parent.is_dir():
+            remove_file(draft_of(real))
+            sync(real.parent)
+
+    def _real_source(self) -> Path:
+        return Path(os.path.realpath(f"{self.path}/{SOURCE}"))

@@ -1,0 +1,59 @@
+"""Claims in `scheduler.json`: who is running a loop now. Writes need the registry lock."""
+
+import os
+from pathlib import Path
+
+from msgspec import Struct, to_builtins
+
+from evolve.disk import draft_of, remove_file
+from evolve.host import documents
+from evolve.host.processes import is_holder
+
+
+class Claim(Struct, frozen=True, omit_defaults=True, rename="camel"):
+    pid: int
+    run_id: str = ""
+    action: str = ""
+    started_at: float = 0
+    child_pid: int | None = None
+    """Ours alone: the command that `pid` started, which keeps the claim alive if `pid` is killed."""
+
+
+class Slot(Struct):
+    active: Claim | None = None
+
+
+class Document(Struct):
+    loops: dict[str, Slot] = {}
+
+
+class Scheduler:
+    def __init__(self, root: Path) -> None:
+        self.path = root / "scheduler.json"
+
+    def claims(self) -> dict[str, Claim]:
+        """By loop, live or not."""
+        slots = (documents.load(self.path, Document) or Document()).loops
+        return {loop: slot.active for loop, slot in slots.items() if slot.active}
+
+    def holder(self, claim: Claim) -> int | None:
+        written_at = self.path.stat().st_mtime
+        return next((pid for pid in (claim.pid, claim.child_pid) if pid and is_holder(pid, written_at)), None)
+
+    def claim(self, loop: str, claim: Claim) -> None:
+        document = documents.load_for_edit(self.path)
+        document.setdefault("loops", {}).setdefault(loop, {})["active"] = to_builtins(claim)
+        documents.save(self.path, document)
+
+    def release(self, loop: str) -> None:
+        claim = self.claims().get(loop)
+        if claim is None or claim.pid != os.getpid():
+            return
+        document = documents.load_for_edit(self.path)
+        del document["loops"][loop]["active"]
+        if not document["loops"][loop]:
+            del document["loops"][loop]
+        documents.save(self.path, document)
+
+    def sweep(self) -> None:
+        remove_file(draft_of(self.path))
