@@ -1,0 +1,163 @@
+"""Carries a planned decision through: the switch, then the rebuild of compiled output."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evolve.errors import Refused
+from evolve.hashing import digest
+from evolve.lifecycle import events as ev
+from evolve.lifecycle.values import NO_REBUILD, Caller
+from evolve.service.claims import claimed, require_idle
+from evolve.service.home import Home
+from evolve.service.plans import plan_rollback
+from evolve.service.records import Decided
+from evolve.service.reviews import record_of
+from evolve.service.session import Attempt, deciding, writing
+from evolve.service.site import Site, inspect, require_changeable
+from evolve.service.switch import Plan, switch
+from evolve.store.files import kept_file
+from evolve.store.stream import Stream
+
+if TYPE_CHECKING:
+    from evolve.host.children import Failure
+
+Planner = Callable[[Home, Stream, Site, str], Plan]
+
+
+class Change(Struct, frozen=True):
+    site: Site
+    plan: Plan
+    rebuild: str | None
+    """The command to run afterwards, if one is needed and there is one."""
+
+
+def change(home: Home, caller: Caller, attempt: Attempt, planner: Planner, *, dry_run: bool) -> Decided:
+    if dry_run:
+        reason = attempt.authorize(caller)
+        with home.database.reading() as stream:
+            site = inspect(home, stream, attempt.loop)
+            require_changeable(home, site)
+            planned = _prepare(home, site, planner(home, stream, site, reason))
+            return replace(_report(home, stream, attempt, planned), dry_run=True)
+
+    with ExitStack() as claim:
+        with deciding(home, caller, attempt) as (session, reason), home.registry.locked():
+            site = session.open(attempt.loop)
+            planned = _prepare(home, site, planner(home, session.stream, site, reason))
+            if planned.rebuild:
+                started = claim.enter_context(claimed(home, site.id, "rebuild", "rebuild"))
+            switch(session, site, planned.plan)
+            decided = _report(home, session.stream, attempt, planned)
+        if planned.rebuild:
+            return _rebuild(home, caller, planned, planned.rebuild, decided, started)
+    return decided
+
+
+def _prepare(home: Home, site: Site, plan: Plan) -> Change:
+    require_idle(home, site)
+    if not _is_compiled(site, plan):
+        return Change(site, plan, None)
+    plan = replace(plan, intent=replace(plan.intent, compiled=True))
+    if site.loop.policy.rebuild == NO_REBUILD:
+        return Change(site, plan, None)
+    from evolve.service.rebuilds import no_way_to_rebuild, rebuild_command
+
+    command = rebuild_command(site)
+    host_scheduled = site.entry is None or site.entry.scheduler_authority != "operator"
+    if command is None and host_scheduled and isinstance(plan.intent, ev.Approved):
+        raise no_way_to_rebuild(site.id)
+    return Change(site, plan, command)
+
+
+def _is_compiled(site: Site, plan: Plan) -> bool:
+    """A failed rebuild may have wrecked `loop.lock`. That must neither block the way back nor hide old output."""
+    try:
+        return site.loop.unbuilt or site.artifact.is_compiled()
+    except Refused:
+        if isinstance(plan.intent, ev.Approved):
+            raise
+        return True
+
+
+def _rebuild(
+    home: Home,
+    caller: Caller,
+    planned: Change,
+    command: str,
+    decided: Decided,
+    started: Callable[[int], None],
+) -> Decided:
+    from evolve.service.rebuilds import run_rebuild
+
+    site, intent = planned.site, planned.plan.intent
+    failure = run_rebuild(home, caller, site, intent.revision, command, started)
+    if failure is None:
+        return decided
+    if not isinstance(intent, ev.Approved):
+        notices = (*decided.notices, _left_unbuilt(site.id, failure.cause), *failure.output)
+        return replace(decided, out_of_date=True, notices=notices)
+    outcome = _undo_activation(home, caller, site, command, failure, started)
+    raise Refused(
+        "rebuild-failed",
+        f"could not rebuild `{site.id}` on `{planned.plan.candidate}`: {failure.cause}; {outcome}",
+        hint=f"mend that, then propose it again with `loopyd evolve propose {site.id} --from {planned.plan.candidate}`",
+        details=failure.output,
+    )
+
+
+def _undo_activation(
+    home: Home, caller: Caller, site: Site, command: str, failure: "Failure", started: Callable[[int], None]
+) -> str:
+    """Our own claim keeps the loop idle, and the new revision was never built, so no run can be on it."""
+    from evolve.service.rebuilds import run_rebuild
+
+    try:
+        with writing(home, caller) as session, home.registry.locked():
+            activated = session.open(site.id)
+            plan = plan_rollback(home, session.stream, activated, f"the rebuild failed: {failure.cause}")
+            switch(session, activated, replace(plan, intent=replace(plan.intent, compiled=True)))
+    except Refused as refusal:
+        return f"it could not be rolled back ({refusal.message}), and its compiled output is out of date"
+    again = run_rebuild(home, caller, site, plan.intent.revision, command, started)
+    return "it was rolled back" + (
+        f", but {_left_unbuilt(site.id, again.cause)}" if again else " and rebuilt"
+    )
+
+
+def _report(home: Home, stream: Stream, attempt: Attempt, planned: Change) -> Decided:
+    site, plan = planned.site, planned.plan
+    intent, notices = plan.intent, []
+    opted_out = site.loop.policy.rebuild == NO_REBUILD
+    out_of_date = intent.compiled and not opted_out and not planned.rebuild
+    if out_of_date:
+        notices.append(_left_unbuilt(site.id, "`loopc` is not on PATH, and no policy names another command"))
+    elif intent.compiled and opted_out:
+        notices.append(
+            "the rebuild policy is `none`: compiled output stays on the old spec until you rebuild it"
+        )
+    if plan.new_trigger:
+        notices.append("the schedule changed: install the loop's host trigger (cron, systemd) again")
+    if plan.keep is not None:
+        notices.append(
+            f"the replaced source is kept in `{home.root / kept_file(site.id, digest(plan.keep))}`"
+        )
+    unwinds = intent.unwinds if isinstance(intent, ev.RollingBack) else ()
+    return Decided(
+        action=attempt.action,
+        loop_id=site.id,
+        candidate=record_of(home, stream, site, plan.candidate) if plan.candidate else None,
+        spec_hash=intent.revision.spec_hash,
+        active=intent.revision.active,
+        also_rolled_back=unwinds,
+        rebuild=planned.rebuild,
+        out_of_date=out_of_date,
+        notices=tuple(notices),
+    )
+
+
+def _left_unbuilt(loop_id: str, cause: str) -> str:
+    return f"the compiled output of `{loop_id}` is out of date: {cause}; mend that, then run `loopyd rebuild {loop_id}`"

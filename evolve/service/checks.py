@@ -1,0 +1,64 @@
+"""The comparator with no state root: for CI, and for an agent's own drafts."""
+
+from collections.abc import Sequence
+
+from evolve.analysis.fixtures import Fixture
+from evolve.comparator.comparison import Comparison
+from evolve.comparator.evaluate import evaluate, evaluate_alone
+from evolve.comparator.evidence import Finding
+from evolve.comparator.gates.catalogue import GATES
+from evolve.errors import BadInput, listed
+from evolve.service.records import Verdict
+from evolve.service.reviews import verdict_fields
+from evolve.spec.limits import MAX_SPEC_BYTES
+from evolve.spec.problems import Problem
+
+
+class Checked(Verdict, frozen=True, kw_only=True):
+    ok: bool
+    remaining: tuple[str, ...]
+    """The gates that are left after the waivers."""
+    waived: tuple[str, ...]
+    unused_waivers: tuple[str, ...] = ()
+
+
+def check(
+    base: bytes | None, candidate: bytes, waivers: Sequence[str] = (), fixtures: Sequence[Fixture] = ()
+) -> Checked:
+    """With no base, it validates, verifies and scores the one spec."""
+    known = {gate.id for gate in GATES}
+    if unknown := [waiver for waiver in waivers if waiver not in known]:
+        raise BadInput(
+            "unknown-waiver",
+            f"unknown waiver: no gate is called {listed(unknown)}",
+            hint="see `loopyd gates`",
+        )
+    require_within_limit(candidate)
+    require_within_limit(base or b"")
+    if base is None:
+        evidence = evaluate_alone(candidate, fixtures)
+    else:
+        evidence = evaluate(Comparison(base, candidate), fixtures=fixtures)
+    waived = tuple(code for code in evidence.codes("waiver-required") if code in waivers)
+    remaining = tuple(gate.code for gate in evidence.gates if gate.code not in waived)
+    return Checked(
+        **verdict_fields(evidence),
+        ok=not remaining,
+        remaining=remaining,
+        waived=waived,
+        unused_waivers=tuple(waiver for waiver in waivers if waiver not in waived),
+    )
+
+
+def require_within_limit(source: bytes) -> None:
+    if len(source) > MAX_SPEC_BYTES:
+        message = f"the spec is too large: the limit is {MAX_SPEC_BYTES:,} bytes (1 MiB)"
+        raise BadInput("too-large", message, hint="move long text to files that the loop reads")
+
+
+def located(file: str, note: Finding | Problem) -> str:
+    """One line in the form that editors follow."""
+    place = ":".join(str(part) for part in (file, note.line, note.line and note.column) if part)
+    return ": ".join(filter(None, (place, note.path, note.message))) + (
+        f" ({note.help})" if note.help else ""
+    )

@@ -1,0 +1,72 @@
+"""The text of any revision, and the difference between two."""
+
+from evolve.comparator.comparison import Comparison
+from evolve.comparator.evaluate import evaluate
+from evolve.comparator.textdiff import Hunk, hunks
+from evolve.lifecycle import events as ev
+from evolve.service.home import Home
+from evolve.service.records import Verdict
+from evolve.service.reviews import verdict_fields
+from evolve.service.site import (
+    ORIGINAL,
+    Site,
+    base_bytes,
+    candidate_bytes,
+    find_candidate,
+    inspect,
+    no_copy,
+    stored_copy,
+)
+from evolve.store.files import BASE
+from evolve.store.stream import Stream
+
+INSTALLED = "installed"
+"""Names the recorded revision, whatever a hand edit has left on disk."""
+
+
+class Difference(Verdict, frozen=True, kw_only=True):
+    """The gates are those that going from the first revision to the second would raise."""
+
+    diff: tuple[Hunk, ...]
+
+
+def of_candidate(home: Home, loop_id: str, name: str, context: int = 3) -> tuple[Hunk, ...]:
+    with home.database.reading() as stream:
+        candidate = find_candidate(stream, inspect(home, stream, loop_id).id, name)
+    after = candidate_bytes(home, loop_id, candidate)
+    before = b"" if BASE in candidate.proposal.missing else base_bytes(home, loop_id, candidate)
+    return hunks(_text(before), _text(after), context)
+
+
+def between(home: Home, loop_id: str, first: str, second: str, context: int = 3) -> Difference:
+    with home.database.reading() as stream:
+        site = inspect(home, stream, loop_id)
+        before, after = (_revision_bytes(home, stream, site, name) for name in (first, second))
+    evidence = evaluate(Comparison(before, after, loop_id))
+    return Difference(**verdict_fields(evidence), diff=hunks(_text(before), _text(after), context))
+
+
+def text_of(home: Home, loop_id: str, name: str = INSTALLED) -> str:
+    with home.database.reading() as stream:
+        return _text(_revision_bytes(home, stream, inspect(home, stream, loop_id), name))
+
+
+def _revision_bytes(home: Home, stream: Stream, site: Site, name: str) -> bytes:
+    if name not in (INSTALLED, ORIGINAL):
+        return candidate_bytes(home, site.id, find_candidate(stream, site.id, name))
+    spec_hash = site.revision.spec_hash
+    if name == ORIGINAL:
+        for event in stream.history(site.id, (ev.Installed,)):
+            if isinstance(event.fact, ev.Installed) and event.fact.revision.active is None:
+                spec_hash = event.fact.revision.spec_hash
+    content = (
+        site.source if spec_hash == site.found.source_hash else stored_copy(home, stream, site.id, spec_hash)
+    )
+    if content is None:
+        raise no_copy(spec_hash)
+    return content
+
+
+def _text(content: bytes) -> str:
+    """For showing only: what is installed is always the stored bytes."""
+    return content.decode(errors="backslashreplace")

@@ -1,0 +1,40 @@
+"""A state root, and who is using it."""
+
+import os
+import pwd
+import time
+from pathlib import Path
+
+from evolve.host.registry import Registry
+from evolve.host.scheduler import Scheduler
+from evolve.lifecycle.values import MAX_NAME, Caller, Role, stated
+from evolve.store.database import Database
+from evolve.store.files import Files
+
+HOME_VARIABLE = "LOOPY_OPERATOR_HOME"
+
+
+class Home:
+    def __init__(self, root: Path) -> None:
+        self.root = root.absolute()
+        self.database = Database(self.root)
+        self.files = Files(self.root)
+        self.registry = Registry(self.root)
+        self.scheduler = Scheduler(self.root)
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        return cls(Path(os.environ.get(HOME_VARIABLE) or "~/.loopy/operator").expanduser())
+
+
+def identify(actor: str | None, surface: str, role: Role = "approver") -> Caller:
+    """The OS user comes from the uid, not from variables that the caller can set."""
+    try:
+        os_user = pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        os_user = f"uid-{os.getuid()}"
+    return Caller(os_user if actor is None else stated("actor", actor, MAX_NAME), os_user, surface, role)
+
+
+def now() -> int:
+    return time.time_ns() // 1_000_000

@@ -1,0 +1,126 @@
+"""Checks a decision against the rules, the stored files and the runs, and says what it would write."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from evolve.comparator.evidence import Evidence
+from evolve.errors import Refused, listed
+from evolve.host.runs import RunFolders
+from evolve.lifecycle import decide
+from evolve.lifecycle.state import Candidate
+from evolve.service.home import Home
+from evolve.service.site import (
+    ORIGINAL,
+    Site,
+    base_bytes,
+    candidate_bytes,
+    find_candidate,
+    no_copy,
+    recorded_bytes,
+)
+from evolve.service.switch import Plan
+from evolve.store.files import BASE, CANDIDATE, candidate_file
+from evolve.store.stream import Stream
+
+UNFINISHED_RUNS = "unfinished-runs"
+
+
+def plan_approval(
+    home: Home, stream: Stream, site: Site, reason: str, *, name: str, actor: str, waivers: Sequence[str]
+) -> Plan:
+    candidate = find_candidate(stream, site.id, name)
+    intent = decide.approve(site.standing, candidate, actor, reason, waivers)
+    content = candidate_bytes(home, site.id, candidate)
+    evidence = home.files.evidence(site.id, candidate.id, candidate.proposal)
+    if BASE not in candidate.proposal.missing:
+        base_bytes(home, site.id, candidate)  # A rollback will need it.
+    _require_still_true(home, site, candidate, evidence, content)
+    intent = replace(intent, waived=decide.waived_by(evidence, intent.waivers))
+    return Plan(intent, candidate.id, content, new_trigger=_trigger_differs(evidence, evidence))
+
+
+def plan_rollback(
+    home: Home, stream: Stream, site: Site, reason: str, *, to: str | None = None, expected: str | None = None
+) -> Plan:
+    """`expected` is the revision that the caller saw as active, so that two people never undo one each."""
+    if expected and expected != site.revision.active:
+        raise Refused(
+            "moved-on", f"`{expected[:64]}` is no longer the active revision", hint="look again first"
+        )
+    undone, restored = _way_back(stream, site, to)
+    intent = decide.roll_back(site.standing, undone, restored, reason)
+    newest, oldest = undone[0], undone[-1]
+    content = base_bytes(home, site.id, oldest)
+    # Damage to what is being undone must not block the way back, but nothing is overwritten without a copy.
+    held = home.files.read_intact(candidate_file(site.id, newest.id, CANDIDATE), site.revision.spec_hash)
+    new_trigger = False
+    with suppress(Refused):
+        first, last = (home.files.evidence(site.id, each.id, each.proposal) for each in (oldest, newest))
+        new_trigger = _trigger_differs(first, last)
+    return Plan(
+        intent, newest.id, content, keep=site.source if held is None else None, new_trigger=new_trigger
+    )
+
+
+def plan_restore(home: Home, stream: Stream, site: Site, reason: str) -> Plan:
+    intent = decide.restore(site.standing, reason)
+    content = recorded_bytes(home, stream, site)
+    if content is None:
+        raise no_copy(site.revision.spec_hash)
+    return Plan(intent, content=content, keep=site.source if site.source != content else None)
+
+
+def lineage(stream: Stream, site: Site) -> Iterator[Candidate]:
+    """The active candidate, then each that a rollback would make active again."""
+    name = site.revision.active
+    while name and (candidate := stream.candidate(site.id, name)):
+        yield candidate
+        name = candidate.previous
+
+
+def _way_back(stream: Stream, site: Site, to: str | None) -> tuple[list[Candidate], Candidate | None]:
+    if site.revision.active is None:
+        message = f"`{site.id}` is on its original spec, so there is no active revision to roll back"
+        raise Refused("nothing-to-roll-back", message)
+    goal = find_candidate(stream, site.id, to) if to is not None and to != ORIGINAL else None
+    undone: list[Candidate] = []
+    for candidate in lineage(stream, site):
+        if undone and (to is None or (goal and goal.id == candidate.id)):
+            return undone, candidate
+        undone.append(candidate)
+    if goal:
+        raise Refused(
+            "not-an-earlier-revision",
+            f"`{goal.id}` is {decide.described(goal)}, not a revision that the active one replaced",
+            hint=f"see `loopyd evolve list {site.id} --status superseded`, or name `{ORIGINAL}`",
+        )
+    return undone, None
+
+
+def _require_still_true(
+    home: Home, site: Site, candidate: Candidate, evidence: Evidence, content: bytes
+) -> None:
+    """Runs start and fixtures are added while a candidate waits."""
+    afresh = f"see it in a fresh proposal: `loopyd evolve propose {site.id} --from {candidate.id}`"
+    risk = evidence.resume_risk if UNFINISHED_RUNS not in candidate.proposal.required else None
+    if risk and risk.strikes(RunFolders(site.revision.path).unfinished()):
+        message = (
+            f"since the review, a run was left unfinished that this change would break (`{UNFINISHED_RUNS}`)"
+        )
+        raise Refused(UNFINISHED_RUNS, message, hint=afresh)
+    added = {
+        name: held for name, held in site.loop.fixtures.items() if held not in candidate.proposal.fixtures
+    }
+    if added:
+        from evolve.service.fixtures import failing, load_fixtures
+
+        if failed := failing(content, load_fixtures(home, site.id, added)):
+            raise Refused(
+                "fixtures", f"it fails {listed(failed)}, added to the fixtures since the review", hint=afresh
+            )
+
+
+def _trigger_differs(first: Evidence, last: Evidence) -> bool:
+    return bool(first.base and last.candidate and first.base.trigger != last.candidate.trigger)

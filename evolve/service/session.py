@@ -1,0 +1,90 @@
+"""A turn at the write lock: recovery first, then the caller's own events."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from msgspec import Struct
+
+from evolve.errors import BadInput, LoopydError, Refused
+from evolve.host.registry import is_loop_id
+from evolve.lifecycle import events as ev
+from evolve.lifecycle.values import MAX_REASON, Caller, Role, stated
+from evolve.service.home import Home, now
+from evolve.service.recovery import recover
+from evolve.service.site import Site, find_candidate, inspect, require_changeable
+from evolve.store.files import kept_file
+from evolve.store.stream import Stream
+
+FIRST_SIGHT = "found in the registry"
+
+
+class Session(Struct, frozen=True):
+    home: Home
+    stream: Stream
+    caller: Caller
+    unsettled: tuple[str, ...]
+    """Loops whose interrupted change could not be recovered."""
+
+    def append(self, loop: str | None, *drafts: ev.Draft, files: Mapping[str, bytes] | None = None) -> int:
+        with self.home.files.adding(self.stream.head()[0] + 1, files or {}):
+            return self.stream.append(loop, self.caller, now(), drafts)
+
+    def open(self, loop_id: str) -> Site:
+        """A loop that may be changed. One that only Loopy's registry knows enters the record here, as it is."""
+        site = inspect(self.home, self.stream, loop_id)
+        require_changeable(self.home, site)
+        if site.loop.revision:
+            return site
+        spec_hash = site.revision.spec_hash
+        copy = (
+            {kept_file(loop_id, spec_hash): site.source} if site.source is not None and not site.drift else {}
+        )
+        installed = ev.Installed(reason=FIRST_SIGHT, revision=site.revision, kept=spec_hash if copy else None)
+        self.append(loop_id, ev.Draft(installed), files=copy)
+        return inspect(self.home, self.stream, loop_id)
+
+
+class Attempt(Struct, frozen=True):
+    """A decision as it was asked for: what goes on record if it is refused."""
+
+    action: str
+    loop: str
+    reason: str | None = None
+    candidate: str | None = None
+    role: Role = "approver"
+
+    def authorize(self, caller: Caller) -> str:
+        """Returns the reason as it will be recorded."""
+        caller.require(self.role)
+        return "" if self.reason is None else stated("reason", self.reason, MAX_REASON)
+
+
+@contextmanager
+def writing(home: Home, caller: Caller) -> Iterator[Session]:
+    with home.database.writing() as stream:
+        yield Session(home, stream, caller, recover(home, stream, caller))
+
+
+@contextmanager
+def deciding(home: Home, caller: Caller, attempt: Attempt) -> Iterator[tuple[Session, str]]:
+    """A session, and the checked reason. Any refusal inside it becomes an event."""
+    with writing(home, caller) as session:
+        reason = None
+        try:
+            reason = attempt.authorize(caller)
+            yield session, reason
+        except (Refused, BadInput) as refusal:
+            _record(session, attempt, reason, refusal)
+            raise
+
+
+def _record(session: Session, attempt: Attempt, reason: str | None, refusal: Refused | BadInput) -> None:
+    if not is_loop_id(attempt.loop):
+        return
+    candidate = None
+    with suppress(LoopydError):
+        candidate = find_candidate(session.stream, attempt.loop, attempt.candidate or "").id
+    fact = ev.Refusal(
+        action=attempt.action, code=refusal.code, message=refusal.message, reason=reason or None
+    )
+    session.append(attempt.loop, ev.Draft(fact, candidate))

@@ -1,0 +1,157 @@
+"""One loop, as the record and the disk have it now."""
+
+from msgspec import Struct
+
+from evolve.errors import BadInput, NotFound, Refused, cause_of, listed
+from evolve.hashing import digest, short
+from evolve.host.artifact import Artifact
+from evolve.host.registry import Entry, is_loop_id
+from evolve.lifecycle.decide import Standing
+from evolve.lifecycle.state import Candidate, Loop, drift
+from evolve.lifecycle.values import Found, Revision
+from evolve.service.home import Home
+from evolve.store import views
+from evolve.store.files import BASE, CANDIDATE, candidate_file, kept_file
+from evolve.store.stream import Stream
+
+ORIGINAL = "original"
+"""Names the spec as first installed, which no candidate holds."""
+MAX_SUGGESTIONS = 5
+
+
+class Site(Struct, frozen=True):
+    id: str
+    loop: Loop
+    revision: Revision
+    """The recorded one. For a loop that Loopy registered and we have not yet touched, the registry's."""
+    entry: Entry | None
+    source: bytes | None
+    found: Found
+
+    @property
+    def artifact(self) -> Artifact:
+        return Artifact(self.revision.path)
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.id, self.revision, self.found, self.loop.policy)
+
+    @property
+    def drift(self) -> str | None:
+        return None if self.loop.interrupted else drift(self.revision, self.found)
+
+    @property
+    def installed(self) -> bool:
+        return self.loop.installed or self.entry is not None
+
+
+def inspect(home: Home, stream: Stream, loop_id: str) -> Site:
+    """Finds an uninstalled loop too, since its history stays."""
+    loop = stream.loop(loop_id) if is_loop_id(loop_id) else Loop()
+    entry = home.registry.entries().get(loop_id)
+    revision = revision_of(loop, entry)
+    if revision is None:
+        raise unknown_loop(loop_id)
+    return observe(loop_id, loop, revision, entry)
+
+
+def revision_of(loop: Loop, entry: Entry | None) -> Revision | None:
+    return loop.revision or (Revision(entry.path, entry.target, entry.spec_hash) if entry else None)
+
+
+def observe(loop_id: str, loop: Loop, revision: Revision, entry: Entry | None) -> Site:
+    try:
+        source = Artifact(revision.path).read_source()
+    except OSError as error:
+        message = f"the source of `{loop_id}` cannot be read: {cause_of(error)}"
+        raise Refused(
+            "unreadable-source", message, hint="mend that file, or move it away and restore"
+        ) from None
+    found = Found(
+        None if source is None else digest(source),
+        entry.spec_hash if entry else None,
+        entry.path if entry else None,
+    )
+    return Site(loop_id, loop, revision, entry, source, found)
+
+
+def unknown_loop(loop_id: str) -> NotFound:
+    hint = "see `loopyd list`, or add it with `loopyd install <artifact>`"
+    return NotFound("unknown-loop", f"no loop `{loop_id[:128]}` is installed", hint=hint)
+
+
+def awaits_import(home: Home, site: Site) -> bool:
+    return site.loop.revision is None and any((home.root / "revisions" / site.id).glob("*/record.json"))
+
+
+def require_changeable(home: Home, site: Site) -> None:
+    if not site.installed:
+        raise unknown_loop(site.id)
+    if awaits_import(home, site):
+        raise Refused(
+            "needs-import",
+            f"`{site.id}` has history from Loopy's own operator that is not imported yet",
+            hint="run `loopyd audit import`",
+        )
+    if site.loop.interrupted:
+        raise Refused(
+            "interrupted",
+            f"a change to `{site.id}` was interrupted and is not recovered yet",
+            hint="any command that writes recovers it, once its artifact and the registry can be written",
+        )
+
+
+def find_candidate(stream: Stream, loop_id: str, name: str) -> Candidate:
+    """By its id, or by a unique prefix of its id or of its hash."""
+    if name.isascii() and (exact := stream.candidate(loop_id, name)):
+        return exact
+    matches = (
+        views.candidates_named(stream, loop_id, name, MAX_SUGGESTIONS) if name and name.isascii() else []
+    )
+    if len(matches) > 1:
+        message = f"`{name}` is ambiguous: it matches {listed(matches)}"
+        raise BadInput("ambiguous-candidate", message, hint="give more of the id")
+    if matches and (only := stream.candidate(loop_id, matches[0])):
+        return only
+    raise NotFound(
+        "unknown-candidate",
+        f"`{loop_id}` has no candidate `{name[:64]}`",
+        hint=f"see `loopyd evolve list {loop_id}`",
+    )
+
+
+def candidate_bytes(home: Home, loop_id: str, candidate: Candidate) -> bytes:
+    if candidate.redacted:
+        raise Refused("redacted", f"the files of `{candidate.id}` were redacted")
+    return home.files.read(candidate_file(loop_id, candidate.id, CANDIDATE), candidate.proposal.spec_hash)
+
+
+def base_bytes(home: Home, loop_id: str, candidate: Candidate) -> bytes:
+    if BASE in candidate.proposal.missing:
+        raise no_copy(candidate.proposal.base_hash)
+    return home.files.read(candidate_file(loop_id, candidate.id, BASE), candidate.proposal.base_hash)
+
+
+def stored_copy(home: Home, stream: Stream, loop_id: str, spec_hash: str) -> bytes | None:
+    """These bytes, from any intact copy in the store."""
+    content = home.files.read_intact(kept_file(loop_id, spec_hash), spec_hash)
+    if content is None:
+        for holder, is_base in views.holders_of(stream, loop_id, spec_hash):
+            name = candidate_file(loop_id, holder, BASE if is_base else CANDIDATE)
+            if (content := home.files.read_intact(name, spec_hash)) is not None:
+                break
+    return content
+
+
+def recorded_bytes(home: Home, stream: Stream, site: Site) -> bytes | None:
+    if site.found.source_hash == site.revision.spec_hash:
+        return site.source
+    return stored_copy(home, stream, site.id, site.revision.spec_hash)
+
+
+def no_copy(spec_hash: str) -> Refused:
+    return Refused(
+        "no-copy",
+        f"the store has no intact copy of the spec with hash `{short(spec_hash)}`",
+        hint="propose those bytes from your own copy, or adopt what is installed",
+    )

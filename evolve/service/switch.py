@@ -1,0 +1,91 @@
+"""The one protocol that changes a loop on disk.
+
+A rename and a commit cannot share a transaction, so the intent is recorded first. Whatever stops us after
+that, the next writer can tell from the source alone which way to finish (see recovery.py).
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evolve.disk import read_file, remove_file, replace_file
+from evolve.errors import LoopydError, Refused, Unavailable, cause_of
+from evolve.hashing import digest
+from evolve.host.pointer import pointer_path, require_readable
+from evolve.lifecycle import events as ev
+from evolve.lifecycle.outcome import completion, writes_source
+from evolve.service.publish import registry_is_as_found, update_pointer, update_registry
+from evolve.service.session import Session
+from evolve.service.site import Site
+from evolve.store.files import kept_file
+
+
+class Plan(Struct, frozen=True):
+    intent: ev.Intent
+    candidate: str | None = None
+    content: bytes | None = None
+    """The new source, for an intent that writes one."""
+    keep: bytes | None = None
+    """Bytes to copy to the store first."""
+    new_trigger: bool = False
+
+
+def switch(session: Session, site: Site, plan: Plan) -> None:
+    """Needs the registry lock, held since `site` was inspected."""
+    if writes_source(plan.intent):
+        require_readable(pointer_path(session.home.root, site.id))
+    kept = None if plan.keep is None else digest(plan.keep)
+    copies = {kept_file(site.id, kept): plan.keep} if kept and plan.keep is not None else {}
+    intent = replace(plan.intent, kept=kept, unsettled=session.unsettled)
+    seq = session.append(site.id, ev.Draft(intent, plan.candidate), files=copies)
+
+    undo: list[Callable[[], None]] = []
+    try:
+        _write(session, site, plan, undo)
+    except (OSError, LoopydError) as error:
+        # The source goes back last. If any of this fails, the intent stays open, and recovery follows the source.
+        for step in reversed(undo):
+            step()
+        session.append(site.id, ev.Draft(ev.Failed(seq, cause_of(error)), plan.candidate))
+        raise Unavailable(
+            "change-failed",
+            f"could not change `{site.id}`: {cause_of(error)}",
+            hint="everything is as it was; mend the cause and try again",
+        ) from error
+    session.append(site.id, *completion(site.loop.revision, intent, plan.candidate, seq))
+
+
+def _write(session: Session, site: Site, plan: Plan, undo: list[Callable[[], None]]) -> None:
+    home = session.home
+    if plan.content is not None and plan.content != site.source:
+        if site.artifact.read_source() != site.source:
+            raise Refused("drifted", "the source changed during the decision")
+        undo.append(partial(_put_source_back, site, plan.content))
+        site.artifact.write_source(plan.content)
+
+    if not registry_is_as_found(home, site.id, plan.intent):
+        raise Refused("drifted", "the registry changed during the decision")
+    undo.append(_snapshot(home.registry.path))
+    update_registry(home, site.id, plan.intent)
+    undo.append(_snapshot(pointer_path(home.root, site.id)))
+    update_pointer(home, site.id, plan.intent)
+
+
+def _put_source_back(site: Site, written: bytes) -> None:
+    if site.artifact.read_source() == written:
+        site.artifact.write_source(site.source)
+
+
+def _snapshot(path: Path) -> Callable[[], None]:
+    before = read_file(path)
+
+    def put_back() -> None:
+        if before is None:
+            remove_file(path)
+        elif read_file(path) != before:
+            replace_file(path, before)
+
+    return put_back
