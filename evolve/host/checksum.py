@@ -89,7 +89,9 @@ def _stringify(root: Any) -> Iterator[str]:
             continue
         yield brackets[0]
         pending.append((brackets[1], closed))
-        pending += reversed([("," * bool(index) + label, item) for index, (label, item) in enumerate(entries)])
+        pending += reversed(
+            [("," * bool(index) + label, item) for index, (label, item) in enumerate(entries)]
+        )
 
 
 def _literal(value: float | None) -> str:

@@ -27,7 +27,13 @@ _ERROR_CHECKS = (
     exposure.artifacts,
     exposure.channels,
 )
-_WARNING_CHECKS = (warnings.tool_lists, warnings.harness_limits, warnings.hook_templates, warnings.save_paths)
+_WARNING_CHECKS = (
+    warnings.tool_lists,
+    warnings.harness_limits,
+    warnings.hook_templates,
+    warnings.literal_values,
+    warnings.save_paths,
+)
 
 
 class Document(Struct, frozen=True):

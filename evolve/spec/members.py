@@ -1,8 +1,9 @@
 """Reading a member of a value, as a dotted name or a `save` path does."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
+from evolve.spec.caching import cached_if_short
 from evolve.spec.values import UNDEFINED, Method, Value, is_array_index, type_of, utf16
 
 OBJECT_MEMBERS = frozenset(
@@ -66,7 +67,7 @@ def _element(sequence: str | list[Value], index: int) -> Value:
     return utf16(sequence)[2 * index : 2 * index + 2].decode("utf-16-be", "surrogatepass") or UNDEFINED
 
 
-@lru_cache(maxsize=256)
+@cached_if_short
 def parse_save_path(path: str) -> tuple[str, ...] | None:
     """The members that a path such as `$.items[0].id` reads in turn, or None if it can never match."""
     names = []
@@ -88,5 +89,8 @@ def saved_value(result: Value, path: str) -> Value:
     if names is None:
         return UNDEFINED
     for name in names:
-        result = member(result, name)
+        found = member(result, name)
+        # Unlike a dotted name, a path may spell what every object inherits.
+        inherited = found is UNDEFINED and name in OBJECT_MEMBERS and result not in (None, UNDEFINED)
+        result = Method("object", name, 0) if inherited else found
     return UNDEFINED if result is None else result

@@ -9,8 +9,10 @@ _LONGEST_QUOTE = 40
 
 def shortened(text: str) -> str:
     """A short, single-line piece of a user's text, with anything unprintable escaped."""
-    piece = text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in piece)
+    piece = text[: _LONGEST_QUOTE + 1]
+    if not piece.isprintable():
+        piece = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in piece)
+    return piece if len(piece) <= _LONGEST_QUOTE else piece[: _LONGEST_QUOTE - 1] + "…"
 
 
 def quoted(text: str) -> str:

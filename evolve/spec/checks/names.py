@@ -35,13 +35,15 @@ def ids(spec: LoopSpec) -> Iterator[Remark]:
         yield from _id(name, path)
         if name in seen:
             yield Remark(
-                "dup-id", path, f"an earlier step is also {quoted(name)}", "give each step its own id"
+                "dup-id", path, f"an earlier step has the id {quoted(name)}", "give each step its own id"
             )
         seen[name] = None
     for index, approval in enumerate(spec.gates):
         if approval.after and approval.after not in seen:
             help = suggestion(approval.after, seen, "name a step, or leave `after` out to ask at the end")
-            yield Remark("gate-ref", ("gates", index, "after"), f"no step is {quoted(approval.after)}", help)
+            yield Remark(
+                "gate-ref", ("gates", index, "after"), f"no step has the id {quoted(approval.after)}", help
+            )
 
 
 def _id(name: str, path: Path) -> Iterator[Remark]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from evolve.spec import harnesses
 from evolve.spec.checks.references import site_faults
 from evolve.spec.members import parse_save_path
-from evolve.spec.model import AgentStep, LoopSpec
+from evolve.spec.model import AgentStep, HttpStep, LoopSpec
 from evolve.spec.paths import Path, Remark
+from evolve.spec.values import Value
 from evolve.spec.walks import EXIT_PATH, HOOK_PATH, action_sites, steps, writers
 from evolve.spec.wording import one_of, quoted, suggestion
 
@@ -58,6 +59,25 @@ def hook_templates(spec: LoopSpec) -> Iterator[Remark]:
                 f"{fault.message}; hooks are not checked, and compiled ones can read any JavaScript global"
             )
             yield Remark("unchecked-hook", fault.path, message, fault.help)
+
+
+def literal_values(spec: LoopSpec) -> Iterator[Remark]:
+    values = [(writer.value, writer.path) for writer in writers(spec)]
+    values += (
+        (placed.step.request.body, (*placed.path, "request", "body"))
+        for placed in steps(spec)
+        if isinstance(placed.step, HttpStep)
+    )
+    for value, path in values:
+        if not isinstance(value, str) and _holds_template(value):
+            message = "a list or mapping is taken literally, so the `${ }` in it is never filled in"
+            yield Remark("literal-template", path, message, "write the whole value as text")
+
+
+def _holds_template(value: Value) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_holds_template, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and "${" in value
 
 
 def save_paths(spec: LoopSpec) -> Iterator[Remark]:

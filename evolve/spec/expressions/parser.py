@@ -1,11 +1,9 @@
 """Text to expression trees."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache, wraps
 from math import inf
-from typing import TypeVar
 
+from evolve.spec.caching import cached_if_short
 from evolve.spec.expressions.tree import (
     PRECEDENCE,
     PREFIX_PRECEDENCE,
@@ -21,8 +19,6 @@ from evolve.spec.members import OBJECT_MEMBERS
 from evolve.spec.values import WHITE_SPACE
 from evolve.spec.wording import quoted
 
-_Parsed = TypeVar("_Parsed")
-
 _STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _TOKEN = rf"(?sa)[A-Za-z_]\w*|[0-9][0-9.]*|{_STRING}|[=!]==|[=!<>]=|&&|\|\||[^ \t\r\n]"
 _UP_TO_CLOSING_BRACE = rf"""(?s)(?:[^'"}}]++|{_STRING})*+}}"""
@@ -30,7 +26,6 @@ _END = ""
 _WORD_OPERATORS = {"or": "||", "and": "&&", "not": "!", "in": "in"}
 _WORD_CONSTANTS = {"true": True, "false": False, "null": None}
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
-_LONGEST_CACHED = 4096
 
 _ADVICE = {
     "=": "write `==`",
@@ -54,25 +49,14 @@ class ExpressionError(ValueError):
         self.help = help
 
 
-def _cached(parse: Callable[[str], _Parsed]) -> Callable[[str], _Parsed]:
-    """Remembers short texts only, so that a server's memory stays bounded."""
-    remembered = lru_cache(maxsize=2048)(parse)
-
-    @wraps(parse)
-    def cached(text: str) -> _Parsed:
-        return remembered(text) if len(text) <= _LONGEST_CACHED else parse(text)
-
-    return cached
-
-
-@_cached
+@cached_if_short
 def parse_condition(text: str) -> Expression:
     """One expression, bare or wrapped whole in `${ }`. Raises ExpressionError."""
     text = text.strip(WHITE_SPACE)
     return _parse(text[2:-1] if text.startswith("${") and text.endswith("}") else text)
 
 
-@_cached
+@cached_if_short
 def parse_template(text: str) -> Template:
     """Text with any number of `${ }`. Raises ExpressionError."""
     parts: list[str | Expression] = []
@@ -87,7 +71,7 @@ def parse_template(text: str) -> Template:
     return tuple(part for part in parts if part != "")
 
 
-@_cached
+@cached_if_short
 def _parse(text: str) -> Expression:
     parser = _Parser(_tokens(text.strip(WHITE_SPACE)))
     expression, _ = parser.expression(0, 1)

@@ -7,8 +7,7 @@ from msgspec import Struct
 from evolve.spec.limits import MAX_ALIAS_USES, MAX_EXPANDED_TEXT, MAX_NESTING, MAX_PROBLEMS, MAX_VALUES
 from evolve.spec.problems import Problem
 from evolve.spec.reading.core_schema import scalar_value
-from evolve.spec.reading.scanner import too_deep
-from evolve.spec.reading.source import Mark, Unreadable, decode
+from evolve.spec.reading.source import Mark, Unreadable, decode, too_deep
 from evolve.spec.reading.syntax import parse_events
 from evolve.spec.reading.tree import REFUSED, Node
 from evolve.spec.reading.vendored import events
@@ -73,11 +72,12 @@ class _Builder:
         for event in parse_events(text):
             if handle := handlers.get(type(event)):
                 handle(event)
+            if len(self.problems) > MAX_PROBLEMS:
+                return Node(REFUSED, event.start_mark)
         return self._open[0].node.children.get(0) or Node(None, Mark(0, 0))
 
     def report(self, message: str, help: str, mark: Mark) -> None:
-        if len(self.problems) <= MAX_PROBLEMS:
-            self.problems.append(Problem("shape", message, help, "", mark.line + 1, mark.column + 1))
+        self.problems.append(Problem("shape", message, help, "", mark.line + 1, mark.column + 1))
 
     def _document(self, event: Any) -> None:
         if self._open[0].node.children:
@@ -183,8 +183,10 @@ class _Builder:
             self.report("a key cannot be a list or a mapping", "quote it if it is text", key.mark)
         elif key.value == "__proto__":
             self.report("`__proto__` cannot be a key", "choose another name", key.mark)
+        elif key.value is None:
+            self.report("a key cannot be empty or null", "write a key before the `:`, in quotes", key.mark)
         elif key.value is not REFUSED:
-            name = "" if key.value is None else to_text(key.value)
+            name = to_text(key.value)
             if name not in mapping.children:
                 return name
             first_line, _ = mapping.locate((name,), at_key=True)

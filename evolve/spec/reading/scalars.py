@@ -6,7 +6,7 @@
 import re
 from collections.abc import Mapping
 
-from evolve.spec.reading.source import END, Cursor, Unreadable
+from evolve.spec.reading.source import END, Cursor, Unreadable, tab_indent
 from evolve.spec.values import utf16
 from evolve.spec.wording import quoted
 
@@ -30,7 +30,7 @@ def matched(pattern: re.Pattern[str], text: str, start: int) -> str:
     return match[0] if match else ""
 
 
-def _is_document_marker(text: str, line_start: int) -> bool:
+def is_document_marker(text: str, line_start: int) -> bool:
     return text.startswith(("---", "..."), line_start) and text[line_start + 3] in " \t\n\0"
 
 
@@ -46,7 +46,7 @@ def plain(cursor: Cursor, indent: int, in_flow: bool) -> str:
     end = cursor.index + len(pieces[0])
     while text[end] in " \t\n" and (breaks := matched(_LINE_BREAKS, text, end)):
         start = end + len(breaks)
-        if len(matched(_SPACES, text, start)) <= indent or _is_document_marker(text, start):
+        if len(matched(_SPACES, text, start)) <= indent or is_document_marker(text, start):
             break
         if not (line := matched(pattern, text, start)):
             break
@@ -60,7 +60,7 @@ def plain(cursor: Cursor, indent: int, in_flow: bool) -> str:
 def _check_indentation(cursor: Cursor, written: str, indent: int) -> None:
     for line in written.split("\n")[1:]:
         if line.strip(" ") and (
-            len(matched(_SPACES, line, 0)) <= indent or _is_document_marker(line + END, 0)
+            len(matched(_SPACES, line, 0)) <= indent or is_document_marker(line + END, 0)
         ):
             help = "end it on this line, or indent the lines that follow further, with spaces"
             raise Unreadable(
@@ -110,60 +110,54 @@ def _unescaped(cursor: Cursor, written: str, escapes: Mapping[str, str]) -> str:
 
 
 def block(cursor: Cursor, indent: int) -> str:
+    start = cursor.get_mark()
     header = matched(re.compile(_BLOCK_HEADER), cursor.text, cursor.index)
     if not header:
         message = f"text cannot follow `{cursor.peek()}` on its line"
-        raise Unreadable(message, "start it on the next line, or put it all in quotes", cursor.get_mark())
+        raise Unreadable(message, "start it on the next line, or put it all in quotes", start)
     stated = header.strip("|>+-")
     lines = _block_lines(cursor, indent, max(indent, 0) + int(stated) if stated else None)
-    body = "\n".join(lines).rstrip("\n")
-    breaks_after = len("\n".join(lines)) - len(body) + bool(lines)
-    if header[0] == ">":
-        body = _fold_block(body)
-    if "+" in header:
-        return body + "\n" * breaks_after
-    return body + "\n" if body and "-" not in header else body
+    whole = "".join(line + "\n" for line in lines)
+    body = whole.rstrip("\n")
+    kept_breaks = whole[len(body) :] if "+" in header else "\n" if body and "-" not in header else ""
+    if _has_doubtful_spaces(cursor, header, body):
+        message = "readers differ on a line of only spaces at the start or end of this block"
+        raise Unreadable(message, "remove the spaces from that line", start)
+    return (_fold_block(body) if header[0] == ">" else body) + kept_breaks
 
 
 def _block_lines(cursor: Cursor, indent: int, margin: int | None) -> list[str]:
     """The lines under a block header, without their margin."""
     text = cursor.text
     lines: list[str] = []
-    last = cursor.length
-    end = _line_end(text, cursor.index, last)
-    while end < last:
+    end = cursor.line_end(cursor.index)
+    while end < cursor.length:
         start = end + 1
-        line = text[start : _line_end(text, start, last)]
+        line = text[start : cursor.line_end(start)]
         spaces = len(matched(_SPACES, line, 0))
         if spaces < len(line):
             if margin is None and spaces > indent:
                 margin = spaces
-            if margin is None or spaces < margin or _is_document_marker(text, start):
+            if margin is None or spaces < margin or is_document_marker(text, start):
                 if line[spaces] == "\t":
                     cursor.forward(start + spaces - cursor.index)
-                    raise Unreadable("a tab is used for indentation", "indent with spaces", cursor.get_mark())
+                    raise tab_indent(cursor.get_mark())
                 break
-        elif start + len(line) == last and (margin is None or spaces <= margin):
-            break
+        elif start + spaces == cursor.length and (margin is None or spaces <= margin):
+            break  # indentation with no line break after it is no line
         lines.append(line)
         end = start + len(line)
-    _refuse_loose_spaces(cursor, lines, margin)
     cursor.forward(end - cursor.index)
     return [line[margin:] if margin is not None else "" for line in lines]
 
 
-def _refuse_loose_spaces(cursor: Cursor, lines: list[str], margin: int | None) -> None:
-    for line in lines:
-        if line.strip(" "):
-            return
-        if margin is not None and len(line) > margin:
-            message = "this block starts with a blank line that is indented further than its text"
-            raise Unreadable(message, "remove the spaces from that line", cursor.get_mark())
-
-
-def _line_end(text: str, start: int, last: int) -> int:
-    end = text.find("\n", start)
-    return last if end < 0 else end
+def _has_doubtful_spaces(cursor: Cursor, header: str, body: str) -> bool:
+    """Finds the cases that YAML 1.2 forbids, or that the toolchain's reader trims where 1.2 does not."""
+    if not body:
+        next_line_end = cursor.line_end(cursor.index + 1)
+        return "+" in header and next_line_end == cursor.length and cursor.text[next_line_end - 1] == " "
+    first, last = body.lstrip("\n").partition("\n")[0], body.rpartition("\n")[2]
+    return not first.strip(" ") or (first[0] == " " and not last.strip(" "))
 
 
 def _fold_block(body: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from evolve.spec.limits import MAX_NESTING
 from evolve.spec.reading import scalars
-from evolve.spec.reading.source import END, Cursor, Mark, Unreadable
+from evolve.spec.reading.source import Cursor, Mark, Unreadable, tab_indent, too_deep
 from evolve.spec.reading.vendored import Scanner, tokens
 from evolve.spec.wording import quoted
 
@@ -18,11 +18,8 @@ _BLANK = " \t\n\0"
 _FLOW_BOUNDARY = _BLANK + ",[]{}"
 _INDICATORS = "-?:,[]{}#&*!|>'\"%@`.\0"
 _GAP = re.compile(r"(?:[ \t\n]++|#[^\n\0]*+)*+")
+_LONGEST_KEY = 1024
 _QUOTE_IT = "put the text in quotes"
-
-
-def too_deep(mark: Mark) -> Unreadable:
-    return Unreadable(f"lists and mappings nest more than {MAX_NESTING} deep", "flatten them", mark)
 
 
 class CoreScanner(Scanner):  # type: ignore[misc]
@@ -81,22 +78,25 @@ class CoreScanner(Scanner):  # type: ignore[misc]
         before = gap.rpartition("\n")[2]
         if "\t" in before:
             self._tab_before = cursor.index
-        if starts_line and cursor.peek() != END:
+        if starts_line and (cursor.index < cursor.length or start != self._json_like_end):
             self._start_line(len(before) - len(before.lstrip(" ")))
 
     def _start_line(self, spaces: int) -> None:
         cursor = self.reader
         if not self.flow_context:
             self.allow_simple_key = True
-            if spaces <= self.indent:
+            # A tab may follow the indentation but not be part of it. JSON has none, so it may use tabs.
+            if spaces <= self.indent or not (spaces or cursor.peek() in "[{"):
                 self._refuse_tab(cursor.index, cursor.get_mark())
-        elif spaces + (len(self.flow_context) == 1 and cursor.peek() in "]}") <= self.indent:
+            return
+        closes_outermost = len(self.flow_context) == 1 and cursor.peek() in "]}"  # may align with its key
+        if cursor.index < cursor.length and spaces + closes_outermost <= self.indent:
             help = "close the bracket on an earlier line, or indent this one further with spaces"
             raise Unreadable("a `[` or `{` is still open at this indentation", help, cursor.get_mark())
 
     def _refuse_tab(self, index: int, mark: Mark) -> None:
         if index == self._tab_before and not self.flow_context:
-            raise Unreadable("a tab is used for indentation", "indent with spaces", mark)
+            raise tab_indent(mark)
 
     def _stands_alone(self) -> bool:
         return self.reader.peek(1) in (_FLOW_BOUNDARY if self.flow_context else _BLANK)
@@ -112,15 +112,28 @@ class CoreScanner(Scanner):  # type: ignore[misc]
 
     def check_plain(self) -> bool:
         character = self.reader.peek()
+        if self.flow_context and scalars.is_document_marker(self.reader.text, self.reader.index):
+            raise Unreadable("a document marker is inside brackets", _QUOTE_IT, self.reader.get_mark())
         if character == "." or (character in "-?:" and not self._stands_alone()):
             return True
-        help = "remove the Markdown fence" if self.reader.prefix(3) == "```" else _QUOTE_IT
-        raise Unreadable(f"text cannot start with {quoted(character)}", help, self.reader.get_mark())
+        if self.reader.prefix(3) == "```":
+            raise Unreadable(
+                "a Markdown fence is not YAML", "remove both fence lines", self.reader.get_mark()
+            )
+        raise Unreadable(f"text cannot start with {quoted(character)}", _QUOTE_IT, self.reader.get_mark())
+
+    def stale_possible_simple_keys(self) -> None:
+        # The original tests every open bracket's key before every token. None is stale before the oldest.
+        oldest = next(iter(self.possible_simple_keys.values()), None)
+        if oldest and (oldest.line != self.reader.line or self.reader.index - oldest.index > _LONGEST_KEY):
+            super().stale_possible_simple_keys()
 
     def save_possible_simple_key(self) -> None:
         super().save_possible_simple_key()
         if self.allow_simple_key and self.reader.index == self._tab_before:
             self.possible_simple_keys[self.flow_level].after_tab = True
+            if self.reader.peek() in "&!":
+                self._refuse_tab(self.reader.index, self.reader.get_mark())
 
     def fetch_value(self) -> None:
         key = self.possible_simple_keys.get(len(self.flow_context))
@@ -160,6 +173,8 @@ class CoreScanner(Scanner):  # type: ignore[misc]
 
     def scan_block_scalar(self, style: str) -> Any:
         start = self.reader.get_mark()
+        if start.column <= self.indent:
+            raise Unreadable(f"this `{style}` is not indented enough", "put it on the line of its key", start)
         return tokens.ScalarToken(scalars.block(self.reader, self.indent), False, start, start, style)
 
     def scan_anchor(self, token_type: type) -> Any:

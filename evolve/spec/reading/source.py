@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from evolve.spec.limits import MAX_SPEC_BYTES
+from evolve.spec.limits import MAX_NESTING, MAX_SPEC_BYTES
 
 END = "\0"
 """What the scanner expects after the last character."""
@@ -27,6 +27,14 @@ class Unreadable(Exception):
         super().__init__(message)
         self.help = help
         self.mark = mark
+
+
+def tab_indent(mark: Mark) -> Unreadable:
+    return Unreadable("a tab is used for indentation", "indent with spaces", mark)
+
+
+def too_deep(mark: Mark) -> Unreadable:
+    return Unreadable(f"lists and mappings nest more than {MAX_NESTING} deep", "flatten them", mark)
 
 
 def decode(source: bytes) -> str:
@@ -85,6 +93,10 @@ class Cursor:
         else:
             self.line += self.text.count("\n", start, end)
             self.column = end - last_break - 1
+
+    def line_end(self, start: int) -> int:
+        end = self.text.find("\n", start)
+        return self.length if end < 0 else end
 
     def get_mark(self) -> Mark:
         return Mark(self.line, self.column)

@@ -26,7 +26,9 @@ class Node(Struct):
             if part not in node.children:
                 break
             node = node.children[part]
-        mark = node.key_mark if node.key_mark and (at_key or node.children) else node.mark
+        # The parser places an empty value at the next token, which may be lines away.
+        by_key = at_key or node.children or node.value is None
+        mark = node.key_mark if node.key_mark and by_key else node.mark
         return mark.line + 1, mark.column + 1
 
     def label(self, path: Path) -> str:
