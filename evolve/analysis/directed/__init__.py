@@ -1,0 +1,1 @@
+"""Directed verification: scenarios chosen to enter each guarded step."""

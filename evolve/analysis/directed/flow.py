@@ -1,0 +1,176 @@
+"""Which values a scenario can choose, and how they flow to guards and reduces."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from evolve.analysis.conditions.domains import (
+    ANYTHING,
+    COUNT,
+    JSON,
+    MISSING,
+    TEXT,
+    Domain,
+    Name,
+    name_of,
+    of_type,
+)
+from evolve.analysis.running.program import Program
+from evolve.spec.expressions.parser import parse_condition, parse_template
+from evolve.spec.expressions.tree import Expression, references
+from evolve.spec.model import EffectStep, ReduceStep
+from evolve.spec.types import DeclaredType, parse_type
+from evolve.spec.walks import PlacedStep, Writer, step_writers
+
+EACH = "[]"
+"""In a path, every element of a list. No name can be spelt so."""
+
+_DEEPEST_SHAPE = 16
+_MOST_SOURCES = 8
+_MOST_CAUSES = 24
+
+
+class Source(Struct, frozen=True):
+    """A part of a variable, an input or an env name."""
+
+    name: Name
+    path: tuple[str, ...]
+
+
+class Causes(Struct, frozen=True):
+    """What some conditions depend on, directly or through `on_done` and `save`, nearest first."""
+
+    names: list[Name]
+    writers: list[PlacedStep]
+
+
+def names_in(*parts: str | Expression) -> list[Name]:
+    return list(dict.fromkeys(map(name_of, references(*parts))))
+
+
+class Flow:
+    def __init__(self, program: Program) -> None:
+        self.spec = program.spec
+        self.writers: dict[Name, list[Writer]] = defaultdict(list)
+        self.savers: list[EffectStep] = []
+        self._savers: dict[Name, list[EffectStep]] = defaultdict(list)
+        self._replacers: dict[Name, list[str]] = defaultdict(list)
+        self._sources: dict[str, list[Source]] = {}
+        self.lists_in: dict[Name, list[tuple[str, ...]]] = defaultdict(list)
+        """The parts of a `json` value, or of a list's elements, that some reduce walks."""
+        for placed in program.placed.values():
+            if isinstance(placed.step, ReduceStep):
+                self._add_reduce(placed.step, placed.reduces)
+            elif isinstance(placed.step, EffectStep):
+                self._add_effect(placed.step, placed)
+
+    def _add_effect(self, step: EffectStep, placed: PlacedStep) -> None:
+        if step.save:
+            self.savers.append(step)
+        for writer in step_writers(placed):
+            self.writers["state", writer.variable].append(writer)
+            if writer.how == "save":
+                self._savers["state", writer.variable].append(step)
+            elif writer.how == "set" and writer.value != []:
+                self._replacers["state", writer.variable].append(step.id)
+
+    def _add_reduce(self, step: ReduceStep, around: tuple[ReduceStep, ...]) -> None:
+        self._sources[step.id] = self._resolved(parse_condition(step.over), around)[:_MOST_SOURCES]
+        for source in self._sources[step.id]:
+            if (
+                self.is_shapeless(source)
+                and len(source.path) <= _DEEPEST_SHAPE
+                and "length" not in source.path
+            ):
+                paths = self.lists_in[source.name]
+                if source.path not in paths and len(paths) < _MOST_CAUSES:
+                    paths.append(source.path)
+
+    def _resolved(self, expression: Expression, around: tuple[ReduceStep, ...]) -> list[Source]:
+        reduces = {reduce.alias: reduce for reduce in around}
+        sources = []
+        for reference in references(expression):
+            name = name_of(reference)
+            members = reference.names[len(name) :]
+            if len(name) == 1 and name[0] in reduces:
+                outer = self.walked_by(reduces[name[0]])
+                sources += [Source(each.name, (*each.path, EACH, *members)) for each in outer]
+            else:
+                sources.append(Source(name, members))
+        return sources
+
+    def walked_by(self, reduce: ReduceStep) -> list[Source]:
+        """What its `over` reads, with aliases followed to the lists that they come from."""
+        return self._sources[reduce.id]
+
+    def savers_of(self, name: Name) -> list[EffectStep]:
+        return self._savers.get(name, [])
+
+    def is_chosen(self, name: Name) -> bool:
+        """Whether a scenario decides its value."""
+        return name in self._savers or (len(name) == 2 and name[0] in ("inputs", "env"))
+
+    def is_the_runs_own(self, name: Name) -> bool:
+        return name[0] in ("state", "iteration", "meta") and name not in self._savers
+
+    def is_counter(self, name: Name) -> bool:
+        writers = self.writers.get(name, ())
+        return name == ("iteration",) or (bool(writers) and all(each.how == "incr" for each in writers))
+
+    def is_shapeless(self, source: Source) -> bool:
+        """Whether the declared type leaves open what this part holds."""
+        kind = self.type_of(source.name).name
+        return kind == "json" or (kind == "list" and source.path[:1] == (EACH,))
+
+    def type_of(self, name: Name) -> DeclaredType:
+        return parse_type(self._declared(name) or "string")
+
+    def _declared(self, name: Name) -> str | None:
+        if name[0] == "state":
+            return self.spec.state.vars[name[1]].type
+        return self.spec.inputs[name[1]].type if name[0] == "inputs" else None
+
+    def domain_of(self, name: Name) -> Domain:
+        """For a chosen name, its declared type. For any other, at least what a run can make of it."""
+        declared = self._declared(name)
+        if declared is None:
+            return {"iteration": COUNT, "env": TEXT | MISSING, "meta": ANYTHING}.get(name[0], JSON)
+        if self.is_chosen(name):
+            return of_type(declared)
+        return of_type(declared) if self.is_counter(name) else of_type(declared) | ANYTHING
+
+    def spoilers(self, placed: PlacedStep) -> list[str]:
+        """Ids of steps whose `set` may leave no list where this step reduces or appends to one."""
+        if isinstance(placed.step, ReduceStep):
+            names = [source.name for source in self.walked_by(placed.step)]
+        else:
+            names = [("state", each.variable) for each in step_writers(placed) if each.how == "append"]
+        found = (each for name in names for each in self._replacers.get(name, ()))
+        return list(islice(found, _MOST_SOURCES))
+
+    def causes(self, conditions: Iterable[Expression], reduces: Iterable[ReduceStep]) -> Causes:
+        names = dict.fromkeys(self._read_by(conditions, reduces))
+        writers: dict[str, PlacedStep] = {}
+        pending = list(names)
+        for name in pending:
+            for writer in self.writers.get(name, ())[:_MOST_CAUSES]:
+                if len(writers) >= _MOST_CAUSES:
+                    return Causes(list(names), list(writers.values()))
+                writers[writer.by.step.id] = writer.by
+                is_template = writer.how != "save" and isinstance(writer.value, str)
+                parts = (
+                    *map(parse_condition, writer.by.guards),
+                    *(parse_template(writer.value) if is_template else ()),
+                )
+                found = dict.fromkeys(
+                    each for each in self._read_by(parts, writer.by.reduces) if each not in names
+                )
+                names |= found
+                pending += found
+        return Causes(list(names), list(writers.values()))
+
+    def _read_by(self, parts: Iterable[str | Expression], reduces: Iterable[ReduceStep]) -> Iterator[Name]:
+        yield from names_in(*parts)
+        yield from (source.name for reduce in reduces for source in self.walked_by(reduce))

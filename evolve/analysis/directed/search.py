@@ -1,0 +1,141 @@
+"""Drives a loop into each guarded step, then lets it run on to see what becomes of it."""
+
+from collections.abc import Iterator
+
+from evolve.analysis.directed.flow import Flow
+from evolve.analysis.directed.goals import Goal, can_fail, entering, goals
+from evolve.analysis.directed.moves import Moves, summary
+from evolve.analysis.directed.results import Results, Wish
+from evolve.analysis.directed.walker import Point, Walker
+from evolve.analysis.running.limits import MAX_ITERATION_WORK
+from evolve.analysis.running.program import Program, is_inert
+from evolve.analysis.running.run import Run
+from evolve.analysis.running.steps import Body
+from evolve.spec.expressions.evaluator import compile_expression
+from evolve.spec.expressions.tree import Reference
+from evolve.spec.walks import PlacedStep
+
+# Effort is counted in a run's operations. Running out of it fails nothing: steps stay unreached.
+EFFORT = 2_000_000
+EFFORT_A_STEP = 2000
+EFFORT_A_GOAL = 400_000
+
+_RUN_ON_ITERATIONS = 64
+_QUIET_ITERATIONS = 2
+_QUIET_STEPS = 20_000
+"""What all scenarios together may spend, in steps, on running on while nothing grows."""
+
+
+class Search:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.flow = Flow(program)
+        self.results = Results(self.flow)
+        self.moves = Moves(self.flow, self.results)
+        self.walker = Walker(program)
+        self._effort = EFFORT + EFFORT_A_STEP * len(program.placed)
+        self._quiet_steps = _QUIET_STEPS
+        self._usual = self._latest = self.walker.start(self.results.setting({}))
+        self._untried = {step for step, placed in program.placed.items() if not is_inert(placed.step)}
+        self._after: dict[str, Point] = {}
+        """The first point after each step that can change a run."""
+
+    def run(self) -> None:
+        if self._usual.run.status is None:
+            self._run_on(self.walker.advance(self._usual, self.results.turn({}), self.program.body), {})
+        for goal in goals(self.program):
+            self._reach(goal, set(goal.marks) - self.walker.reached)
+        for placed in filter(can_fail, self.program.placed.values()):
+            for point in self._after_losing_its_list(placed):
+                self._reach(entering(placed), {placed.step.id}, point)
+
+    @property
+    def _spent(self) -> int:
+        return self.walker.work + self.moves.work
+
+    def _reach(self, goal: Goal, missing: set[str], start: Point | None = None) -> None:
+        if not missing or self._spent > self._effort or (wish := self.moves.wish(goal)) is None:
+            return
+        body, turn = self.program.active_body_with(goal.marks), self.results.turn(wish)
+        origin = start or self._origin(wish)
+        # A goal often follows from the one before, as the phases of a job do.
+        follows = not start and self._latest is not origin and self._latest.setting == origin.setting
+        for point in (origin, self._latest) if follows else (origin,):
+            if missing and point.run.status is None:
+                arrival = self.walker.advance(point, turn, body)
+                if self._arrive(arrival, missing, wish) and arrival.run.status == "completed":
+                    lasting = {**wish, **self.moves.lasting(goal)}
+                    self._run_on(self.walker.advance(point, self.results.turn(lasting), body), lasting)
+        if missing:
+            self._wander(goal, missing, body, start)
+
+    def _origin(self, wish: Wish) -> Point:
+        setting = self.results.setting(wish)
+        return self._usual if setting == self._usual.setting else self.walker.start(setting)
+
+    def _wander(self, goal: Goal, missing: set[str], body: Body, start: Point | None) -> None:
+        """Depth first over the values that the goal depends on, so that a counter climbs without detours."""
+        limit = min(self._spent + EFFORT_A_GOAL, self._effort)
+        causes = self.moves.causes(goal)
+        wish, turns = self.moves.roundabout(goal, causes)
+        readers = [compile_expression(Reference(name)) for name in causes.names]
+        pending = [point for point in [start or self._origin(wish)] if point.run.status is None]
+        earliest: dict[object, int] = {}
+        while pending:
+            point, branches = pending.pop(), []
+            for turn in (*self.moves.fitted(goal, wish, point.run), *turns):
+                branch = self.walker.advance(point, turn, body)
+                self._arrive(branch, missing, wish)
+                if not missing or self._spent > limit:
+                    return
+                run = branch.run
+                key = summary([read(run.scope) for read in readers])
+                if run.status is None and run.iteration < earliest.get(key, run.iteration + 1):
+                    earliest[key] = run.iteration
+                    branches.append(branch)
+            pending += reversed(branches)
+
+    def _arrive(self, point: Point, missing: set[str], wish: Wish) -> bool:
+        """Says whether the iteration was the first to enter some step that can change a run."""
+        if not missing.isdisjoint(point.run.entered):
+            missing -= point.run.entered
+            self._latest = point if point.run.status is None else self._latest
+        if self._untried.isdisjoint(point.run.entered):
+            return False
+        self._run_on(point, wish)
+        return True
+
+    def _run_on(self, point: Point, wish: Wish) -> None:
+        """Repeats the last turn while that enters new steps or makes the state grow, and a little longer."""
+        body, turn = self.program.active_body, point.trail.turn if point.trail else {}
+        largest = quiet = 0
+        for _ in range(_RUN_ON_ITERATIONS):
+            size, new = _size(point.run), self._untried & point.run.entered
+            self._untried -= new
+            self._after |= dict.fromkeys(new, point)
+            quiet = 0 if new or size > largest else quiet + 1
+            largest = max(size, largest)
+            # The extra effort lets lists that double get as far as the work limit.
+            is_spent = self._spent > self._effort + 3 * MAX_ITERATION_WORK
+            if point.run.status or is_spent or quiet >= (_QUIET_ITERATIONS if self._quiet_steps > 0 else 1):
+                break
+            self._quiet_steps -= len(body)
+            following = self.walker.advance(point, turn, body)
+            if following.run.cap == "no_progress":
+                detours = (
+                    self.walker.advance(point, each, body) for each in self.moves.showing_progress(wish)
+                )
+                following = next((each for each in detours if each.run.status is None), following)
+            point = following
+        self.walker.compare_without_restarts(point)
+
+    def _after_losing_its_list(self, placed: PlacedStep) -> Iterator[Point]:
+        """A step that worked at first can crash once another has replaced the list that it uses."""
+        for step_id in self.flow.spoilers(placed):
+            point = self._after.get(step_id)
+            if point and point.run.status is None:
+                yield point
+
+
+def _size(run: Run) -> int:
+    return run.size + sum([len(value) for value in run.state.values() if type(value) is str])

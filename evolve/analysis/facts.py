@@ -1,0 +1,54 @@
+"""Everything that is known about one valid spec. Each fact is worked out when first asked for."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from evolve.analysis.capabilities import capabilities
+from evolve.analysis.directed.exploration import Exploration, explore
+from evolve.analysis.fixtures import Fixture, Replay, replay_all
+from evolve.analysis.grounding import grounding
+from evolve.analysis.recipes import recipe_of
+from evolve.analysis.running.program import Program
+from evolve.analysis.score import Score, score
+from evolve.analysis.verification import Verdict, verify
+from evolve.spec.model import LoopSpec
+
+
+class Facts:
+    def __init__(self, spec: LoopSpec) -> None:
+        self.spec = spec
+        self.recipe = recipe_of(spec)
+
+    @cached_property
+    def grounding(self) -> str:
+        return grounding(self.spec)
+
+    @cached_property
+    def capabilities(self) -> frozenset[str]:
+        return capabilities(self.spec)
+
+    @cached_property
+    def score(self) -> Score:
+        verdict = self.baseline
+        return score(
+            self.spec,
+            self.grounding,
+            resume_stable=verdict.resume_stable,
+            deterministic=verdict.deterministic,
+        )
+
+    @cached_property
+    def baseline(self) -> Verdict:
+        return verify(self._program)
+
+    @cached_property
+    def directed(self) -> Exploration:
+        """Without the baseline's failures. Not tried if the baseline went past a limit."""
+        return Exploration() if self.baseline.gave_up else explore(self._program, self.baseline.failures)
+
+    def replay(self, fixtures: Iterable[Fixture]) -> tuple[Replay, ...]:
+        return replay_all(self._program, fixtures)
+
+    @cached_property
+    def _program(self) -> Program:
+        return Program(self.spec)

@@ -1,0 +1,1 @@
+"""The one interpreter: it runs a spec against a pretended world, with no I/O."""

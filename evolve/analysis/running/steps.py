@@ -1,0 +1,196 @@
+"""Steps, compiled to closures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from math import isfinite
+
+from evolve.analysis.running.metering import Metered, metered_condition, metered_template
+from evolve.analysis.running.run import Capped, Fault, Run
+from evolve.spec.durations import duration_ms
+from evolve.spec.expressions.operators import add
+from evolve.spec.members import member, parse_save_path, saved_value
+from evolve.spec.model import (
+    AgentStep,
+    BreakpointStep,
+    EffectStep,
+    LoopSpec,
+    OnDone,
+    ReduceStep,
+    SleepStep,
+    Step,
+)
+from evolve.spec.values import Method, Value, is_number, json_round_trip, truthy
+from evolve.spec.wording import described, quoted
+
+Action = Callable[[Run], None]
+CompiledStep = tuple[str, Metered | None, Action]
+"""Its id, its `when`, and what it does."""
+Body = Sequence[CompiledStep]
+
+_STEP_WORK = 3
+_WRITE_WORK = 5
+
+
+def woke(step_id: str) -> str:
+    return f"{step_id} (woke)"
+
+
+def run_body(run: Run, body: Body) -> None:
+    run.spend(_STEP_WORK + len(body))
+    for step_id, guard, act in body:
+        try:
+            if guard is None or (holds := guard(run)) is True or (holds is not False and truthy(holds)):
+                run.entered.add(step_id)
+                run.work += _STEP_WORK
+                act(run)
+        except Fault as fault:
+            # Which inner step runs out of work is chance: the cause is the reduce around it.
+            if fault.step is None or fault.way == "work-limit":
+                fault.step = step_id
+            raise
+
+
+class StepCompiler:
+    def __init__(self, spec: LoopSpec) -> None:
+        budget = spec.caps.budget
+        self._tokens, self._usd = budget.tokens, budget.usd
+        self._wallclock = duration_ms(budget.wallclock) if budget.wallclock else None
+        self._conditions: dict[str, Metered] = {}
+        self._approvals: dict[str | None, list[Step]] = defaultdict(list)
+        for gate in spec.gates:
+            asking = BreakpointStep(id="", when=gate.when, ask=gate.ask, strategy=gate.strategy)
+            self._approvals[gate.after].append(asking)
+
+    def check_budgets(self, run: Run) -> None:
+        if self._tokens is not None and run.tokens >= self._tokens:
+            raise Capped("token-budget")
+        if self._usd is not None and run.usd >= self._usd:
+            raise Capped("usd-budget")
+        if self._wallclock is not None and run.elapsed >= self._wallclock:
+            raise Capped("wallclock-budget")
+
+    def with_approvals(self, steps: Iterable[Step], *, ends_iteration: bool = False) -> list[Step]:
+        """The steps, with each `gates` entry among them as a breakpoint that has no id."""
+        placed = [each for step in steps for each in (step, *self._approvals.get(step.id, ()))]
+        return placed + self._approvals.get(None, []) if ends_iteration else placed
+
+    def compile(self, step: Step) -> CompiledStep:
+        return step.id, self._condition(step.when) if step.when else None, self._action(step)
+
+    def _condition(self, text: str) -> Metered:
+        if text not in self._conditions:
+            self._conditions[text] = metered_condition(text)
+        return self._conditions[text]
+
+    def _action(self, step: Step) -> Action:
+        if isinstance(step, BreakpointStep):
+            return lambda run: run.world.approve(run, step)
+        if isinstance(step, ReduceStep):
+            return self._reduce(step)
+        if not isinstance(step, SleepStep):
+            return self._effect(step)
+        if step.until is not None:
+            return _sleep_until(step.id, step.until, self._condition(step.until))
+        milliseconds = duration_ms(step.duration or "")
+        return lambda run: run.world.sleep(run, milliseconds)
+
+    def _reduce(self, step: ReduceStep) -> Action:
+        over, alias = self._condition(step.over), step.alias
+        body = [self.compile(inner) for inner in self.with_approvals(step.body)]
+
+        def reduce(run: Run) -> None:
+            items = over(run)
+            if type(items) is not list and type(items) is not str:
+                problem = f"reduces {quoted(step.over)}, which is {described(items)}, not a list or text"
+                raise Fault("not-iterable", problem)
+            outer = run.scope.get(alias)
+            for run.scope[alias] in items:
+                run_body(run, body)
+            run.scope[alias] = outer
+
+        return reduce
+
+    def _effect(self, step: EffectStep) -> Action:
+        is_agent = isinstance(step, AgentStep)
+        save = _save(step) if step.save else None
+        writes = list(_on_done(step.id, step.on_done))
+        work = _WRITE_WORK * (is_agent + len(writes)) + sum(
+            _WRITE_WORK + len(path) // 8 for path in step.save.values()
+        )
+
+        def effect(run: Run) -> None:
+            run.work += work
+            result = run.world.answer(run, step)
+            if is_agent:
+                _add_usage(run, result)
+                self.check_budgets(run)
+            if save:
+                save(run, result)
+            for write in writes:
+                write(run)
+
+        return effect
+
+
+def _sleep_until(step_id: str, text: str, until: Metered) -> Action:
+    def sleep(run: Run) -> None:
+        if not truthy(until(run)):
+            raise Fault(
+                "never-wakes", f"waits for {quoted(text)}, which is false and stays so while it waits"
+            )
+        run.entered.add(woke(step_id))
+
+    return sleep
+
+
+def _add_usage(run: Run, result: Value) -> None:
+    if result and (usage := member(result, "usage")):
+        tokens, usd = member(usage, "tokens"), member(usage, "usd")
+        run.tokens += tokens if is_number(tokens) else 0
+        run.usd += usd if is_number(usd) else 0
+
+
+def _save(step: EffectStep) -> Callable[[Run, Value], None]:
+    paths = sorted(names for names in map(parse_save_path, step.save.values()) if names is not None)
+    # Only by overlapping paths can two variables come to share a list or a mapping.
+    overlaps = any(longer[: len(shorter)] == shorter for shorter, longer in pairwise(paths))
+    sources = tuple(step.save.items())
+
+    def save(run: Run, result: Value) -> None:
+        for variable, path in sources:
+            value = saved_value(result, path)
+            run.store(variable, value)
+            if type(value) is Method or (overlaps and type(value) in (list, dict)):
+                run.risk(variable, step.id)
+
+    return save
+
+
+def _on_done(step_id: str, on_done: OnDone) -> Iterable[Action]:
+    if on_done.incr:
+        yield _increment(step_id, on_done.incr)
+    for variable, value in on_done.set.items():
+        yield _write(Run.store, variable, value)
+    for variable, value in on_done.append.items():
+        yield _write(Run.append, variable, value)
+
+
+def _increment(step_id: str, variable: str) -> Action:
+    def increment(run: Run) -> None:
+        count = run.state[variable]
+        if (type(count) is float or type(count) is int) and abs(count) < 1e15:
+            run.state[variable] = count + 1
+            return
+        run.store(variable, count := add(count, 1))
+        if type(count) is float and not isfinite(count):
+            run.risk(variable, step_id)
+
+    return increment
+
+
+def _write(put: Callable[[Run, str, Value], None], variable: str, value: Value) -> Action:
+    if isinstance(value, str):
+        render = metered_template(value)
+        return lambda run: put(run, variable, render(run))
+    return lambda run: put(run, variable, json_round_trip(value))  # a new list or mapping each time
