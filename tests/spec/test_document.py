@@ -116,7 +116,7 @@ def test_absent_differs_from_null_and_from_empty():
             ["bad-alias"],
         ),
         (
-            "{ id: a, kind: reduce, over: env, body: [{ id: b, kind: reduce, over: item, as: c, body: [] }] }",
+            "{ id: a, kind: reduce, over: env, body: [{id: b, kind: reduce, over: item, as: c, body: []}] }",
             [],
         ),
         ("{ id: a, kind: reduce, over: env, when: item, body: [] }", ["bad-ref"]),

@@ -90,6 +90,8 @@ REFUSED = [
     ("a: b: c", 1, 5, "`:` cannot"),
     ("a: 1\nb\nc: 2", 2, 1, "no `key:`"),
     ("a: [${x}]", 1, 6, "expected `,`"),
+    ("a:\xa01\nb: 2", 1, 3, "no-break space"),
+    ("a: 1\nb:\xa02\nc: 3", 2, 3, "no-break space"),
     ("a: @b", 1, 4, "cannot start with `@`"),
     ("```yaml\na: 1\n```", 1, 1, "Markdown"),
 ]

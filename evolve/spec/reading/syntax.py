@@ -1,11 +1,12 @@
 """The vendored parser's events, with its errors in plain words."""
 
+import re
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
 from evolve.spec.reading.scanner import CoreScanner
-from evolve.spec.reading.source import Unreadable
+from evolve.spec.reading.source import Mark, Unreadable
 from evolve.spec.reading.vendored import MarkedYAMLError, Parser
 
 _ALIGN = "line it up with its neighbours, and quote the whole of any text that starts with a quote or bracket"
@@ -51,14 +52,21 @@ def parse_events(text: str) -> Iterator[Any]:
         while parser.state:
             yield parser.state()
     except MarkedYAMLError as error:
-        raise _explained(error) from None
+        raise _explained(error, text) from None
     finally:
         parser.state = None  # it refers back to the parser, which would keep the text until a collection
         parser.states.clear()
 
 
-def _explained(error: Any) -> Unreadable:
+def _explained(error: Any, text: str) -> Unreadable:
     mark = error.context_mark if error.context == "while scanning a simple key" else error.problem_mark
+    # Pasted from a web page, it looks like a space, and the parser trips on that line or the next.
+    first = max(mark.line - 1, 0)
+    for number, line in enumerate(text.split("\n")[first : mark.line + 1], start=first):
+        if found := re.search(r"(?:^ *-?|:)\xa0", line):
+            return Unreadable(
+                "a no-break space is not a space", "type a plain one", Mark(number, found.end() - 1)
+            )
     for start, (message, help) in _EXPLANATIONS.items():
         if error.problem.startswith(start):
             return Unreadable(message, help, mark)
