@@ -9,7 +9,7 @@ from evolve.analysis.running.steps import woke
 from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.expressions.tree import Expression, Unary
 from evolve.spec.model import BaseEffectStep, ReduceStep, SleepStep
-from evolve.spec.walks import PlacedStep
+from evolve.spec.walks import PlacedStep, step_writers
 
 
 class Goal(Struct, frozen=True):
@@ -57,3 +57,10 @@ def can_fail(placed: PlacedStep) -> bool:
     if isinstance(step, SleepStep):
         return step.until is not None
     return isinstance(step, ReduceStep) or (isinstance(step, BaseEffectStep) and bool(step.on_done.append))
+
+
+def can_grow(placed: PlacedStep) -> bool:
+    return any(
+        each.how == "append" or (each.how == "set" and isinstance(each.value, str) and "${" in each.value)
+        for each in step_writers(placed)
+    )

@@ -77,7 +77,6 @@ class Moves:
         turns += (
             turn(wish) for wish in islice(self._varied(everything, causes.names, constants), _MOST_MOVES)
         )
-        self.work += len(turns) * (len(final) + 100)
         return everything, _distinct(turns)
 
     def showing_progress(self, wish: Wish) -> list[Turn]:
@@ -105,7 +104,7 @@ class Moves:
     def _wish(
         self, conditions: tuple[Expression, ...], reduces: tuple[ReduceStep, ...], known: Wish | None = None
     ) -> Wish | None:
-        if not conditions:
+        if not reduces and not any(map(self._flow.is_chosen, names_in(*conditions))):
             return {}
         known = known or {}
         key = (conditions, reduces[-1].id if reduces else None, summary(known.values()))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from evolve.analysis.conditions.domains import Name
 from evolve.analysis.directed.flow import EACH, Flow
+from evolve.analysis.running.limits import measure
 from evolve.analysis.scenarios import Scenario, Turn
 from evolve.spec.limits import MAX_NESTING
 from evolve.spec.members import parse_save_path, saved_value
@@ -22,6 +23,8 @@ _SAMPLES: dict[str, Value] = {
     "json": {},
 }
 _LONGEST_PADDING = 100
+_LOOKUP_WORK = 4
+_PLACING_WORK = 60
 
 
 class Results:
@@ -29,7 +32,8 @@ class Results:
         self._flow = flow
         self.misfits: set[Name] = set()
         """Variables to which some result gave no value of their type, since `save` paths were in conflict."""
-        self._usual = {step.id: self._result(step, {}, True) for step in flow.savers}
+        self.work = 0
+        self._usual = self._results(flow.savers, {}, shaped=True)
         self._inputs = {
             name: self._sample(("inputs", name))
             for name, declared in flow.spec.inputs.items()
@@ -38,14 +42,26 @@ class Results:
 
     def turn(self, wish: Wish, *, shaped: bool = True) -> Turn:
         """If `shaped`, wished values also get a list wherever a reduce looks for one."""
-        savers = {step.id: step for name in wish for step in self._flow.savers_of(name)}
-        return self._usual | {step.id: self._result(step, wish, shaped) for step in savers.values()}
+        savers = [step for name in wish for step in self._flow.savers_of(name)]
+        return self._usual | self._results(savers, wish, shaped)
 
     def setting(self, wish: Wish) -> Scenario:
         """The inputs and env, with no turns yet."""
         inputs = {name[1]: self._shaped(name, value) for name, value in wish.items() if name[0] == "inputs"}
         env = {name[1]: value for name, value in wish.items() if name[0] == "env" and type(value) is str}
         return Scenario(self._inputs | inputs, env, ())
+
+    def _results(self, savers: list[EffectStep], wish: Wish, shaped: bool) -> dict[str, Value]:
+        self.work += _LOOKUP_WORK * len(savers) + len(self._flow.savers) // 4
+        results = {}
+        by_saves: dict[object, Value] = {}
+        for step in savers:
+            saves = tuple(step.save.items())
+            if saves not in by_saves:
+                by_saves[saves] = self._result(step, wish, shaped)
+                self.work += _PLACING_WORK * len(saves) + measure(by_saves[saves])[1]
+            results[step.id] = by_saves[saves]
+        return results
 
     def _result(self, step: EffectStep, wish: Wish, shaped: bool) -> Value:
         paths = {variable: parse_save_path(path) for variable, path in step.save.items()}

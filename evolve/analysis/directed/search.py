@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from evolve.analysis.directed.flow import Flow
-from evolve.analysis.directed.goals import Goal, can_fail, entering, goals
+from msgspec.structs import replace
+
+from evolve.analysis.directed.flow import Flow, names_in
+from evolve.analysis.directed.goals import Goal, can_fail, can_grow, entering, goals
 from evolve.analysis.directed.moves import Moves, summary
 from evolve.analysis.directed.results import Results, Wish
 from evolve.analysis.directed.walker import Point, Walker
 from evolve.analysis.running.limits import MAX_ITERATION_WORK
 from evolve.analysis.running.program import Program, is_inert
 from evolve.analysis.running.run import Run
-from evolve.analysis.running.steps import Body
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.tree import Reference
 from evolve.spec.walks import PlacedStep
@@ -21,9 +22,9 @@ EFFORT_A_STEP = 2000
 EFFORT_A_GOAL = 400_000
 
 _RUN_ON_ITERATIONS = 64
-_QUIET_ITERATIONS = 2
-_QUIET_STEPS = 20_000
-"""What all scenarios together may spend, in steps, on running on while nothing grows."""
+_QUIET_ITERATIONS = 3
+_QUIET_STEPS = 5000
+"""What all scenarios together may spend, in steps, on running on where nothing can grow."""
 
 
 class Search:
@@ -43,40 +44,53 @@ class Search:
     def run(self) -> None:
         if self._usual.run.status is None:
             self._run_on(self.walker.advance(self._usual, self.results.turn({}), self.program.body), {})
+        postponed: dict[object, Goal] = {}
         for goal in goals(self.program):
-            self._reach(goal, set(goal.marks) - self.walker.reached)
+            missing = set(goal.marks) - self.walker.reached
+            wish = self._head_for(goal, missing)
+            if wish is None:
+                continue
+            if goal.place and can_fail(goal.place):
+                self._wander(goal, missing)
+            else:  # one walk serves `state.tries == 1`, `state.tries == 2` and so on
+                alike = (*names_in(*goal.conditions), *(each.id for each in goal.reduces), repr(wish))
+                postponed.setdefault(alike, replace(goal, marks=[])).marks.extend(missing)
+        for goal in postponed.values():
+            self._wander(goal, set(goal.marks) - self.walker.reached)
         for placed in filter(can_fail, self.program.placed.values()):
             for point in self._after_losing_its_list(placed):
-                self._reach(entering(placed), {placed.step.id}, point)
+                self._wander(entering(placed), {placed.step.id}, point)
 
     @property
     def _spent(self) -> int:
-        return self.walker.work + self.moves.work
+        return self.walker.work + self.moves.work + self.results.work
 
-    def _reach(self, goal: Goal, missing: set[str], start: Point | None = None) -> None:
+    def _head_for(self, goal: Goal, missing: set[str]) -> Wish | None:
+        """Tries the values that the goal asks for. Gives them back if it is still worth pursuing."""
         if not missing or self._spent > self._effort or (wish := self.moves.wish(goal)) is None:
-            return
-        body, turn = self.program.active_body_with(goal.marks), self.results.turn(wish)
-        origin = start or self._origin(wish)
+            return None
+        body, turn = self.program.active_body_with(missing), self.results.turn(wish)
+        origin = self._origin(wish)
         # A goal often follows from the one before, as the phases of a job do.
-        follows = not start and self._latest is not origin and self._latest.setting == origin.setting
+        follows = self._latest is not origin and self._latest.setting == origin.setting
         for point in (origin, self._latest) if follows else (origin,):
             if missing and point.run.status is None:
                 arrival = self.walker.advance(point, turn, body)
                 if self._arrive(arrival, missing, wish) and arrival.run.status == "completed":
                     lasting = {**wish, **self.moves.lasting(goal)}
                     self._run_on(self.walker.advance(point, self.results.turn(lasting), body), lasting)
-        if missing:
-            self._wander(goal, missing, body, start)
+        return wish if missing else None
 
     def _origin(self, wish: Wish) -> Point:
         setting = self.results.setting(wish)
         return self._usual if setting == self._usual.setting else self.walker.start(setting)
 
-    def _wander(self, goal: Goal, missing: set[str], body: Body, start: Point | None) -> None:
+    def _wander(self, goal: Goal, missing: set[str], start: Point | None = None) -> None:
         """Depth first over the values that the goal depends on, so that a counter climbs without detours."""
-        limit = min(self._spent + EFFORT_A_GOAL, self._effort)
-        causes = self.moves.causes(goal)
+        limit = min(self._spent + EFFORT_A_GOAL + EFFORT_A_STEP * len(missing), self._effort)
+        if not missing or self._spent > limit:
+            return
+        body, causes = self.program.active_body_with(missing), self.moves.causes(goal)
         wish, turns = self.moves.roundabout(goal, causes)
         readers = [compile_expression(Reference(name)) for name in causes.names]
         pending = [point for point in [start or self._origin(wish)] if point.run.status is None]
@@ -109,15 +123,18 @@ class Search:
         """Repeats the last turn while that enters new steps or makes the state grow, and a little longer."""
         body, turn = self.program.active_body, point.trail.turn if point.trail else {}
         largest = quiet = 0
+        may_grow = False
         for _ in range(_RUN_ON_ITERATIONS):
             size, new = _size(point.run), self._untried & point.run.entered
             self._untried -= new
             self._after |= dict.fromkeys(new, point)
             quiet = 0 if new or size > largest else quiet + 1
             largest = max(size, largest)
+            may_grow = may_grow or any(can_grow(self.program.placed[step]) for step in new)
+            patience = _QUIET_ITERATIONS if may_grow or self._quiet_steps > 0 else 0
             # The extra effort lets lists that double get as far as the work limit.
             is_spent = self._spent > self._effort + 3 * MAX_ITERATION_WORK
-            if point.run.status or is_spent or quiet >= (_QUIET_ITERATIONS if self._quiet_steps > 0 else 1):
+            if point.run.status or is_spent or quiet >= patience:
                 break
             self._quiet_steps -= len(body)
             following = self.walker.advance(point, turn, body)

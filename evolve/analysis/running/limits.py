@@ -3,9 +3,8 @@
 from evolve.spec.values import Value
 
 MAX_ITERATIONS = 1000
-MAX_RUN_WORK = 10_000_000
-"""Operations. Reading a name or a list element is about one, and a plain step about ten."""
 MAX_ITERATION_WORK = 2_000_000
+"""Operations. Reading a name or a list element is about one, and a busy step about forty."""
 MAX_SIZE = 8_000_000
 """Characters in the state, and in what one expression reads. Each value counts for a few more."""
 
@@ -13,6 +12,11 @@ CONVERSION_WORK = 6
 """Turning a value into text or a number."""
 _VALUE_SIZE = 8
 _SHORT_TEXT = 64
+
+
+def max_run_work(steps: int) -> int:
+    """A longer spec gets more, so that a few hundred busy steps can run in every iteration."""
+    return min(8_000_000 + 60 * MAX_ITERATIONS * steps, 24_000_000)
 
 
 def is_bulky(value: Value) -> bool:

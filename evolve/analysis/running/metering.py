@@ -6,76 +6,97 @@ from evolve.analysis.running.limits import CONVERSION_WORK, MAX_SIZE, is_bulky, 
 from evolve.analysis.running.run import Fault, Run
 from evolve.spec.expressions.evaluator import Evaluator, compile_expression, compile_template
 from evolve.spec.expressions.parser import parse_condition, parse_template
-from evolve.spec.expressions.tree import Constant, Reference, Template, nodes
+from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Template
 from evolve.spec.members import member
 from evolve.spec.values import Value
 
 Metered = Callable[[Run], Value]
 
-_CONVERT_NOTHING = ("&&", "||", "!", "==", "!=")
-# Characters for one operation. Each `+` may copy all the text before it, and other operators may parse it.
-_COPIED = 256
-_SCANNED = 16
+# Operations for each character of an operand. At the lowest rate, a list is not looked into at all.
+_COMPARED = 1 / 1024
+_COPIED = 1 / 256
+_SCANNED = 1 / 16
+_PARSED = 1 / 3
 
 
 def metered_condition(text: str) -> Metered:
     expression = parse_condition(text)
-    return _metered(compile_expression(expression), (expression,), as_text=False)
+    cost = _Cost()
+    cost.add(expression, _COMPARED)
+    return cost.charged(compile_expression(expression))
 
 
 def metered_fingerprint(text: str) -> Metered:
-    template = (parse_condition(text),)
-    return _metered(compile_template(template), template, as_text=True)
+    return _metered_text((parse_condition(text),))
 
 
 def metered_template(text: str) -> Metered:
-    template = parse_template(text)
-    return _metered(compile_template(template), template, as_text=True)
+    return _metered_text(parse_template(text))
 
 
-def _metered(evaluate: Evaluator, parts: Template, *, as_text: bool) -> Metered:
-    reads: list[tuple[str, ...]] = []
-    work = conversions = literal_size = 0
-    for part in parts:
-        work += as_text * (1 if isinstance(part, str) else CONVERSION_WORK)
-        for node in nodes(Constant(part) if isinstance(part, str) else part):
-            work += 1
-            if isinstance(node, Constant):
-                literal_size += len(node.value) if isinstance(node.value, str) else 0
-            elif isinstance(node, Reference):
-                reads.append(node.names)
-                work += CONVERSION_WORK * max(len(node.names) - 2, 0) // 2
+def _metered_text(template: Template) -> Metered:
+    cost = _Cost()
+    for part in template:
+        cost.add(Constant(part) if isinstance(part, str) else part, _COPIED)
+    return cost.charged(compile_template(template))
+
+
+class _Cost:
+    def __init__(self) -> None:
+        self._fixed = 0.0
+        self._reads: list[tuple[tuple[str, ...], float]] = []
+
+    def add(self, expression: Expression, rate: float) -> None:
+        """`rate` says what is done with the expression's value."""
+        self._fixed += 1
+        if isinstance(expression, Constant):
+            self._fixed += len(expression.value) * rate if isinstance(expression.value, str) else 0
+        elif isinstance(expression, Reference):
+            self._fixed += 3 * len(expression.names[2:]) + CONVERSION_WORK * (_COMPARED < rate < _SCANNED)
+            self._reads.append((expression.names, rate))
+        else:
+            operator = expression.operator
+            if operator in ("!", "==", "!="):
+                rate = _COMPARED
+            elif operator not in ("&&", "||"):  # which give an operand as it is
+                self._fixed += CONVERSION_WORK
+                rate = {"+": rate + _COPIED, "in": _SCANNED}.get(operator, _PARSED)
+            if isinstance(expression, Binary):
+                self.add(expression.left, rate)
+                self.add(expression.right, rate)
             else:
-                conversions += node.operator not in _CONVERT_NOTHING
-    character_work = 1 / _COPIED + min(conversions, 128) / _SCANNED
-    work += CONVERSION_WORK * conversions + int(literal_size * character_work)
-    walks_lists = as_text or conversions > 0
-    variables = {names[1] for names in reads if names[0] == "state"}
-    always_measured = any(names[0] not in ("state", "iteration", "env") for names in reads)
+                self.add(expression.operand, rate)
 
-    def metered(run: Run) -> Value:
-        run.work += work
-        if always_measured or (run.sizes and not run.sizes.keys().isdisjoint(variables)):
-            run.spend(int(_size_read(run, reads, walks_lists) * character_work))
-        return evaluate(run.scope)
+    def charged(self, evaluate: Evaluator) -> Metered:
+        work, reads = int(self._fixed), self._reads
+        variables = {names[1] for names, _ in reads if names[0] == "state"}
+        always_measured = any(names[0] not in ("state", "iteration") for names, _ in reads)
 
-    return metered
+        def metered(run: Run) -> Value:
+            run.work += work
+            if always_measured or (run.sizes and not run.sizes.keys().isdisjoint(variables)):
+                _charge_reads(run, reads)
+            return evaluate(run.scope)
+
+        return metered
 
 
-def _size_read(run: Run, reads: list[tuple[str, ...]], walks_lists: bool) -> int:
-    """Measured before evaluating, so that text which is too long is never built."""
+def _charge_reads(run: Run, reads: list[tuple[tuple[str, ...], float]]) -> None:
+    """Comes before evaluating, so that text which is too long is never built."""
     total = 0
-    for names in reads:
+    for names, rate in reads:
         value: Value = run.scope
-        work = len(names)
+        work: float = len(names)
         for name in names:
             if type(value) is str and (name != "length" or not value.isascii()):
-                work += len(value) // _SCANNED  # counted in UTF-16 units
+                work += len(value) * _SCANNED  # it is counted in UTF-16 units
             value = value.get(name) if type(value) is dict else member(value, name)
-        if is_bulky(value) and (walks_lists or type(value) is str):
+        if rate == _COMPARED:
+            work += len(value) * rate if type(value) is str else 0
+        elif is_bulky(value):
             size, visits = measure(value)
-            total, work = total + size, work + 2 * visits
+            total += size
+            work += 2 * visits + size * rate
         if total > MAX_SIZE:
             raise Fault("size-limit", f"reads more than the size limit of {MAX_SIZE:,} characters at once")
-        run.spend(work)
-    return total
+        run.spend(int(work))

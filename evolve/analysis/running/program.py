@@ -1,11 +1,11 @@
 """A spec compiled once, to be run any number of times."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from msgspec.structs import asdict
 
-from evolve.analysis.running.limits import MAX_ITERATIONS
+from evolve.analysis.running.limits import MAX_ITERATIONS, max_run_work
 from evolve.analysis.running.metering import metered_condition, metered_fingerprint
 from evolve.analysis.running.run import Capped, Fault, Run, Status, World
 from evolve.analysis.running.steps import Body, CompiledStep, StepCompiler, run_body
@@ -23,7 +23,7 @@ from evolve.spec.model import (
 )
 from evolve.spec.paths import Path
 from evolve.spec.values import UNDEFINED, Value, json_round_trip, truthy
-from evolve.spec.walks import PlacedStep, steps
+from evolve.spec.walks import steps
 
 EXIT_STEP = "(exit action)"
 """Stands where a step's id would. No step can have it."""
@@ -36,6 +36,7 @@ _NOTHING_DONE = OnDone()
 class Program:
     def __init__(self, spec: LoopSpec) -> None:
         self.spec = spec
+        self.placed = {placed.step.id: placed for placed in steps(spec)}
         self._compiler = StepCompiler(spec)
         self._steps = self._compiler.with_approvals(spec.body, ends_iteration=True)
         self._until = metered_condition(spec.terminate.until)
@@ -63,13 +64,9 @@ class Program:
     def _positions(self) -> dict[str, int]:
         return {step.id: index for index, step in enumerate(self._steps)}
 
-    def active_body_with(self, step_ids: list[str]) -> Body:
+    def active_body_with(self, step_ids: Iterable[str]) -> Body:
         positions = {self._positions[each] for each in step_ids if each in self._positions}
         return [self.body[index] for index in sorted(positions.union(self._active))]
-
-    @cached_property
-    def placed(self) -> dict[str, PlacedStep]:
-        return {placed.step.id: placed for placed in steps(self.spec)}
 
     def path_of(self, step_id: str | None) -> Path:
         return ("body",) if step_id is None else self.placed[step_id].path
@@ -79,7 +76,11 @@ class Program:
     ) -> Run:
         """A run before its first iteration, which may have ended already."""
         given = {**self._inputs, **(inputs or {})}
-        run = Run(world, {"inputs": given, "env": dict(env or {}), "meta": self._meta})
+        run = Run(
+            world,
+            {"inputs": given, "env": dict(env or {}), "meta": self._meta},
+            max_run_work(len(self.placed)),
+        )
         try:
             for name, variable in self.spec.state.vars.items():
                 run.store(name, UNDEFINED if variable.init is UNDEFINED else json_round_trip(variable.init))
