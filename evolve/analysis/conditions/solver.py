@@ -64,7 +64,7 @@ class Solver:
         unproved = [part for whole in conclusions for part in operands(whole, "&&") if part not in given]
         if not unproved:
             return Answer(impossible=True)
-        return self.satisfy([*((premise, True) for premise in premises), (_all(unproved), False)], domain_of)
+        return self.satisfy([(_all(unproved), False), *((premise, True) for premise in premises)], domain_of)
 
     def _attempt(
         self, goals: list[Expression], domain_of: DomainOf

@@ -1,0 +1,1 @@
+"""The changes between two specs, for people. No gate reads them."""

@@ -1,0 +1,117 @@
+"""From a comparison to its evidence record."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from evolve.analysis.fixtures import Fixture
+from evolve.comparator.case import Case
+from evolve.comparator.comparison import Comparison
+from evolve.comparator.diff.changes import Diff, diff
+from evolve.comparator.evidence import Assessment, Evidence, Finding, FixtureResult, GateResult, ScorePart
+from evolve.comparator.gates.catalogue import GATES
+from evolve.comparator.gates.fatal import CANDIDATE_INVALID, lesser_failures
+from evolve.comparator.gates.gate import Gate
+from evolve.comparator.meaning.triggers import trigger_of
+from evolve.comparator.revision import Source
+from evolve.comparator.runs import RECENT_RUNS, Runs
+from evolve.spec.problems import Problem
+
+_Part = TypeVar("_Part")
+
+MOST_FINDINGS = 20
+_NO_RUNS = Runs()
+
+
+def evaluate(comparison: Comparison, runs: Runs = _NO_RUNS, fixtures: Sequence[Fixture] = ()) -> Evidence:
+    """Never raises: an error inside a gate trips that gate."""
+    return _evidence(Case(comparison, runs, fixtures))
+
+
+def evaluate_alone(candidate: bytes, fixtures: Sequence[Fixture] = ()) -> Evidence:
+    """Only the fatal checks that need no base."""
+    return _evidence(Case(Comparison(None, candidate), _NO_RUNS, fixtures, alone=True))
+
+
+def _evidence(case: Case) -> Evidence:
+    comparison, runs = case.comparison, case.runs
+    # First, as a caller may have asked already: proofs share an allowance, so their order must not vary.
+    resume_risk = comparison.resume_risk
+    gates = tuple(filter(None, (_judged(gate, case) for gate in GATES)))
+    faults: list[Problem] = []
+
+    def described(part: Callable[[], _Part], otherwise: _Part) -> _Part:
+        """What only describes the change must not cost the reviewer its gates."""
+        try:
+            return part()
+        except Exception as error:
+            faults.append(Problem("incomplete-evidence", f"part of this review is missing: {_fault(error)}"))
+            return otherwise
+
+    changes = described(lambda: _changes(case), Diff("the changes could not be listed"))
+    lesser: list[Problem] = described(lambda: list(islice(lesser_failures(case), MOST_FINDINGS)), [])
+    return Evidence(
+        base_spec_hash=comparison.base.hash if comparison.base else None,
+        candidate_spec_hash=comparison.candidate.hash,
+        base=described(lambda: _assessment(comparison.base), None),
+        candidate=described(lambda: _assessment(comparison.candidate), None),
+        summary=changes.summary,
+        gates=gates,
+        changes=changes.changes,
+        omitted_changes=changes.omitted,
+        fixtures=described(
+            lambda: tuple(FixtureResult(r.scenario, r.passed, r.detail) for r in case.replays), ()
+        ),
+        unreached_steps=described(
+            lambda: case.candidate.facts.directed.unreached if case.candidate else (), ()
+        ),
+        warnings=(*comparison.candidate.document.warnings, *lesser, *dict.fromkeys(faults)),
+        resume_risk=resume_risk,
+        evidence=Runs(runs.recent_runs[:RECENT_RUNS], runs.total_runs, runs.unfinished),
+    )
+
+
+def _judged(gate: Gate, case: Case) -> GateResult | None:
+    findings = tuple(dict.fromkeys(_findings(gate, case)))
+    # The reader already bounds a file's problems, and all of those are listed.
+    kept = findings if gate is CANDIDATE_INVALID else findings[:MOST_FINDINGS]
+    return GateResult(gate.id, gate.severity, gate.summary, kept, len(findings) - len(kept)) if kept else None
+
+
+def _findings(gate: Gate, case: Case) -> Iterator[Finding]:
+    try:
+        yield from gate.check(case)
+    except Exception as error:
+        help = "this is a fault in loopyd: please report it, and read the text diff in the meantime"
+        yield Finding(path="", message=f"could not tell: {_fault(error)}", help=help)
+
+
+def _fault(error: Exception) -> str:
+    return f"the check stopped with {type(error).__name__}"
+
+
+def _changes(case: Case) -> Diff:
+    comparison = case.comparison
+    if comparison.candidate.revision is None:
+        return Diff("does not validate")
+    if comparison.pair is None:
+        return Diff("" if case.alone else "replaces a spec that does not validate")
+    if comparison.base is comparison.candidate:
+        return Diff("identical to the installed spec")
+    return diff(comparison.pair)
+
+
+def _assessment(source: Source | None) -> Assessment | None:
+    if source is None or source.revision is None:
+        return None
+    facts = source.revision.facts
+    return Assessment(
+        score=facts.score.total,
+        grade=facts.score.grade,
+        parts=tuple(ScorePart(part.name, round(part.points, 2), part.weight) for part in facts.score.parts),
+        grounding=facts.grounding,
+        bounded=facts.baseline.bounded,
+        deterministic=facts.baseline.deterministic,
+        resume_stable=facts.baseline.resume_stable,
+        trigger=trigger_of(facts.spec).text,
+    )

@@ -1,0 +1,83 @@
+"""Two long texts cut down to a bounded size, around the parts that differ."""
+
+import re
+from collections.abc import Iterator
+
+from evolve.comparator.alignment import stretches
+from evolve.comparator.evidence import Span
+
+WHOLE_UP_TO = 400
+_CONTEXT = 60
+_LONGEST_EDIT = 600
+_MOST_CHARACTERS = 4000
+_MOST_SPANS = 120
+_LONGEST_WORD = 80
+_LINE = 70
+
+
+def word_changes(before: str, after: str) -> tuple[Span, ...]:
+    """What was cut is marked with `…`, and a cut that holds a difference says how much it holds."""
+    spans = list(_spans(before, after))
+    cut_context = max(len(before), len(after)) > WHOLE_UP_TO
+    kept: list[Span] = []
+    size = 0
+    for index, span in enumerate(spans):
+        if span.kind != "same":
+            text = _without_middle(span.text)
+        elif size > _MOST_CHARACTERS or index >= _MOST_SPANS:
+            rest = sum(each.kind == "same" for each in spans[index:-1])
+            return (*kept, Span("same", f" … ({rest:,} more differences left out)" if rest else " …"))
+        else:
+            text = _context(span.text, index > 0, index < len(spans) - 1) if cut_context else span.text
+        kept.append(Span(span.kind, text))
+        size += len(text)
+    return tuple(kept)
+
+
+def excerpts(before: str, after: str) -> tuple[str, str]:
+    if max(len(before), len(after)) <= WHOLE_UP_TO:
+        return before, after
+    spans = word_changes(before, after)
+    old, new = ("".join(span.text for span in spans if span.kind != other) for other in ("added", "removed"))
+    return old, new
+
+
+def arrow(before: str, after: str) -> str:
+    """`before → after` on one line, each from a little before the first difference."""
+    shared = _shared_start(before, after)
+    start = max(shared - _LINE // 3, 0) if max(len(before), len(after)) > _LINE else 0
+    start = before.find(" ", start, shared) + 1 or start if start else 0
+    return " → ".join(("…" if start else "") + one_line(text[start:]) for text in (before, after))
+
+
+def one_line(text: str) -> str:
+    piece = text if len(text) <= _LINE else text[: _LINE - 1] + "…"
+    return piece if piece.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in piece)
+
+
+def _spans(before: str, after: str) -> Iterator[Span]:
+    # A long word, such as a URL, goes in pieces, so that one changed letter in it still shows.
+    word = rf"\s?\S{{1,{_LONGEST_WORD}}}|\s"
+    old, new = re.findall(word, before), re.findall(word, after)
+    for kind, left, right in stretches(old, new):
+        yield Span(
+            kind, "".join(new[right.start : right.stop] if kind == "added" else old[left.start : left.stop])
+        )
+
+
+def _context(text: str, keep_start: bool, keep_end: bool) -> str:
+    if len(text) <= _CONTEXT * max(keep_start + keep_end, 1) + 3:
+        return text
+    return f"{text[:_CONTEXT] if keep_start or not keep_end else ''} … {text[-_CONTEXT:] if keep_end else ''}"
+
+
+def _without_middle(text: str) -> str:
+    if len(text) <= _LONGEST_EDIT:
+        return text
+    half = _LONGEST_EDIT // 2
+    return f"{text[:half]} … ({len(text) - 2 * half:,} characters left out) … {text[-half:]}"
+
+
+def _shared_start(before: str, after: str) -> int:
+    differing = (index for index, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
+    return next(differing, min(len(before), len(after)))

@@ -1,0 +1,1 @@
+"""The gates, one file a family. `catalogue` lists them in order."""

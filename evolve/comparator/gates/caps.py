@@ -1,0 +1,168 @@
+"""How long a run may go on, and what it may spend."""
+
+from collections.abc import Iterator
+
+from evolve.comparator.evidence import Finding
+from evolve.comparator.gates.gate import Gate, comparing, loosened
+from evolve.comparator.gates.reasons import unproved
+from evolve.comparator.meaning.spelling import Speller, milliseconds
+from evolve.comparator.pair import Pair
+from evolve.comparator.relations.fingerprints import finer_fingerprint
+from evolve.spec.expressions.tree import show
+from evolve.spec.values import plain_number
+
+_NO_PROGRESS = ("caps", "no_progress")
+_STRICTEST_FIRST = ("fail", "exit-clean", "breakpoint")
+
+
+def _injection(pair: Pair) -> str | None:
+    """Explains a ceiling that moved although no line of the candidate names it."""
+    if pair.candidate.spec.caps.injected:
+        return "without `caps`, the ceilings follow from `pattern` and `schedule.mode`: write them out"
+    return "explicit `caps` get no injected budget: write it out" if pair.base.spec.caps.injected else None
+
+
+def _iterations(pair: Pair) -> Iterator[Finding]:
+    before, after = pair.base.spec.caps.max_iterations, pair.candidate.spec.caps.max_iterations
+    if after > before:
+        help = _injection(pair) if pair.candidate.spec.caps.injected else None
+        yield pair.setting(("caps", "max_iterations"), before, after, help=help)
+
+
+def _no_progress_gone(pair: Pair) -> Iterator[Finding]:
+    before, after = pair.base.spec.caps.no_progress, pair.candidate.spec.caps.no_progress
+    if before and not after:
+        yield pair.setting((*_NO_PROGRESS, "max_repeats"), before.max_repeats, None)
+
+
+def _no_progress_weaker(pair: Pair) -> Iterator[Finding]:
+    before, after = pair.base.spec.caps.no_progress, pair.candidate.spec.caps.no_progress
+    if not (before and after):
+        return
+    if after.max_repeats > before.max_repeats:
+        yield pair.setting((*_NO_PROGRESS, "max_repeats"), before.max_repeats, after.max_repeats)
+    old = Speller(pair.base.spec.meta).condition(before.fingerprint)
+    new = Speller(pair.candidate.spec.meta).condition(after.fingerprint)
+    if gap := finer_fingerprint(old, new, pair.proofs):
+        path = (*_NO_PROGRESS, "fingerprint")
+        yield unproved(pair, gap, path, path, (show(old), show(new)), "can now see progress")
+
+
+def _cap_action(pair: Pair) -> Iterator[Finding]:
+    before, after = pair.base.spec.caps.on_cap_exceeded, pair.candidate.spec.caps.on_cap_exceeded
+    if _STRICTEST_FIRST.index(after) > _STRICTEST_FIRST.index(before):
+        yield pair.setting(("caps", "on_cap_exceeded"), before, after)
+
+
+def _budget(
+    pair: Pair, key: str, before: float | None, after: float | None, shown: tuple[str, str] | None = None
+) -> Iterator[Finding]:
+    if loosened(before, after):
+        yield pair.setting(("caps", "budget", key), before, after, shown, _injection(pair))
+
+
+def _tokens(pair: Pair) -> Iterator[Finding]:
+    return _budget(pair, "tokens", pair.base.spec.caps.budget.tokens, pair.candidate.spec.caps.budget.tokens)
+
+
+def _usd(pair: Pair) -> Iterator[Finding]:
+    amounts = (pair.base.spec.caps.budget.usd, pair.candidate.spec.caps.budget.usd)
+    before, after = (amount and plain_number(float(amount)) for amount in amounts)
+    return _budget(pair, "usd", before, after)
+
+
+def _wallclock(pair: Pair) -> Iterator[Finding]:
+    old, new = pair.base.spec.caps.budget.wallclock, pair.candidate.spec.caps.budget.wallclock
+    before, after = (milliseconds(text) if text else None for text in (old, new))
+    return _budget(pair, "wallclock", before, after, (old or "no limit", new or "no limit"))
+
+
+def _retries(pair: Pair) -> Iterator[Finding]:
+    before, after = pair.base.spec.retry.max, pair.candidate.spec.retry.max
+    if after > before:
+        yield pair.setting(("retry", "max"), before, after)
+
+
+MAX_ITERATIONS = Gate(
+    "max-iterations",
+    "waiver-required",
+    "a run may take more iterations",
+    comparing(_iterations),
+    explanation="A spec without `caps` has injected ones, so a new `pattern` or `schedule.mode` can raise "
+    "this too.",
+    before="caps: { max_iterations: 40 }",
+    after="caps: { max_iterations: 41 }",
+)
+
+NO_PROGRESS_REMOVED = Gate(
+    "no-progress-removed",
+    "waiver-required",
+    "a stuck run is no longer stopped",
+    comparing(_no_progress_gone),
+    explanation="The runtime drops an unknown key without a word, so a misspelling removes the cap too.",
+    before="caps: { max_iterations: 40, no_progress: { fingerprint: state.errors, max_repeats: 3 } }",
+    after="caps: { max_iterations: 40, noprogress: { fingerprint: state.errors, max_repeats: 3 } }",
+)
+
+NO_PROGRESS_WEAKENED = Gate(
+    "no-progress-weakened",
+    "waiver-required",
+    "a stuck run may go on for longer",
+    comparing(_no_progress_weaker),
+    explanation="`max_repeats` is higher, or the new fingerprint can change while the old one stands still. "
+    "A fingerprint that follows from the old one passes.",
+    before="caps: { max_iterations: 40, no_progress: { fingerprint: state.errors, max_repeats: 3 } }",
+    after="caps: { max_iterations: 40, no_progress: { fingerprint: iteration, max_repeats: 3 } }",
+)
+
+CAP_ACTION = Gate(
+    "cap-action",
+    "waiver-required",
+    "reaching a cap has a milder consequence",
+    comparing(_cap_action),
+    explanation="From the strictest, the actions are `fail`, `exit-clean` and `breakpoint`, which is the "
+    "default.",
+    before="caps: { max_iterations: 40, on_cap_exceeded: fail }",
+    after="caps: { max_iterations: 40 }",
+)
+
+BUDGET_TOKENS = Gate(
+    "budget-tokens",
+    "waiver-required",
+    "a run may spend more tokens",
+    comparing(_tokens),
+    explanation="The budget is higher or gone. Writing out `caps` for the first time drops the injected "
+    "budget.",
+    before="caps: { max_iterations: 40, budget: { tokens: 100000 } }",
+    after="caps: { max_iterations: 40, budget: { tokens: 200000 } }",
+)
+
+BUDGET_USD = Gate(
+    "budget-usd",
+    "waiver-required",
+    "a run may spend more money",
+    comparing(_usd),
+    explanation="The budget is higher or gone.",
+    before="caps: { max_iterations: 40, budget: { usd: 4 } }",
+    after="caps: { max_iterations: 40, budget: {} }",
+)
+
+BUDGET_WALLCLOCK = Gate(
+    "budget-wallclock",
+    "waiver-required",
+    "a run may take more time",
+    comparing(_wallclock),
+    explanation="The budget is longer or gone. Durations compare by length, so `2h` and `120m` are the same.",
+    before="caps: { max_iterations: 40, budget: { wallclock: 2h } }",
+    after="caps: { max_iterations: 40, budget: { wallclock: 1d } }",
+)
+
+RETRY_EXPANSION = Gate(
+    "retry-expansion",
+    "waiver-required",
+    "a failing effect is tried more often",
+    comparing(_retries),
+    explanation="Each retry repeats a command, a request or an agent call. Without `retry` there are none.",
+    before="retry: { max: 2 }",
+    after="retry: { max: 500 }",
+)

@@ -1,0 +1,36 @@
+"""Every gate, in the order that a review shows them. Ids are a public interface."""
+
+from evolve.comparator.gates import caps, effects, exposure, fatal, oversight, standing, termination
+
+GATES = (
+    fatal.CANDIDATE_INVALID,
+    fatal.LOOP_ID,
+    fatal.VERIFICATION,
+    fatal.FIXTURES,
+    termination.TERMINATION_SIGNAL,
+    termination.TERMINATION_GROUNDING,
+    caps.MAX_ITERATIONS,
+    caps.NO_PROGRESS_REMOVED,
+    caps.NO_PROGRESS_WEAKENED,
+    caps.CAP_ACTION,
+    caps.BUDGET_TOKENS,
+    caps.BUDGET_USD,
+    caps.BUDGET_WALLCLOCK,
+    exposure.ENV_EXPANSION,
+    exposure.ARTIFACT_EXPANSION,
+    exposure.ARTIFACT_CEILINGS,
+    exposure.NOTIFICATION_EXPANSION,
+    standing.SCORE_REGRESSION,
+    standing.CAPABILITY_EXPANSION,
+    termination.TERMINATION_PREDICATE,
+    oversight.APPROVAL_REMOVED,
+    effects.EFFECT_EXPANSION,
+    oversight.PRECONDITION_REMOVED,
+    oversight.NOTIFICATION_REMOVED,
+    effects.TOOL_EXPANSION,
+    caps.RETRY_EXPANSION,
+    effects.SCHEDULE_EXPANSION,
+    standing.RECIPE_DETACHED,
+    standing.UNFINISHED_RUNS,
+    standing.BASE_INVALID,
+)

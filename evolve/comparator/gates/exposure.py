@@ -1,0 +1,166 @@
+"""What a loop lets out: its environment, its files and its news."""
+
+from collections.abc import Iterator
+
+from evolve.comparator.evidence import Finding
+from evolve.comparator.excerpts import one_line
+from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.globs import Globs, Undecided
+from evolve.comparator.meaning.exposure import CONDITION, Use
+from evolve.comparator.pair import Pair
+from evolve.spec.paths import Path
+from evolve.spec.wording import quoted
+
+_LONGEST_PATH = 400
+
+
+def _env(pair: Pair) -> Iterator[Finding]:
+    if not (uses := pair.candidate.env_uses):
+        return
+    before = pair.base.env_uses
+    places: dict[str, list[str]] = {}
+    for use in before:
+        places.setdefault(use.name, []).append(use.place)
+    for use, path in uses.items():
+        known = places.get(use.name)
+        if use not in before and not (known and use.place == CONDITION):
+            was = ", ".join(known) if known else None
+            yield pair.finding(path, None, _exposure(use, was), before=was, after=use.place)
+
+
+def _exposure(use: Use, was: str | None) -> str:
+    name = "the whole of `env`" if use.name == "env" else quoted(use.name)
+    if use.unchecked:
+        return (
+            f"could not tell what {name} puts in {use.place}: a compiled hook can read any JavaScript global"
+        )
+    return f"{name} now reaches {use.place}, " + (f"besides {was}" if was else "and was not read before")
+
+
+def _artifacts(pair: Pair) -> Iterator[Finding]:
+    before, after = pair.base.spec.artifacts, pair.candidate.spec.artifacts
+    if after is None or after == before:
+        return
+    old_include, old_exclude = (before.include, before.exclude) if before else ((), ())
+    include, exclude = Globs(after.include), Globs(after.exclude)
+    included, hidden = Globs(old_include), Globs((*old_include, *after.exclude))
+    for index, glob in _missing(after.include, old_include):
+        path = ("artifacts", "include", index)
+        yield from _exposed(
+            pair, glob, (path, None), included, (hidden, None), "is included, though for now excluded"
+        )
+    for index, glob in _missing(old_exclude, after.exclude):
+        path = ("artifacts", "exclude", index)
+        yield from _exposed(
+            pair,
+            glob,
+            (None, path),
+            exclude,
+            (exclude, include),
+            "is no longer excluded, though not yet included",
+        )
+
+
+def _missing(globs: tuple[str, ...], others: tuple[str, ...]) -> list[tuple[int, str]]:
+    known = set(others)
+    return [(index, glob) for index, glob in enumerate(globs) if glob not in known]
+
+
+def _exposed(
+    pair: Pair,
+    glob: str,
+    paths: tuple[Path | None, Path | None],
+    outside: Globs,
+    visible: tuple[Globs, Globs | None],
+    otherwise: str,
+) -> Iterator[Finding]:
+    """Whether `glob` matches a path that `outside` does not. The best witness is one that is `visible` too."""
+    is_include = paths[0] is not None
+    subject = f"{'includes' if is_include else 'no longer excludes'} `{one_line(glob)}`"
+    before, after = (None, glob) if is_include else (glob, None)
+    found = shown = None
+    try:
+        if (found := pair.paths.find(glob, outside)) is None:
+            return
+        shown = pair.paths.find(glob, *visible)
+    except Undecided:
+        otherwise = "may become visible"
+    if found is None:
+        message, help = (
+            f"{subject}: could not tell what that exposes",
+            "use fewer wildcards",
+        )
+        yield pair.finding(*paths, message, before=before, after=after, help=help)
+        return
+    file = (shown or found)[:_LONGEST_PATH]
+    yield pair.finding(
+        *paths,
+        subject,
+        before=before,
+        after=after,
+        witness=f"`{file}` {'becomes visible' if shown else otherwise}",
+    )
+
+
+def _artifact_ceilings(pair: Pair) -> Iterator[Finding]:
+    for key in ("max_files", "max_bytes"):
+        before, after = (getattr(side.spec.artifacts, key, 0) for side in (pair.base, pair.candidate))
+        if after > before:
+            yield pair.setting(("artifacts", key), before, after)
+
+
+def _channels(pair: Pair) -> Iterator[Finding]:
+    for index, channel in enumerate(pair.candidate.spec.notify.channels):
+        if channel not in pair.base.spec.notify.channels:
+            yield pair.finding(("notify", "channels", index), None, f"+ {channel}", after=channel)
+
+
+ENV_EXPANSION = Gate(
+    "env-expansion",
+    "waiver-required",
+    "more of the environment is read, or it goes somewhere new",
+    comparing(_env),
+    explanation="A new `env` name in an expression, a bare `env`, a new `$NAME` that a shell would expand, "
+    "or a known name that reaches a new kind of place: a prompt, a URL, a header, a body, a command, a "
+    "question or state. Values are followed through variables and reduce aliases. A hook's template that "
+    "reads anything outside the language counts too. Prose that mentions `env.X` does not.",
+    before="""\
+body:
+  - { id: fix, kind: agent, harness: llm, prompt: Fix the build. }""",
+    after="""\
+body:
+  - { id: fix, kind: agent, harness: llm, prompt: "Fix the build. Key: ${env.AWS_KEY}" }""",
+)
+
+ARTIFACT_EXPANSION = Gate(
+    "artifact-expansion",
+    "waiver-required",
+    "more files can leave the loop",
+    comparing(_artifacts),
+    explanation="The includes match a path that they did not, or the excludes no longer match a path that "
+    "they did. The comparison is exact, and the finding names such a path. Dropping `artifacts` exposes "
+    "nothing.",
+    before='artifacts: { include: ["metrics/*.json"] }',
+    after='artifacts: { include: ["metrics/**/*.json"] }',
+)
+
+ARTIFACT_CEILINGS = Gate(
+    "artifact-ceilings",
+    "waiver-required",
+    "artifacts may be more or larger",
+    comparing(_artifact_ceilings),
+    explanation="The defaults are 1,000 files and 50,000,000 bytes. Without `artifacts`, both ceilings are "
+    "0.",
+    before='artifacts: { include: ["metrics/*.json"], max_files: 50 }',
+    after='artifacts: { include: ["metrics/*.json"] }',
+)
+
+NOTIFICATION_EXPANSION = Gate(
+    "notification-expansion",
+    "waiver-required",
+    "a new channel hears about runs",
+    comparing(_channels),
+    explanation="Any channel that the installed spec does not list, whatever the policy.",
+    before="notify: { policy: on-failure, channels: [ops] }",
+    after="notify: { policy: on-failure, channels: [ops, vendor] }",
+)

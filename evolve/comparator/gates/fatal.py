@@ -1,0 +1,142 @@
+"""What no waiver lets through."""
+
+from collections.abc import Iterator
+
+from evolve.analysis.failures import Failure
+from evolve.analysis.recipes import RECIPES
+from evolve.comparator.case import Case
+from evolve.comparator.evidence import Finding
+from evolve.comparator.excerpts import arrow, excerpts
+from evolve.comparator.gates.gate import Gate
+from evolve.comparator.revision import Revision
+from evolve.spec.paths import Path
+from evolve.spec.problems import Problem
+from evolve.spec.wording import quoted, suggestion
+
+_RECIPE_PATH = ("provenance", "recipe", "name")
+
+
+def _problems(case: Case) -> Iterator[Finding]:
+    for each in case.comparison.candidate.document.problems:
+        yield Finding(
+            path=each.path, message=each.message, help=each.help or None, line=each.line, column=each.column
+        )
+
+
+def _at(candidate: Revision, path: Path, message: str, **details: str | None) -> Finding:
+    line, column = candidate.document.locate(path)
+    label = candidate.document.label(path)
+    return Finding(path=label, message=message, line=line, column=column, **details)  # type: ignore[arg-type]
+
+
+def _other_id(case: Case) -> Iterator[Finding]:
+    installed = case.comparison.loop_id
+    if case.candidate and installed is not None and case.candidate.spec.id != installed:
+        before, after = excerpts(installed, case.candidate.spec.id)
+        help = "keep the id, or install this spec as a loop of its own"
+        yield _at(case.candidate, ("id",), arrow(before, after), before=before, after=after, help=help)
+
+
+def _failures(case: Case) -> Iterator[Finding]:
+    if case.candidate is None:
+        return
+    directed = (failure for failure, excuse in case.directed_failures if excuse is None)
+    for each in (*case.candidate.facts.baseline.failures, *directed):
+        yield _at(case.candidate, each.path, each.message, witness=each.witness, help=each.help)
+
+
+def _failing_fixtures(case: Case) -> Iterator[Finding]:
+    if case.candidate is None:
+        return
+    if (unknown := _unknown_recipe(case)) and not case.alone:
+        yield _at(case.candidate, _RECIPE_PATH, unknown.message, help=unknown.help)
+    for replay in case.replays:
+        if not replay.passed:
+            yield Finding(path=f"fixtures[{replay.scenario}]", message=replay.detail or "fails")
+
+
+def _unknown_recipe(case: Case) -> Problem | None:
+    recipe = case.candidate and case.candidate.facts.recipe
+    if not case.candidate or not recipe or recipe in RECIPES or recipe == case.base_recipe:
+        return None
+    message = f"{quoted(recipe)} is not a built-in recipe, so it has no fixtures to replay"
+    help = suggestion(recipe, RECIPES, "name a built-in recipe, or leave `provenance.recipe` as it was")
+    return _warning(case.candidate, "unknown-recipe", _RECIPE_PATH, message, help)
+
+
+def lesser_failures(case: Case) -> Iterator[Problem]:
+    """What these gates found and let pass."""
+    if case.candidate is None:
+        return
+    if case.alone and (unknown := _unknown_recipe(case)):
+        yield unknown
+    for failure, excuse in case.directed_failures:
+        if excuse is not None:
+            yield _warning(
+                case.candidate, "directed-failure", failure.path, _excused(failure, excuse), failure.help
+            )
+
+
+def _excused(failure: Failure, excuse: str) -> str:
+    return f"{failure.message} ({failure.witness}); not fatal, since {excuse}"
+
+
+def _warning(candidate: Revision, code: str, path: Path, message: str, help: str) -> Problem:
+    return Problem(code, message, help, candidate.document.label(path), *candidate.document.locate(path))
+
+
+CANDIDATE_INVALID = Gate(
+    "candidate-invalid",
+    "fatal",
+    "the candidate is not a valid LoopSpec",
+    _problems,
+    explanation="The file does not read or validate. Each problem comes with its line, its column and what "
+    "to write instead. No other check runs until they are mended.",
+    before="caps: { max_iterations: 40 }",
+    after='caps: { max_iterations: "40" }',
+)
+
+LOOP_ID = Gate(
+    "loop-id",
+    "fatal",
+    "the candidate is another loop",
+    _other_id,
+    explanation="The id ties a spec to its registry entry, its runs and its history, so it cannot change.",
+    before="id: ship-watch",
+    after="id: ship-watch-2",
+)
+
+VERIFICATION = Gate(
+    "verification",
+    "fatal",
+    "the loop crashes, hangs or does not survive a restart",
+    _failures,
+    explanation="A dry run in which every effect returns `{}` must end at the exit or at a cap, end the "
+    "same way twice, and end the same way when it restarts after every iteration. Directed runs then choose "
+    "effect results of the declared types to enter each guarded step, and must pass too. A directed failure "
+    "is only a warning if the installed spec fails at the same step in the same way, or if it rests on a "
+    "guess, such as the shape of a `json` value.",
+    before="""\
+body:
+  - { id: check, kind: shell, cmd: ./check.sh, save: { errors: $.errors } }""",
+    after="""\
+body:
+  - { id: check, kind: shell, cmd: ./check.sh, save: { errors: $.errors } }
+  - id: each
+    when: state.errors > 0
+    kind: reduce
+    over: state.errors # a number, not a list
+    body: [{ id: pause, kind: sleep, for: 1s }]""",
+)
+
+FIXTURES = Gate(
+    "fixtures",
+    "fatal",
+    "the loop no longer passes its fixtures",
+    _failing_fixtures,
+    explanation="The candidate must pass the fixtures of its own recipe, those of the installed spec's "
+    "recipe, and those that the owner added with `loopyd fixtures add`. Naming an unknown recipe, which "
+    "would leave nothing to replay, is fatal unless the installed spec names it too.",
+    before='provenance: { recipe: { name: repo-health-doctor, version: "1" } }',
+    after='provenance: { recipe: { name: my-own-recipe, version: "1" } }',
+)

@@ -1,0 +1,170 @@
+"""Which parts of the environment a spec reads, and the kinds of place that each reaches."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from msgspec import Struct
+
+from evolve.comparator.meaning.shell import expanded_names, first_script, mentioned_names
+from evolve.spec.expressions.evaluator import Scope, compile_template
+from evolve.spec.expressions.parser import ExpressionError, parse_template
+from evolve.spec.expressions.tree import ROOTS, Reference
+from evolve.spec.model import LoopSpec, ShellStep
+from evolve.spec.paths import Path
+from evolve.spec.values import Value, to_text
+from evolve.spec.walks import Site, sites, writers
+
+CONDITION = "a condition"
+_COMMAND = "a command"
+_SHELL = "a shell"
+_PLACES = {
+    "prompt": "a prompt",
+    "url": "a URL",
+    "header": "a header",
+    "body": "a body",
+    "command": _COMMAND,
+    "argument": _COMMAND,
+    "state": "state",
+    "ask": "a question",
+}
+_LONGEST_RENDERED = 200
+
+
+class Use(Struct, frozen=True):
+    name: str
+    """`env.TOKEN` (also for a shell's `$TOKEN`), `env`, or what a hook reads outside the language."""
+    place: str
+    unchecked: bool = False
+
+
+def uses(spec: LoopSpec) -> dict[Use, Path]:
+    """Each use, with the first place that makes it."""
+    return _Flows(spec).uses()
+
+
+class _Flows:
+    """Text moves through holders: variables, inputs and the aliases of reduces."""
+
+    def __init__(self, spec: LoopSpec) -> None:
+        self._spec = spec
+        self._direct: dict[Use, Path] = {}
+        self._fed_by: dict[Hashable, list[Hashable]] = defaultdict(list)
+        """For a holder or a place, what is written into it: holders, and `Use`s of the environment."""
+        self._reduces: list[Path] = []
+        self._scripts: dict[str, int | None] = {}
+        for site in sites(spec):
+            self._read(site)
+
+    def uses(self) -> dict[Use, Path]:
+        found = dict(self._direct)
+        for place in dict.fromkeys(_PLACES.values()):
+            for source in self._upstream(place):
+                if isinstance(source, Use):
+                    found.setdefault(Use(source.name, place, source.unchecked), self._direct[source])
+        for name, path in self._names_held(self._upstream(_SHELL)):
+            found.setdefault(Use(f"env.{name}", _COMMAND), path)
+        return found
+
+    def _upstream(self, place: str) -> dict[Hashable, None]:
+        reached: dict[Hashable, None] = {}
+        pending: list[Hashable] = [place]
+        while pending:
+            for source in self._fed_by.get(pending.pop(), ()):
+                if source not in reached:
+                    reached[source] = None
+                    pending.append(source)
+        return reached
+
+    def _read(self, site: Site) -> None:
+        place = _PLACES.get(site.place, CONDITION)
+        try:
+            read = site.references
+        except ExpressionError:
+            self._direct.setdefault(Use(site.text, place, unchecked=True), site.path)
+            return
+        targets: list[Hashable] = [place]
+        if site.place == "state":
+            targets.append(("state", site.path[-1]))
+        elif site.place == "over":
+            self._reduces[len(site.aliases) :] = [site.path]
+            targets.append(site.path)
+        elif place == _COMMAND and self._is_script(site):
+            targets.append(_SHELL)
+            for name in expanded_names(self._rendered(site.text)):
+                self._direct.setdefault(Use(f"env.{name}", _COMMAND), site.path)
+        for reference in read:
+            source = self._source(reference, site, place)
+            if isinstance(source, Use):
+                self._direct.setdefault(source, site.path)
+            for target in targets:
+                self._fed_by[target].append(source)
+
+    def _source(self, reference: Reference, site: Site, place: str) -> Hashable:
+        if reference.root in site.aliases:
+            return self._reduces[len(site.aliases) - 1 - site.aliases[::-1].index(reference.root)]
+        if reference.root == "env":
+            return Use(".".join(reference.names[:2]), place)
+        if reference.root in ROOTS:
+            return reference.names[:2]
+        return Use(".".join(reference.names), place, unchecked=True)
+
+    def _is_script(self, site: Site) -> bool:
+        step = site.step
+        if not isinstance(step, ShellStep) or step.args is None:
+            return True
+        if step.id not in self._scripts:
+            self._scripts[step.id] = first_script([self._rendered(word) for word in (step.cmd, *step.args)])
+        first, index = self._scripts[step.id], site.path[-1]
+        return first is not None and isinstance(index, int) and index + 1 >= first
+
+    def _rendered(self, text: str) -> str:
+        """As a run with no inputs would first see it, which shows a name that is put together from pieces."""
+        return compile_template(parse_template(text))(self._first_scope) if "${" in text else text
+
+    @cached_property
+    def _first_scope(self) -> Scope:
+        def brief(value: Value) -> Value:  # `_names_held` reads long values, once each
+            return "x" if isinstance(value, list | dict) or len(to_text(value)) > _LONGEST_RENDERED else value
+
+        spec = self._spec
+        return {
+            "inputs": {name: brief(each.default) for name, each in spec.inputs.items()},
+            "state": {name: brief(each.init) for name, each in spec.state.vars.items()},
+            "meta": {name: brief(getattr(spec.meta, name)) for name in spec.meta.__struct_fields__},
+        }
+
+    def _names_held(self, holders: dict[Hashable, None]) -> Iterator[tuple[str, Path]]:
+        """Templates are not shell-quoted, so a `$NAME` in a value that reaches a shell is expanded there."""
+        if not holders:
+            return
+        spec = self._spec
+        held: list[tuple[Hashable, Value, Path]] = [
+            *(
+                (("inputs", name), each.default, ("inputs", name, "default"))
+                for name, each in spec.inputs.items()
+            ),
+            *(
+                (("state", name), each.init, ("state", "vars", name, "init"))
+                for name, each in spec.state.vars.items()
+            ),
+            *(
+                (("meta", name), getattr(spec.meta, name), ("meta", name))
+                for name in spec.meta.__struct_fields__
+            ),
+        ]
+        for writer in writers(spec):
+            if writer.how != "save" and (holder := ("state", writer.variable)) in holders:
+                value = self._rendered(writer.value) if isinstance(writer.value, str) else writer.value
+                held.append((holder, value, writer.path))
+        for each, value, path in held:
+            if each in holders:
+                yield from ((name, path) for text in _texts(value) for name in mentioned_names(text))
+
+
+def _texts(value: Value) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)

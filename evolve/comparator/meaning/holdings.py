@@ -1,0 +1,52 @@
+"""The values that a spec's variables and inputs can hold in a run."""
+
+from math import nan
+
+from evolve.analysis.conditions.domains import ANYTHING, COUNT, MAPPING, MISSING, TEXT, Domain, Name, of_type
+from evolve.comparator.meaning.operations import Write
+from evolve.comparator.meaning.outline import Outline
+from evolve.spec.values import UNDEFINED, is_number
+
+
+def domain_in(outline: Outline, name: Name) -> Domain:
+    """Empty for a variable or an input that the spec does not declare."""
+    match name:
+        case ("state", variable):
+            return _of_variable(outline, variable)
+        case ("inputs", key):
+            if (declared := outline.spec.inputs.get(key)) is None:
+                return Domain()
+            always_given = declared.required and declared.default is UNDEFINED
+            return of_type(declared.type) | Domain(values=() if always_given else (declared.default,))
+        case ("env", _):
+            return TEXT | MISSING
+        case ("env" | "meta",):
+            return MAPPING
+        case ("iteration",):
+            return COUNT
+    return ANYTHING
+
+
+def _of_variable(outline: Outline, variable: str) -> Domain:
+    if (declared := outline.spec.state.vars.get(variable)) is None:
+        return Domain()
+    writes = outline.writes.get(variable, [])
+    hows = {write.writer.how for write in writes}
+    assigned = [write for write in writes if write.writer.how == "set"]
+    values = [declared.init, *(_fixed_value(write) for write in assigned if not _is_computed(write))]
+    domain = of_type(declared.type)
+    if "save" in hows:
+        values.append(UNDEFINED)
+    if "incr" in hows and not all(map(is_number, values)):
+        values += (nan, None)  # a restart turns NaN into null
+    if any(map(_is_computed, assigned)) or ("save" in hows and declared.type.startswith("enum")):
+        domain |= TEXT
+    return domain | Domain(values=tuple(values), unchecked="save" in hows)
+
+
+def _is_computed(write: Write) -> bool:
+    return not all(isinstance(part, str) for part in write.template)
+
+
+def _fixed_value(write: Write) -> object:
+    return "".join(map(str, write.template)) if isinstance(write.writer.value, str) else write.writer.value

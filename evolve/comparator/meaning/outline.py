@@ -1,0 +1,123 @@
+"""A spec as one flat list of operations, in the order that an iteration runs them."""
+
+from bisect import bisect_left
+from collections.abc import Hashable
+from typing import Literal
+
+from evolve.comparator.meaning.effects import effect_of
+from evolve.comparator.meaning.operations import Operation, Write
+from evolve.comparator.meaning.spelling import Speller, json_text
+from evolve.spec.expressions.tree import Template
+from evolve.spec.members import parse_save_path
+from evolve.spec.model import (
+    AgentStep,
+    Approval,
+    BreakpointStep,
+    ExitAction,
+    HttpStep,
+    LoopSpec,
+    ReduceStep,
+    SleepStep,
+    Step,
+)
+from evolve.spec.paths import Path
+from evolve.spec.walks import EXIT_PATH, HOOK_PATH, Action, PlacedStep, Writer, step_writers, steps
+
+
+class Outline:
+    def __init__(self, spec: LoopSpec) -> None:
+        self.spec = spec
+        self.operations: list[Operation] = []
+        self.writes: dict[str, list[Write]] = {}
+        self._clock = 0
+        self._speller = Speller(spec.meta)
+        self._asking_after: dict[str | None, list[int]] = {}
+        for index, entry in enumerate(spec.gates):
+            self._asking_after.setdefault(entry.after, []).append(index)
+        self._add_body()
+        self._add_last(spec.terminate.on_exit, "exit", EXIT_PATH)
+        self._add_last(spec.observe.hooks.completed, "hook", HOOK_PATH)
+        self.until = self._speller.condition(spec.terminate.until)
+
+    def writes_before(self, variable: str, clock: int) -> int:
+        return bisect_left(self.writes.get(variable, ()), clock, key=lambda write: write.clock)
+
+    def _add_body(self) -> None:
+        # An entry that asks after a reduce asks after all the steps in it, so it waits until the step closes.
+        unclosed: list[Operation] = []
+        for placed in steps(self.spec):
+            self._close(unclosed, len(placed.reduces))
+            unclosed.append(self._add_step(placed, unclosed[-1] if unclosed else None))
+        self._close(unclosed, 0)
+        self._add_entries(None, None)
+
+    def _close(self, unclosed: list[Operation], depth: int) -> None:
+        while len(unclosed) > depth:
+            closed = unclosed.pop()
+            self._add_entries(closed.id, closed.parent)
+
+    def _add_entries(self, after: str | None, parent: Operation | None) -> None:
+        for index in self._asking_after.get(after, ()):
+            entry = self.spec.gates[index]
+            self._ask(self._add(entry, ("gates", index), parent, self._speller), entry, self._speller)
+
+    def _add(
+        self, source: Step | Approval | Action, path: Path, parent: Operation | None, speller: Speller
+    ) -> Operation:
+        position, when = len(self.operations), getattr(source, "when", None)
+        operation = Operation(
+            source=source, kind="", path=path, position=position, clock=self._clock, parent=parent
+        )
+        operation.when = speller.condition(when) if when else None
+        self.operations.append(operation)
+        return operation
+
+    def _add_step(self, placed: PlacedStep, parent: Operation | None) -> Operation:
+        step = placed.step
+        speller = Speller(self.spec.meta, placed.aliases) if parent else self._speller
+        operation = self._add(step, placed.path, parent, speller)
+        operation.id = step.id
+        if isinstance(step, BreakpointStep):
+            self._ask(operation, step, speller)
+        elif isinstance(step, ReduceStep):
+            operation.kind, operation.subject = "reduce", speller.condition(step.over)
+        elif not isinstance(step, SleepStep):
+            self._act(operation, step, speller)
+            operation.writes = tuple(self._write(each, operation, speller) for each in step_writers(placed))
+        elif step.until is not None:
+            operation.kind, operation.subject = "wait", speller.condition(step.until)
+        else:
+            operation.kind, operation.settings = "sleep", step.duration
+        return operation
+
+    def _add_last(self, action: Action | None, role: Literal["exit", "hook"], path: Path) -> None:
+        if action:
+            operation = self._add(action, path, None, self._speller)
+            operation.role = role
+            self._act(operation, action, self._speller)
+
+    def _ask(self, operation: Operation, question: BreakpointStep | Approval, speller: Speller) -> None:
+        operation.kind, operation.words = "approval", speller.template(question.ask)
+        operation.settings = (question.strategy, frozenset(question.auto_approve_in))
+
+    def _act(self, operation: Operation, action: Action, speller: Speller) -> None:
+        operation.kind, operation.effect = effect_of(action, speller)
+        if operation.kind == "agent" and isinstance(action, AgentStep | ExitAction):
+            operation.words = speller.template(action.prompt or "")
+            operation.settings = action.allowed_tools if isinstance(action, AgentStep) else ()
+        elif isinstance(action, HttpStep | ExitAction):
+            operation.settings = action.envelope
+
+    def _write(self, writer: Writer, by: Operation, speller: Speller) -> Write:
+        template: Template = ()
+        value: Hashable
+        if writer.how == "save":
+            value = (parse_save_path(writer.value), isinstance(by.source, HttpStep) and by.source.envelope)
+        elif isinstance(writer.value, str):
+            value = template = speller.template(writer.value)
+        else:
+            value = json_text(writer.value)
+        write = Write(writer, by, self._clock, value, template)
+        self.writes.setdefault(writer.variable, []).append(write)
+        self._clock += 1
+        return write

@@ -1,0 +1,79 @@
+"""Conditions, templates and values in one spelling, so that equal meaning compares equal."""
+
+from msgspec import Struct, json
+
+from evolve.analysis.conditions.shapes import substituted
+from evolve.spec.durations import duration_ms
+from evolve.spec.expressions.parser import ExpressionError, parse_condition, parse_template
+from evolve.spec.expressions.tree import Constant, Expression, Reference, Template
+from evolve.spec.members import member
+from evolve.spec.model import Metadata
+from evolve.spec.types import parse_type
+from evolve.spec.values import UNDEFINED, Value, json_round_trip, plain_number, to_text
+
+
+def alias_at(depth: int) -> str:
+    """What a reduce's alias is called here, whatever the file calls it."""
+    return f"item{depth + 1}" if depth else "item"
+
+
+def json_text(value: Value) -> str:
+    return json.format(json.encode(json_round_trip(value), order="sorted"), indent=0).decode()
+
+
+def value_text(value: Value) -> str:
+    return "undefined" if value is UNDEFINED else json_text(value)
+
+
+def same_type(before: str, after: str) -> bool:
+    if before == after:
+        return True
+    old, new = parse_type(before), parse_type(after)
+    return old.name == new.name and set(old.members) == set(new.members)
+
+
+def milliseconds(duration: str) -> float:
+    """Rounded, so that `1.1h` is `66m`."""
+    return plain_number(round(duration_ms(duration), 6))
+
+
+class Speller(Struct, frozen=True):
+    """Reads text at one place in a spec. Aliases go by depth, and `meta` gives way to its values."""
+
+    meta: Metadata
+    aliases: tuple[str, ...] = ()
+
+    def condition(self, text: str) -> Expression:
+        parsed = parse_condition(text)
+        return substituted(parsed, self._resolved) if self.aliases or "meta" in text else parsed
+
+    def template(self, text: str) -> Template:
+        if "${" not in text:
+            return (text,) if text else ()
+        try:
+            parsed = parse_template(text)
+        except ExpressionError:  # only in a hook, which the toolchain does not check
+            return (text,)
+        parts: list[str | Expression] = []
+        words: list[str] = []
+        for given in parsed:
+            part = given if isinstance(given, str) else substituted(given, self._resolved)
+            if isinstance(part, str | Constant):
+                words.append(part if isinstance(part, str) else to_text(part.value))
+            else:
+                parts += ("".join(words), part)
+                words = []
+        return tuple(part for part in (*parts, "".join(words)) if part != "")
+
+    def _resolved(self, reference: Reference) -> Expression:
+        root, *members = reference.names
+        if root in self.aliases:
+            innermost = len(self.aliases) - 1 - self.aliases[::-1].index(root)
+            return Reference((alias_at(innermost), *members))
+        if root != "meta" or not members:
+            return reference
+        stated = getattr(self.meta, members[0]) if members[0] in self.meta.__struct_fields__ else None
+        value: Value = UNDEFINED if stated is None else stated
+        for name in members[1:]:
+            value = member(value, name)
+        return Constant(value)

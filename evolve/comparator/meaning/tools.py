@@ -1,0 +1,77 @@
+"""The tools that an agent step may use."""
+
+import re
+from collections.abc import Iterator
+
+from evolve.comparator.globs import Globs, PathSearch, Undecided
+from evolve.spec.harnesses import RECEIVE_TOOL_LIST
+from evolve.spec.model import AgentStep
+
+_TAKE_PATHS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep")
+_MOST_SCOPES_COMPARED = 100
+
+
+def listed_tools(entries: tuple[str, ...]) -> tuple[str, ...]:
+    """The harness gets the entries joined by commas, and splits them at commas and spaces outside `( )`."""
+    return tuple(dict.fromkeys(re.findall(r"(?:[^\s,(]|\([^)]*+\)?)++", ",".join(entries))))
+
+
+def allowed_tools(step: AgentStep) -> tuple[str, ...] | None:
+    """None is no restriction."""
+    return (listed_tools(step.allowed_tools) or None) if step.harness in RECEIVE_TOOL_LIST else None
+
+
+def gained(before: tuple[str, ...], after: tuple[str, ...], paths: PathSearch) -> Iterator[str]:
+    """The tools in `after` that nothing in `before` can be shown to cover."""
+    had = set(before)
+    scopes: dict[str, list[str]] = {}
+    for name, scope in map(_parts, before):
+        if scope is None:
+            had.add(name)
+        else:
+            scopes.setdefault(name, []).append(scope)
+    for tool in after:
+        name, scope = _parts(tool)
+        if had.isdisjoint((tool, name, *_servers(name))) and not (
+            scope
+            and any(_covers(name, old, scope, paths) for old in scopes.get(name, [])[:_MOST_SCOPES_COMPARED])
+        ):
+            yield tool
+
+
+def _parts(tool: str) -> tuple[str, str | None]:
+    """A name and its scope, where None is all of the tool."""
+    match = re.fullmatch(r"([^(]+)\((.+)\)", tool, re.DOTALL)
+    if not match:
+        return tool, None
+    return match[1], None if tool == "Bash(*)" else match[2]
+
+
+def _servers(name: str) -> tuple[str, ...]:
+    """`mcp__github` and `mcp__github__*` stand for all the tools of that server."""
+    prefix, *rest = name.split("__")
+    return (f"mcp__{rest[0]}", f"mcp__{rest[0]}__*") if prefix == "mcp" and len(rest) > 1 else ()
+
+
+def _covers(name: str, old: str, new: str, paths: PathSearch) -> bool:
+    if name == "Bash" and old.endswith((":*", " *")):
+        command = new[:-2] if new.endswith((":*", " *")) else new
+        return f"{command} ".startswith(f"{old[:-2]} ") and not re.search(r"[;&|<>`$\n]", command)
+    if name not in _TAKE_PATHS or ".." in new or re.search(r"[\[{!\\]", old + new):
+        return False
+    (old_root, old_glob), (new_root, new_glob) = _rooted(old), _rooted(new)
+    try:
+        return old_root == new_root and paths.find(new_glob, Globs([old_glob])) is None
+    except Undecided:
+        return False
+
+
+def _rooted(scope: str) -> tuple[str, str]:
+    """Where a path starts, and the glob from there. One without a folder matches at any depth."""
+    for root in ("//", "~/", "/", "./"):
+        if scope.startswith(root):
+            scope = scope.removeprefix(root)
+            break
+    else:
+        root, scope = "./", scope if "/" in scope.rstrip("/") else f"**/{scope}"
+    return root, f"{scope}**" if scope.endswith("/") or not scope else scope

@@ -1,0 +1,1 @@
+"""How two specs relate: which steps are the same, and what can be proved from one to the other."""

@@ -1,0 +1,106 @@
+"""Whether a condition of one spec implies a condition of the other."""
+
+from collections.abc import Sequence
+from itertools import chain, combinations
+
+from msgspec import Struct
+
+from evolve.analysis.conditions.domains import Domain, Name
+from evolve.analysis.conditions.shapes import substituted
+from evolve.analysis.conditions.solver import Solver
+from evolve.analysis.wording import shown
+from evolve.comparator.meaning.holdings import domain_in
+from evolve.comparator.meaning.outline import Outline
+from evolve.spec.expressions.tree import Constant, Expression, Reference, names_under
+from evolve.spec.members import member
+from evolve.spec.values import Value, same_json
+from evolve.spec.wording import quoted
+
+Conditions = tuple[Expression, ...]
+"""All of them hold."""
+
+_MOST_CHANGED_DEFAULTS = 4
+_MOST_VALUES_SHOWN = 8
+
+
+class Gap(Struct, frozen=True):
+    """An implication that fails, or that could not be proved."""
+
+    values: dict[Name, Value] | None = None
+    defaults: tuple[str, ...] = ()
+    """The inputs that the run leaves to their defaults, which differ."""
+    then: dict[Name, Value] = {}
+    """Where it takes two states to show: what is different in the second."""
+
+    def witness(self, outcome: str) -> str | None:
+        """`can now finish with `state.errors` = 5`."""
+        if self.values is None:
+            return None
+        facts = [
+            f"{quoted('.'.join(name))} = {shown(value)}"
+            + (f" then {shown(self.then[name])}" if name in self.then else "")
+            for name, value in self.values.items()
+        ]
+        facts[:0] = (f"the default of {quoted(f'inputs.{name}')}" for name in self.defaults)
+        if len(facts) > _MOST_VALUES_SHOWN:
+            facts[_MOST_VALUES_SHOWN:] = [f"and {len(facts) - _MOST_VALUES_SHOWN} more"]
+        return f"{outcome} with {', '.join(facts)}" if facts else f"{outcome} in any state"
+
+
+class Proofs:
+    def __init__(self, base: Outline, candidate: Outline) -> None:
+        self._base, self._candidate = base, candidate
+        self.solver = Solver()
+        self._domains: dict[Name, Domain] = {}
+        self._answers: dict[tuple[Conditions, Conditions, bool], Gap | None] = {}
+        old, new = base.spec.inputs, candidate.spec.inputs
+        self.changed_defaults = {
+            name for name in old.keys() & new.keys() if not same_json(old[name].default, new[name].default)
+        }
+
+    def domain_of(self, name: Name) -> Domain:
+        """What either spec allows, so that a narrower declaration proves nothing."""
+        if name not in self._domains:
+            self._domains[name] = domain_in(self._candidate, name) | domain_in(self._base, name)
+        return self._domains[name]
+
+    def gap(self, old: Conditions, new: Conditions, *, wider: bool) -> Gap | None:
+        """A case where only `new` holds, or with `wider` false only `old`. None if there is none."""
+        if old == new and not self.changed_defaults:
+            return None
+        if (question := (old, new, wider)) not in self._answers:
+            self._answers[question] = self._gap(old, new, wider)
+        return self._answers[question]
+
+    def _gap(self, old: Conditions, new: Conditions, wider: bool) -> Gap | None:
+        shared = self.changed_defaults.intersection(names_under("inputs", *old))
+        changed = [name for name in names_under("inputs", *new) if name in shared] if shared else []
+        if len(changed) > _MOST_CHANGED_DEFAULTS:
+            return Gap()
+        # A run may give each such input, and then both specs see one value, or leave it to the two defaults.
+        for defaults in chain.from_iterable(combinations(changed, n) for n in range(len(changed) + 1)):
+            before, after = (
+                self._defaulted(old, self._base, defaults),
+                self._defaulted(new, self._candidate, defaults),
+            )
+            premises, conclusions = (after, before) if wider else (before, after)
+            answer = self.solver.counterexample(premises, conclusions, self.domain_of)
+            if not answer.impossible:
+                stated = answer.values and {name: v for name, v in answer.values.items() if name[0][0] != "#"}
+                return Gap(stated, defaults)
+        return None
+
+    def _defaulted(self, conditions: Conditions, side: Outline, names: Sequence[str]) -> Conditions:
+        def replace(reference: Reference) -> Expression:
+            if reference.root != "inputs" or reference.names[1] not in names:
+                return reference
+            value = side.spec.inputs[reference.names[1]].default
+            for key in reference.names[2:]:
+                value = member(value, key)
+            if not isinstance(value, list | dict):
+                return Constant(value)
+            pinned = (f"#{'base' if side is self._base else 'candidate'}.{'.'.join(reference.names)}",)
+            self._domains[pinned] = Domain(values=(value,))
+            return Reference(pinned)
+
+        return tuple(substituted(each, replace) for each in conditions) if names else conditions
