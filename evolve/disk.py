@@ -26,14 +26,15 @@ def read_file(path: Path | str, limit: int | None = None) -> bytes | None:
         os.close(descriptor)
 
 
-def make_folder(path: Path) -> None:
+def make_folder(path: Path, *, durable: bool = True) -> None:
     """Creates the folder and any missing parents, each 0700 whatever the umask."""
     if path.is_dir():
         return
-    make_folder(path.parent)
+    make_folder(path.parent, durable=durable)
     path.mkdir(mode=0o700, exist_ok=True)
     path.chmod(0o700)
-    sync(path.parent)
+    if durable:
+        sync(path.parent)
 
 
 def write_file(

@@ -42,3 +42,10 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower() + (f" (`{error.filename}`)" if error.filename else "")
     return str(error)
+
+
+def trouble(error: Exception) -> Unavailable:
+    """An error of the system or of SQLite, as one of ours."""
+    where = "" if isinstance(error, OSError) else "audit.db: "
+    hint = "mend that and try again; the next command that writes recovers anything left half done"
+    return Unavailable("system", where + cause_of(error), hint=hint)

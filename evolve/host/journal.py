@@ -83,6 +83,10 @@ def ends_run(kind: str, data: Record) -> bool:
     return kind in ("terminated", "failed") or final_cap or is_abort(kind, data)
 
 
+def journal_key() -> bytes | None:
+    return os.environb.get(b"LOOPY_JOURNAL_KEY") or None
+
+
 def summarize(folder: str, run_id: str, key: bytes | None) -> RunSummary:
     """Everything but `locked`, which depends on processes and not on files."""
     progress = Progress()

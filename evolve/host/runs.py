@@ -19,7 +19,7 @@ SHORTLIST = 20
 class RunFolders:
     def __init__(self, artifact: str) -> None:
         self._root = f"{artifact}/.loopy/runs"
-        self._key = os.fsencode(os.environ.get("LOOPY_JOURNAL_KEY", "")) or None
+        self._key = journal.journal_key()
         try:
             with os.scandir(self._root) as entries:
                 self.names = [entry.name for entry in entries if entry.is_dir()]

@@ -57,11 +57,7 @@ def approve(
         )
     return ev.Approved(
         reason=reason,
-        revision=replace(
-            loop.revision, spec_hash=proposal.spec_hash, active=candidate.id, previous=loop.revision.active
-        ),
-        found_source=loop.found.source_hash,
-        found_registry=loop.found.registry_hash,
+        revision=revision_after(loop.revision, candidate),
         base_score=proposal.base_score,
         score=proposal.score,
         waivers=proposal.required,
@@ -89,19 +85,9 @@ def roll_back(
 ) -> ev.RollingBack:
     """`undone` runs from the active candidate back to the oldest that goes; `restored` is the one before it."""
     require_no_drift(loop)
-    base_hash = undone[-1].proposal.base_hash
-    if restored and restored.proposal.spec_hash != base_hash:
-        restored = None  # In imported history, another tool may have installed other bytes in between.
     return ev.RollingBack(
         reason=reason,
-        revision=replace(
-            loop.revision,
-            spec_hash=base_hash,
-            active=restored.id if restored else None,
-            previous=restored.previous if restored else None,
-        ),
-        found_source=loop.found.source_hash,
-        found_registry=loop.found.registry_hash,
+        revision=revision_before(loop.revision, undone[-1], restored),
         unwinds=tuple(candidate.id for candidate in undone[1:]),
     )
 
@@ -109,12 +95,20 @@ def roll_back(
 def restore(loop: Standing, reason: str) -> ev.Restoring:
     if not drift(loop.revision, loop.found):
         raise Refused("no-drift", f"`{loop.id}` is as recorded, so there is nothing to restore")
-    return ev.Restoring(
-        reason=reason,
-        revision=loop.revision,
-        found_source=loop.found.source_hash,
-        found_registry=loop.found.registry_hash,
+    return ev.Restoring(reason=reason, revision=loop.revision)
+
+
+def revision_after(current: Revision, activated: Candidate) -> Revision:
+    return replace(
+        current, spec_hash=activated.proposal.spec_hash, active=activated.id, previous=current.active
     )
+
+
+def revision_before(current: Revision, undone: Candidate, previous: Candidate | None) -> Revision:
+    base_hash = undone.proposal.base_hash
+    if previous and previous.proposal.spec_hash == base_hash:
+        return replace(current, spec_hash=base_hash, active=previous.id, previous=previous.previous)
+    return replace(current, spec_hash=base_hash, active=None, previous=None)
 
 
 def require_redactable(candidate: Candidate) -> None:

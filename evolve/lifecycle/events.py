@@ -91,8 +91,8 @@ class Redacted(Fact, frozen=True):
 class Intent(Fact, frozen=True, kw_only=True):
     reason: str
     revision: Revision
-    found_source: str | None
-    found_registry: str | None
+    found_source: str | None = None
+    found_registry: str | None = None
     compiled: bool = False
     kept: str | None = None
     """The hash of bytes that were copied to the store first, because no candidate holds them."""

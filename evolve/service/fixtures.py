@@ -70,10 +70,7 @@ def parse_fixture(source: bytes, what: str) -> Fixture:
     try:
         return read_fixture(source)
     except ValueError as error:
-        hint = (
-            "a fixture is {scenario, inputs, effect_results, expect: {status, agent_calls}}, as JSON or YAML"
-        )
-        raise BadInput("bad-fixture", f"{what} cannot be read", hint=hint, details=[str(error)]) from None
+        raise BadInput("bad-fixture", f"{what} cannot be read", details=[str(error)]) from None
 
 
 def failing(source: bytes, fixtures: Sequence[Fixture]) -> dict[str, str]:

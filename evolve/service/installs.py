@@ -19,7 +19,7 @@ from evolve.service.home import Home
 from evolve.service.loops import describe
 from evolve.service.records import LoopRecord, Record
 from evolve.service.session import Attempt, Session, deciding
-from evolve.service.site import Site, inspect, observe, revision_of
+from evolve.service.site import Site, inspect, observe, require_imported, revision_of
 from evolve.service.switch import Plan, switch
 from evolve.spec.problems import Problem
 
@@ -52,14 +52,13 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
         site = _place(session, loop_id, offered)
         changed = site.entry is None
         if changed:
+            require_imported(home, site)
             is_new = site.loop.revision is None
             if is_new:
                 _require_valid(evidence)
             intent = ev.Installing(
                 reason=reason,
                 revision=site.revision,
-                found_source=site.found.source_hash,
-                found_registry=None,
                 score=evidence.candidate.score if is_new and evidence.candidate else None,
             )
             switch(session, site, Plan(intent, keep=source if is_new else None))
@@ -78,12 +77,7 @@ def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = Non
     ):
         site = session.open(loop_id)
         require_idle(home, site)
-        intent = ev.Uninstalling(
-            reason=reason,
-            revision=site.revision,
-            found_source=site.found.source_hash,
-            found_registry=site.found.registry_hash,
-        )
+        intent = ev.Uninstalling(reason=reason, revision=site.revision)
         switch(session, site, Plan(intent))
         return describe(home, session.stream, inspect(home, session.stream, loop_id))
 

@@ -9,6 +9,7 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import MAX_REASON, Caller, Policy, stated
 from evolve.service.home import Home
 from evolve.service.session import Attempt, deciding
+from evolve.service.site import inspect
 
 DEFAULT = "default"
 MAX_REBUILD_SECONDS = 86_400
@@ -51,6 +52,11 @@ def set_policy(
         policy = SETTINGS[setting](session.open(loop_id).loop.policy, value)
         session.append(loop_id, ev.Draft(ev.PolicySet(reason, setting, value, policy)))
     return policy
+
+
+def of_loop(home: Home, loop_id: str) -> Policy:
+    with home.database.reading() as stream:
+        return inspect(home, stream, loop_id).loop.policy
 
 
 def shown(policy: Policy) -> dict[str, str]:

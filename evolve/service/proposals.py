@@ -84,7 +84,8 @@ def _propose(
     with writing(home, caller) as session:
         latest = session.open(loop_id)
         candidate_id = _free_id(session, loop_id, digest(submission.source))
-        fact, files = proposal_of(site, candidate_id, submission, evidence, site.revision.spec_hash)
+        fact, files = proposal_of(loop_id, candidate_id, submission, evidence, site.revision.spec_hash)
+        fact = msgspec.structs.replace(fact, fixtures=tuple(site.loop.fixtures.values()))
         session.append(loop_id, ev.Draft(fact, candidate_id), files=files)
         return record_of(home, session.stream, latest, candidate_id)
 
@@ -97,7 +98,7 @@ def judge(home: Home, site: Site, submission: Submission) -> Evidence:
 
 
 def proposal_of(
-    site: Site, candidate_id: str, submission: Submission, evidence: Evidence, base_hash: str
+    loop_id: str, candidate_id: str, submission: Submission, evidence: Evidence, base_hash: str
 ) -> tuple[ev.Proposed, dict[str, bytes]]:
     """The event, and the files that it names."""
     record = msgspec.json.encode(evidence)
@@ -110,13 +111,12 @@ def proposal_of(
         score=evidence.candidate.score if evidence.candidate else None,
         fatal=evidence.codes("fatal"),
         required=evidence.codes("waiver-required"),
-        fixtures=tuple(site.loop.fixtures.values()),
         adopted=submission.adopted,
         copy_of=submission.copy_of,
         missing=(BASE,) if submission.base is None else (),
     )
     held = {name: content for name, content in contents.items() if content is not None}
-    return fact, {candidate_file(site.id, candidate_id, name): content for name, content in held.items()}
+    return fact, {candidate_file(loop_id, candidate_id, name): content for name, content in held.items()}
 
 
 def _free_id(session: Session, loop_id: str, spec_hash: str) -> str:

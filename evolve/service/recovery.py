@@ -71,6 +71,6 @@ def _discard_unnamed_files(home: Home, stream: Stream, caller: Caller) -> None:
         # Taking the number first makes sure that a commit which only seemed to fail can never come back.
         stream.append(None, caller, now(), [ev.Draft(ev.Discarded(unnamed.files))])
     for event in stream.events("seq = ?", unnamed.seq):
-        if isinstance(event.fact, ev.Discarded):
+        if isinstance(event.fact, ev.Discarded | ev.Redacted):
             home.files.remove(event.fact.files)
     home.files.forget_unnamed()

@@ -5,6 +5,7 @@ from msgspec import Struct
 from evolve.errors import BadInput, NotFound, Refused, cause_of, listed
 from evolve.hashing import digest, short
 from evolve.host.artifact import Artifact
+from evolve.host.history import has_history
 from evolve.host.registry import Entry, is_loop_id
 from evolve.lifecycle.decide import Standing
 from evolve.lifecycle.state import Candidate, Loop, drift
@@ -81,18 +82,19 @@ def unknown_loop(loop_id: str) -> NotFound:
 
 
 def awaits_import(home: Home, site: Site) -> bool:
-    return site.loop.revision is None and any((home.root / "revisions" / site.id).glob("*/record.json"))
+    return site.loop.revision is None and has_history(home.root, site.id)
+
+
+def require_imported(home: Home, site: Site) -> None:
+    if awaits_import(home, site):
+        message = f"`{site.id}` has history from Loopy's own operator that is not imported yet"
+        raise Refused("needs-import", message, hint="run `loopyd audit import`")
 
 
 def require_changeable(home: Home, site: Site) -> None:
     if not site.installed:
         raise unknown_loop(site.id)
-    if awaits_import(home, site):
-        raise Refused(
-            "needs-import",
-            f"`{site.id}` has history from Loopy's own operator that is not imported yet",
-            hint="run `loopyd audit import`",
-        )
+    require_imported(home, site)
     if site.loop.interrupted:
         raise Refused(
             "interrupted",

@@ -17,6 +17,7 @@ from evolve.hashing import digest
 from evolve.host.pointer import pointer_path, require_readable
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.outcome import completion, writes_source
+from evolve.service.home import Home
 from evolve.service.publish import registry_is_as_found, update_pointer, update_registry
 from evolve.service.session import Session
 from evolve.service.site import Site
@@ -39,12 +40,18 @@ def switch(session: Session, site: Site, plan: Plan) -> None:
         require_readable(pointer_path(session.home.root, site.id))
     kept = None if plan.keep is None else digest(plan.keep)
     copies = {kept_file(site.id, kept): plan.keep} if kept and plan.keep is not None else {}
-    intent = replace(plan.intent, kept=kept, unsettled=session.unsettled)
+    intent = replace(
+        plan.intent,
+        found_source=site.found.source_hash,
+        found_registry=site.found.registry_hash,
+        kept=kept,
+        unsettled=session.unsettled,
+    )
     seq = session.append(site.id, ev.Draft(intent, plan.candidate), files=copies)
 
     undo: list[Callable[[], None]] = []
     try:
-        _write(session, site, plan, undo)
+        _write(session.home, site, intent, plan.content, undo)
     except (OSError, LoopydError) as error:
         # The source goes back last. If any of this fails, the intent stays open, and recovery follows the source.
         for step in reversed(undo):
@@ -58,20 +65,21 @@ def switch(session: Session, site: Site, plan: Plan) -> None:
     session.append(site.id, *completion(site.loop.revision, intent, plan.candidate, seq))
 
 
-def _write(session: Session, site: Site, plan: Plan, undo: list[Callable[[], None]]) -> None:
-    home = session.home
-    if plan.content is not None and plan.content != site.source:
+def _write(
+    home: Home, site: Site, intent: ev.Intent, content: bytes | None, undo: list[Callable[[], None]]
+) -> None:
+    if content is not None and content != site.source:
         if site.artifact.read_source() != site.source:
             raise Refused("drifted", "the source changed during the decision")
-        undo.append(partial(_put_source_back, site, plan.content))
-        site.artifact.write_source(plan.content)
+        undo.append(partial(_put_source_back, site, content))
+        site.artifact.write_source(content)
 
-    if not registry_is_as_found(home, site.id, plan.intent):
+    if not registry_is_as_found(home, site.id, intent):
         raise Refused("drifted", "the registry changed during the decision")
     undo.append(_snapshot(home.registry.path))
-    update_registry(home, site.id, plan.intent)
+    update_registry(home, site.id, intent)
     undo.append(_snapshot(pointer_path(home.root, site.id)))
-    update_pointer(home, site.id, plan.intent)
+    update_pointer(home, site.id, intent)
 
 
 def _put_source_back(site: Site, written: bytes) -> None:

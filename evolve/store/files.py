@@ -13,6 +13,7 @@ from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 
 BASE, CANDIDATE, EVIDENCE = "base.yaml", "candidate.yaml", "evidence.json"
+NOTE = "unnamed.json"
 MAX_FILE_BYTES = 64 << 20
 
 
@@ -59,7 +60,7 @@ def named_by(event: ev.Event) -> dict[str, str]:
 class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._note = root / "unnamed.json"
+        self._note = root / NOTE
 
     def read(self, name: str, expected_hash: str) -> bytes:
         """Always from disk, and only if the bytes are the ones that were recorded."""
@@ -98,7 +99,7 @@ class Files:
         if not fresh:
             yield
             return
-        write_file(self._note, msgspec.json.encode(Unnamed(seq, tuple(fresh))), durable=False)
+        self._leave_note(seq, tuple(fresh))
         for name, content in fresh.items():
             path = self.root / name
             make_folder(path.parent)
@@ -109,6 +110,17 @@ class Files:
         yield
         with suppress(OSError):  # The event has landed, and the next writer sees that.
             self.forget_unnamed()
+
+    @contextmanager
+    def removing(self, seq: int, names: tuple[str, ...]) -> Iterator[None]:
+        """Removes files once the block has said so in event `seq`. If we die first, recovery does."""
+        self._leave_note(seq, ())
+        yield
+        self.remove(names)
+        self.forget_unnamed()
+
+    def _leave_note(self, seq: int, names: tuple[str, ...]) -> None:
+        write_file(self._note, msgspec.json.encode(Unnamed(seq, names)), durable=False)
 
     def unnamed(self) -> Unnamed | None:
         note = read_file(self._note)
@@ -126,6 +138,7 @@ class Files:
         for folder in {(self.root / name).parent for name in names}:
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()
+            sync(next(each for each in (folder, *folder.parents) if each.is_dir()))
 
 
 def _damaged(path: str, how: str, evidence: bytes = b"") -> Refused:

@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 import sqlite_utils
@@ -29,9 +28,11 @@ def create(path: Path) -> None:
 def apply_migrations(connection: sqlite3.Connection) -> None:
     migrations = sqlite_utils.Migrations("loopyd")
     for name in migration_names():
-        migrations(name=name, transactional=True)(partial(_run_script, name))
+        _register(migrations, name)
     migrations.apply(sqlite_utils.Database(connection, execute_plugins=False))
 
 
-def _run_script(name: str, database: sqlite_utils.Database) -> None:
-    database.executescript(migration_script(name))
+def _register(migrations: sqlite_utils.Migrations, name: str) -> None:
+    @migrations(name=name)
+    def run_script(database: sqlite_utils.Database) -> None:
+        database.executescript(migration_script(name))

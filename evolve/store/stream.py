@@ -1,7 +1,7 @@
 """Appends events, and reads the few that a decision folds."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -77,7 +77,7 @@ class Stream:
         return map(decode_event, rows)
 
 
-def decode_event(row: tuple[Any, ...]) -> ev.Event:
+def decode_event(row: Sequence[Any]) -> ev.Event:
     seq, at, loop, candidate, kind, actor, os_user, surface, data = row
     return ev.Event(seq, at, loop, candidate, actor, os_user, surface, decode_fact(seq, kind, data))
 

@@ -1,0 +1,24 @@
+"""`policy set` and `policy show`."""
+
+from argparse import Namespace
+
+from evolve.cli.context import acting, report
+from evolve.cli.output import say_json, say_table
+from evolve.service import policies
+from evolve.service.home import Home
+
+
+def change(arguments: Namespace) -> None:
+    setting = arguments.setting
+    policy = policies.set_policy(
+        *acting(arguments), arguments.loop, setting, arguments.value, arguments.reason
+    )
+    report(arguments, policy, f"set '{arguments.loop}' {setting} to {policies.shown(policy)[setting]}")
+
+
+def show(arguments: Namespace) -> None:
+    policy = policies.of_loop(Home.from_environment(), arguments.loop)
+    if arguments.json:
+        say_json(policy)
+    else:
+        say_table(("setting", "value"), list(policies.shown(policy).items()), "")

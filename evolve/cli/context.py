@@ -1,0 +1,37 @@
+"""What a command's handler needs from its surroundings."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+
+from evolve.cli.output import complain, say, say_json
+from evolve.errors import BadInput, cause_of
+from evolve.lifecycle.values import Caller
+from evolve.service.home import Home, identify
+from evolve.spec.limits import MAX_SPEC_BYTES
+
+PAGE = 100
+
+
+def acting(arguments: Namespace) -> tuple[Home, Caller]:
+    return Home.from_environment(), identify(arguments.actor, "cli")
+
+
+def read_input(name: str) -> bytes:
+    """At most one byte past the limit: enough to refuse a huge file without reading it."""
+    try:
+        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
+            return file.read(MAX_SPEC_BYTES + 1)
+    except OSError as error:
+        hint = "name a file, or - for stdin"
+        raise BadInput("unreadable-file", f"cannot read the file: {cause_of(error)}", hint=hint) from None
+
+
+def report(arguments: Namespace, record: object, line: str, notices: Iterable[str] = ()) -> None:
+    """One line, or JSON, on stdout. Anything else goes to stderr, so scripts can rely on that line."""
+    if arguments.json:
+        say_json(record)
+    else:
+        say(line)
+    for notice in notices:
+        complain(notice)
