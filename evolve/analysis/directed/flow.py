@@ -20,7 +20,7 @@ from evolve.analysis.conditions.domains import (
 from evolve.analysis.running.program import Program
 from evolve.spec.expressions.parser import parse_condition, parse_template
 from evolve.spec.expressions.tree import Expression, references
-from evolve.spec.model import EffectStep, ReduceStep
+from evolve.spec.model import EffectStep, ReduceStep, SleepStep
 from evolve.spec.types import DeclaredType, parse_type
 from evolve.spec.walks import PlacedStep, Writer, step_writers
 
@@ -60,9 +60,13 @@ class Flow:
         self._sources: dict[str, list[Source]] = {}
         self.lists_in: dict[Name, list[tuple[str, ...]]] = defaultdict(list)
         """The parts of a `json` value, or of a list's elements, that some reduce walks."""
+        self.waits: list[Expression] = []
+        """A run must get past these on its way to anything."""
         for placed in program.placed.values():
             if isinstance(placed.step, ReduceStep):
                 self._add_reduce(placed.step, placed.reduces)
+            elif isinstance(placed.step, SleepStep) and placed.step.until and len(self.waits) < _MOST_SOURCES:
+                self.waits.append(parse_condition(placed.step.until))
             elif isinstance(placed.step, EffectStep):
                 self._add_effect(placed.step, placed)
 

@@ -51,7 +51,7 @@ class Moves:
         return self._wish((*goal.conditions, self._going_on), goal.reduces) or {}
 
     def causes(self, goal: Goal) -> Causes:
-        causes = self._flow.causes(goal.conditions, goal.reduces)
+        causes = self._flow.causes((*goal.conditions, *self._flow.waits), goal.reduces)
         return Causes(list(dict.fromkeys(causes.names + self._watched)), causes.writers)
 
     def roundabout(self, goal: Goal, causes: Causes) -> tuple[Wish, list[Turn]]:
@@ -59,7 +59,8 @@ class Moves:
         own = self.wish(goal) or {}
         outer = [self._wish((condition,), goal.reduces) or {} for condition in goal.conditions[:-1]]
         earlier = [self.wish(entering(placed)) or {} for placed in causes.writers]
-        helpers = [wish for wish in (*outer, *earlier, self._wish((self._going_on,), ())) if wish]
+        onward = [self._wish((condition,), ()) for condition in (*self._flow.waits, self._going_on)]
+        helpers = [wish for wish in (*outer, *earlier, *onward) if wish]
         everything = {
             name: value for wish in (*helpers[::-1], own, self.lasting(goal)) for name, value in wish.items()
         }

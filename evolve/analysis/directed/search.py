@@ -121,12 +121,13 @@ class Search:
 
     def _run_on(self, point: Point, wish: Wish) -> None:
         """Repeats the last turn while that enters new steps or makes the state grow, and a little longer."""
-        body, turn = self.program.active_body, point.trail.turn if point.trail else {}
+        body, turn = self.program.active_body, point.turn
         largest = quiet = 0
         may_grow = False
         for _ in range(_RUN_ON_ITERATIONS):
             size, new = _size(point.run), self._untried & point.run.entered
             self._untried -= new
+            turn = point.turn if new else turn
             self._after |= dict.fromkeys(new, point)
             quiet = 0 if new or size > largest else quiet + 1
             largest = max(size, largest)
@@ -138,7 +139,7 @@ class Search:
                 break
             self._quiet_steps -= len(body)
             following = self.walker.advance(point, turn, body)
-            if following.run.cap == "no_progress":
+            if may_grow and following.run.cap == "no_progress":
                 detours = (
                     self.walker.advance(point, each, body) for each in self.moves.showing_progress(wish)
                 )

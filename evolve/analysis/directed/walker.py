@@ -31,6 +31,10 @@ class Point(Struct, frozen=True):
     setting: Scenario
     trail: Trail | None = None
 
+    @property
+    def turn(self) -> Turn:
+        return self.trail.turn if self.trail else {}
+
     def iterations(self) -> list[Trail]:
         iterations, trail = [], self.trail
         while trail:

@@ -47,7 +47,7 @@ def run_body(run: Run, body: Body) -> None:
         except Fault as fault:
             # Which inner step runs out of work is chance: the cause is the reduce around it.
             if fault.step is None or fault.way == "work-limit":
-                fault.step = step_id
+                fault.step = step_id or None
             raise
 
 

@@ -1,0 +1,11 @@
+base: ship-watch
+edits:
+- - 'terminate:'
+  - |2-
+      - { id: hold, when: state.status == 'red', kind: sleep, until: state.status == 'green' }
+    terminate:
+fails: [[hold, never-wakes]]
+report: |
+  in iteration 0, step `hold` waits for `state.status == 'green'`, which is false and stays so while it waits
+    when: check gives {"state": "red", "errors": 100}
+    help: poll instead: `sleep` for a time, and let the next iteration check again

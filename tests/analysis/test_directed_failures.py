@@ -1,0 +1,185 @@
+"""What directed verification holds against a loop, and what it only doubts."""
+
+import pytest
+
+from evolve.analysis.running.program import Program
+from evolve.analysis.verification import verify
+from tests.analysis.loops import AMBER, RED, facts_of, loop, reduce, step, wait
+
+TRIES = "tries: {type: int, init: 0}"
+RETRY = step("retry", RED, "on_done: {incr: tries}")
+SIZE = "size: {type: int, init: 9}"
+MEASURE = step("measure", rest="save: {size: $.size}")
+LOG = "log: {type: list, init: []}"
+DOUBLE = "on_done: {set: {text: '${state.text}${state.text}'}}"
+TEXT = "text: {type: string, init: a}"
+
+CERTAIN = {
+    "a reduce over a number": ("not-iterable", loop(TRIES, reduce("bad", "state.tries", when=RED))),
+    "after several iterations": (
+        "not-iterable",
+        loop(TRIES, RETRY, reduce("bad", "state.tries", when="state.tries > 7")),
+    ),
+    "behind an input": (
+        "not-iterable",
+        loop("", reduce("bad", "inputs.depth", when="inputs.depth > 2"), inputs="depth: {type: int}"),
+    ),
+    "behind a json value that it does not reduce": (
+        "not-iterable",
+        loop(
+            f"{TRIES}, found: {{type: json}}",
+            step("find", rest="save: {found: $.found}"),
+            reduce("bad", "state.tries", when="state.found.count > 0"),
+        ),
+    ),
+    "a json value that nothing saves": (
+        "not-iterable",
+        loop("plan: {type: json, init: {a: 1}}", reduce("bad", "state.plan", when=RED)),
+    ),
+    "inside a list that starts empty": (
+        "not-iterable",
+        loop(
+            TRIES, reduce("each", "inputs.files", reduce("bad", "state.tries")), inputs="files: {type: list}"
+        ),
+    ),
+    "an append after a set": (
+        "not-a-list",
+        loop(
+            LOG,
+            step("bad", AMBER, "on_done: {append: {log: x}}"),
+            step("clear", RED, "on_done: {set: {log: ''}}"),
+        ),
+    ),
+    "a wait that its guard rules out": ("never-wakes", loop("", wait("bad", AMBER, RED))),
+    "a wait for a counter": ("never-wakes", loop(TRIES, RETRY, wait("bad", "state.tries > 3", RED))),
+    "a wait that a counter outgrows": (
+        "never-wakes",
+        loop(TRIES, RETRY, wait("bad", "state.tries < 9", RED)),
+    ),
+    "a counter with no init": (
+        "resume-unstable",
+        loop("n: {type: int}", step("bad", RED, "on_done: {incr: n}")),
+    ),
+    "one list under two names": (
+        "resume-unstable",
+        loop(
+            f"{LOG}, copy: {{type: list, init: []}}",
+            step("bad", "state.status == 'red' && iteration == 0", "save: {log: $.log, copy: $.log}"),
+            step("note", "iteration == 1", "on_done: {append: {log: x}}"),
+        ),
+    ),
+    "text that doubles": ("size-limit", loop(TEXT, step("bad", RED, DOUBLE))),
+    "text that doubles between changes of status": (
+        "size-limit",
+        loop(
+            TEXT,
+            step("bad", RED, DOUBLE),
+            caps="max_iterations: 60, no_progress: {fingerprint: state.status, max_repeats: 3}",
+        ),
+    ),
+    "text that doubles short of the exit": (
+        "size-limit",
+        loop(f"{TEXT}, {SIZE}", MEASURE, step("bad", "state.size < 5", DOUBLE), until="state.size == 4"),
+    ),
+    "a reduce that appends to its own list": (
+        "work-limit",
+        loop(
+            LOG,
+            step("find", RED, "save: {log: $.log}"),
+            reduce("bad", "state.log", step("more", rest="on_done: {append: {log: x}}")),
+        ),
+    ),
+}
+
+DOUBTFUL = {
+    "a wait for env": ("get past this wait", loop("", wait("bad", "env.GO == 'yes'", RED))),
+    "a wait for an input": (
+        "get past this wait",
+        loop("", wait("bad", "inputs.go", RED), inputs="go: {type: boolean}"),
+    ),
+    "a wait for a result": ("get past this wait", loop(SIZE, MEASURE, wait("bad", "state.size < 5", RED))),
+    "a wait for a result that is hard to find": (
+        "get past this wait",
+        loop(SIZE, MEASURE, wait("bad", "state.size * state.size == 1369", RED)),
+    ),
+    "a wait for an earlier phase": (
+        "get past this wait",
+        loop(
+            "ready: {type: boolean, init: false}",
+            step("prepare", AMBER, "on_done: {set: {ready: true}}"),
+            wait("bad", "state.ready", RED),
+        ),
+    ),
+    "a reduce over env": ("`env.FILES`", loop("", reduce("bad", "env.FILES", when=RED))),
+    "a json value of the wrong shape": (
+        "made-up shape for `state.found`",
+        loop(
+            "found: {type: json}",
+            step("find", rest="save: {found: $.found}"),
+            reduce("bad", "state.found", when="state.found == 3"),
+        ),
+    ),
+    "a list as long as a guard asks for": (
+        "made-up long value for `state.log`",
+        loop(
+            LOG,
+            step("find", RED, "save: {log: $.log}"),
+            step("warn", "state.log.length > 2000"),
+            reduce("bad", "state.log", reduce("pairs", "state.log", alias="other")),
+        ),
+    ),
+    "paths that no result can satisfy": (
+        "gives `state.log` no value of its type",
+        loop(
+            f"{SIZE}, {LOG}",
+            step("bad", RED, "save: {size: $.found.count, log: $.found}, on_done: {append: {log: x}}"),
+        ),
+    ),
+}
+
+
+def only_failure(source):
+    facts = facts_of(source)
+    assert facts.baseline.failures == ()
+    (failure,) = facts.directed.failures
+    replayed = verify(Program(facts.spec), failure.scenario).failures
+    assert (failure.step, failure.way) in [(each.step, each.way) for each in replayed]
+    return failure
+
+
+@pytest.mark.parametrize("name", CERTAIN)
+def test_a_failure_names_its_step_and_its_witness_replays(name):
+    way, source = CERTAIN[name]
+
+    failure = only_failure(source)
+
+    assert (failure.step, failure.way, failure.doubt) == ("bad", way, None)
+
+
+@pytest.mark.parametrize("name", DOUBTFUL)
+def test_a_failure_that_the_real_world_may_avoid_is_doubted(name):
+    doubt, source = DOUBTFUL[name]
+
+    failure = only_failure(source)
+
+    assert failure.step == "bad"
+    assert doubt in failure.doubt
+
+
+def test_steps_after_a_wait_are_reached_by_results_that_end_it():
+    source = loop(SIZE, MEASURE, wait("w", "state.size < 5", RED), step("after", RED))
+
+    assert facts_of(source).directed.unreached == ()
+
+
+def test_a_baseline_failure_is_not_reported_again():
+    facts = facts_of(loop(TRIES, reduce("bad", "state.tries")))
+
+    assert [failure.step for failure in facts.baseline.failures] == ["bad"]
+    assert facts.directed.failures == ()
+
+
+def test_one_failure_does_not_hide_another_behind_a_different_guard():
+    source = loop(TRIES, reduce("first", "state.tries", when=RED), wait("second", "false", AMBER))
+
+    assert [failure.step for failure in facts_of(source).directed.failures] == ["first", "second"]
