@@ -9,8 +9,8 @@ from evolve.service.reviews import verdict_fields
 from evolve.service.site import inspect, recorded_bytes
 
 
-def preview(home: Home, loop_id: str, draft: bytes | None, context: int = 3) -> Difference:
-    """Against the recorded revision, with the loop's own fixtures and runs. With no draft, of the source on disk."""
+def preview(home: Home, loop_id: str, draft: bytes | None) -> Difference:
+    """With the loop's own fixtures and runs. With no draft, it judges the source on disk."""
     with home.database.reading() as stream:
         site = inspect(home, stream, loop_id)
         base = recorded_bytes(home, stream, site)
@@ -19,4 +19,4 @@ def preview(home: Home, loop_id: str, draft: bytes | None, context: int = 3) -> 
         raise Refused("no-edit", f"the source of `{loop_id}` is missing")
     evidence = judge(home, site, Submission(base, source))
     before, after = (content.decode(errors="backslashreplace") for content in (base or b"", source))
-    return Difference(**verdict_fields(evidence), diff=hunks(before, after, context))
+    return Difference(**verdict_fields(evidence), diff=hunks(before, after))

@@ -1,0 +1,50 @@
+"""The WSGI application: the guards, then a route or a page."""
+
+from functools import partial
+
+import msgspec
+from flask import Flask, Response, g, request
+
+from evolve.api import guards, openapi
+from evolve.api.call import Call
+from evolve.api.credentials import bearer_of
+from evolve.api.listing import Listing
+from evolve.api.pages import add_pages
+from evolve.api.replies import HEADERS, JSON, error_reply, reply
+from evolve.api.routes import ROUTES, Route
+from evolve.service.home import Home
+
+
+def create_app(home: Home) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["PROVIDE_AUTOMATIC_OPTIONS"] = False
+    app.url_map.merge_slashes = False
+    listing = Listing(home)
+
+    @app.before_request
+    def admit() -> None:
+        guards.require_own_address(request)
+        if request.path.startswith("/api/"):
+            guards.require_own_page(request)
+            g.bearer = bearer_of(home, request)
+
+    def answer(route: Route, **path: str) -> Response:
+        asked = guards.read_input(request, route.takes)
+        result = route.handler(Call(home, listing, request, g.bearer, **path), asked)
+        return result if isinstance(result, Response) else reply(result, route.status)
+
+    @app.get(openapi.PATH)
+    def describe() -> Response:
+        return Response(msgspec.json.encode(openapi.document()), content_type=JSON)
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        present = set(response.headers.keys())
+        response.headers.extend(header for header in HEADERS.items() if header[0] not in present)
+        return response
+
+    for route in ROUTES:
+        app.add_url_rule(route.path, route.handler.__name__, partial(answer, route), methods=[route.method])
+    add_pages(app, home)
+    app.register_error_handler(Exception, error_reply)
+    return app

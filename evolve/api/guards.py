@@ -1,0 +1,61 @@
+"""What a request must pass before a route sees it."""
+
+from typing import TypeVar
+
+import msgspec
+from flask import Request
+
+from evolve.api.daemon import HOST
+from evolve.api.replies import JSON, NotJson, TooLarge
+from evolve.api.shapes import Body, Query
+from evolve.errors import BadInput, Forbidden
+
+MAX_REQUEST_BYTES = 65_536
+MAX_QUOTED = 300
+
+Asked = TypeVar("Asked", bound=Body | Query)
+
+
+def require_own_address(request: Request) -> None:
+    """Another name for this address is DNS rebinding, and another origin is someone else's page."""
+    host, port = request.environ.get("HTTP_HOST", "").lower(), request.environ["SERVER_PORT"]
+    if (host if ":" in host else f"{host}:80") not in (f"{HOST}:{port}", f"localhost:{port}"):
+        raise Forbidden("host", "the Host header names another server", hint=f"use http://{HOST}:{port}")
+    if request.environ.get("HTTP_ORIGIN", f"http://{host}") != f"http://{host}":
+        raise _foreign()
+
+
+def require_own_page(request: Request) -> None:
+    """Another local port is the same site: its page's images and scripts bring our cookie, and no Origin."""
+    if request.environ.get("HTTP_SEC_FETCH_SITE") in ("same-site", "cross-site"):
+        raise _foreign()
+
+
+def read_input(request: Request, shape: type[Asked]) -> Asked:
+    if (request.content_length or 0) > MAX_REQUEST_BYTES:
+        raise too_large()
+    try:
+        if issubclass(shape, Query):
+            return msgspec.convert(request.args.to_dict(), shape, strict=False)
+        if request.mimetype != JSON:
+            raise NotJson("not-json", f"the body must be {JSON}", hint=f"send `Content-Type: {JSON}`")
+        if request.query_string:
+            raise BadInput("bad-request", "a POST takes no query", hint="put every field in the body")
+        return msgspec.json.decode(request.get_data(), type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        part = "query" if issubclass(shape, Query) else "body"
+        fields = ", ".join(f"`{name}`" for name in shape.__struct_encode_fields__) or "no fields"
+        message = f"bad {part}: {str(error)[:MAX_QUOTED]}"
+        raise BadInput("bad-request", message, hint=f"this route takes {fields}") from None
+
+
+def too_large() -> TooLarge:
+    return TooLarge(
+        "too-large",
+        f"the request is larger than {MAX_REQUEST_BYTES:,} bytes",
+        hint="propose a larger spec with `loopyd evolve propose <loop> <file>`",
+    )
+
+
+def _foreign() -> Forbidden:
+    return Forbidden("origin", "requests from another origin are refused")
