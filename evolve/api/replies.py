@@ -8,7 +8,7 @@ from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from evolve.api.shapes import Failure
-from evolve.errors import BadInput, Forbidden, LoopydError, NotFound, Refused, Unavailable, cause_of
+from evolve.errors import BadInput, Forbidden, LoopydError, NotFound, Refused, Unavailable, trouble
 
 JSON = "application/json"
 API_VERSION = "1"
@@ -67,8 +67,8 @@ def failure_of(error: LoopydError) -> Failure:
 def error_reply(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return _routing_reply(error)
-    if isinstance(error, OSError | sqlite3.OperationalError):
-        error = Unavailable("storage", cause_of(error), hint="mend that, then try again")
+    if isinstance(error, OSError | sqlite3.Error):
+        error = trouble(error)
     if not isinstance(error, LoopydError):
         # The rule and not the URL, which may hold a token.
         logging.getLogger("loopyd").error("%s %s failed", request.method, request.url_rule, exc_info=error)

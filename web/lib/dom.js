@@ -1,0 +1,52 @@
+// Builds elements. Every string becomes text, through `visible`, so no view can forget to escape one.
+
+import { visible } from "./text.js";
+
+/** `h("a.button", { href, onclick }, "text", child)`. The attributes may be left out, and empty children are. */
+export function h(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (isPresent(value)) element.setAttribute(name, value === true ? "" : value);
+  }
+  for (const node of nodes(rest)) element.append(node);
+  return element;
+}
+
+/** Replaces only the children that differ, and carries over the focus and which sections are open. */
+export function fill(parent, ...children) {
+  const fresh = nodes(children);
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  const open = new Map([...parent.querySelectorAll("details")].map((each) => [keyOf(each), each.open]));
+  for (const details of fresh.flatMap((node) => matching(node, "details"))) {
+    details.open = open.get(keyOf(details)) ?? details.open;
+  }
+  fresh.forEach((node, index) => {
+    const old = parent.childNodes[index];
+    if (!old) parent.append(node);
+    else if (!old.isEqualNode(node)) old.replaceWith(node);
+  });
+  while (parent.childNodes.length > fresh.length) parent.lastChild.remove();
+  if (focused && !focused.isConnected) {
+    const twin = matching(parent, focused.localName).find((each) => keyOf(each) === keyOf(focused));
+    twin?.focus({ preventScroll: true });
+  }
+}
+
+const isPresent = (value) => value !== undefined && value !== null && value !== false;
+const keyOf = (element) => element.dataset.key ?? element.getAttribute("href") ?? element.textContent;
+
+function matching(node, selector) {
+  if (!(node instanceof Element)) return [];
+  return [...(node.matches(selector) ? [node] : []), ...node.querySelectorAll(selector)];
+}
+
+function nodes(children) {
+  return children
+    .flat(Number.POSITIVE_INFINITY)
+    .filter(isPresent)
+    .flatMap((child) => (child instanceof Node ? [child] : visible(String(child))));
+}

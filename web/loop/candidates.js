@@ -1,0 +1,58 @@
+// A loop's candidates, filtered by state and paged.
+
+import { evolutionApi, get, query } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { loopUrl } from "../lib/router.js";
+import { STATES } from "../parts/badges.js";
+import { candidateRow } from "../parts/candidate-row.js";
+import { pager } from "../parts/cards.js";
+import { empty } from "../parts/states.js";
+import { outcomesCard } from "./installed.js";
+import { policyCard } from "./policy.js";
+
+const PAGE = 20;
+
+export function candidatesTab(loopId, { status, before }) {
+  const at = (parameters) => loopUrl(loopId) + query(parameters);
+  const filter = (value, label) =>
+    h("a", { href: at({ status: value }), "aria-current": value === status && "true" }, label);
+  const filters = h(
+    "nav.filters",
+    { "aria-label": "Filter by state" },
+    filter(undefined, "All"),
+    Object.entries(STATES).map(([value, { label }]) => filter(value, label)),
+  );
+  const [rows, below, policy] = [h("ul.rows"), h("div"), h("div")];
+  const outcomes = outcomesCard(loopId);
+
+  function nothing() {
+    if (status) return empty(STATES[status].symbol, `No ${STATES[status].label.toLowerCase()} candidates`);
+    const advice = `propose a change here, or with \`loopyd evolve propose ${loopId} <file>\``;
+    return empty("pending", "No candidates yet", h("p", sentence(advice)));
+  }
+
+  return {
+    element: h(
+      "div.columns",
+      h("section.card", { "aria-label": "Candidates" }, h("header", filters), rows, below),
+      h("aside.stack", outcomes.element, policy),
+    ),
+    tick: outcomes.tick,
+    async update(loop) {
+      const { candidates, next } = await get(`${evolutionApi(loopId)}/candidates`, {
+        status,
+        before,
+        limit: PAGE,
+      });
+      fill(rows, candidates.map(candidateRow));
+      fill(
+        below,
+        candidates.length === 0 && nothing(),
+        pager(before && at({ status }), next && at({ status, before: next })),
+      );
+      fill(policy, policyCard(loop));
+      outcomes.update(loop);
+    },
+  };
+}

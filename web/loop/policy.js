@@ -1,0 +1,20 @@
+// A loop's settings. Only the command line changes them.
+
+import { h } from "../lib/dom.js";
+import { prose } from "../lib/format.js";
+import { card, facts } from "../parts/cards.js";
+
+export function policyCard({ policy, target, schedulerAuthority }) {
+  return card(
+    "Policy",
+    null,
+    facts(
+      ["Second person", policy.secondPerson ? "Required" : "Not required"],
+      ["Rebuild", h("code", policy.rebuild ?? "loopc reprint")],
+      ["Rebuild time limit", `${policy.rebuildTimeout} s`],
+      ["Target", target],
+      ["Started by", schedulerAuthority === "operator" ? "Loopy's scheduler" : "The host"],
+    ),
+    h("footer", h("p.hint", prose("Change it with `loopyd policy set`."))),
+  );
+}

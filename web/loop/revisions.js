@@ -1,0 +1,102 @@
+// Every revision that has been installed, with how its runs went and the way back to it.
+
+import { evolutionApi, get } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { age, count, dollars, number } from "../lib/format.js";
+import { compareUrl } from "../lib/router.js";
+import { may } from "../lib/session.js";
+import { badge, revisionLink } from "../parts/badges.js";
+import { card, table } from "../parts/cards.js";
+import { errorNote, loading } from "../parts/states.js";
+import { legend, outcomeBar, outcomesFeed } from "./outcomes.js";
+import { rollbackButton } from "./rollback.js";
+
+const PAGE = 50;
+const HEADINGS = [
+  "Revision",
+  "How its runs ended",
+  "Score",
+  "Iterations / run",
+  "Tokens / run",
+  "Cost / run",
+  "",
+];
+
+export function revisionsTab(loopId) {
+  const body = h("div", loading("Reading the runs…"));
+  let loop;
+  let outcomes;
+  let superseded;
+  let limit = PAGE;
+  const feed = outcomesFeed(
+    loopId,
+    (fresh) => {
+      outcomes = fresh;
+      render();
+    },
+    (error) => fill(body, errorNote(error)),
+  );
+
+  function row(revision) {
+    const name = revision.revision;
+    const reachable = loop.active && loop.installed && (name === "original" || superseded.has(name));
+    return [
+      [
+        h("div.chart-label", revisionLink(loopId, name), revision.active && badge("good", null, "Installed")),
+        h("div.row-meta", "Live from ", age(revision.firstLiveAt)),
+      ],
+      ...measures(revision),
+      !revision.active &&
+        h(
+          "div.actions",
+          h("a.button.quiet", { href: compareUrl(loopId, name, "installed") }, "Compare"),
+          reachable && may("approver") && rollbackButton(loop, name, "Roll back to this…"),
+        ),
+    ];
+  }
+
+  const loadSuperseded = async () => {
+    const { candidates } = await get(`${evolutionApi(loopId)}/candidates`, { status: "superseded", limit });
+    superseded = new Set(candidates.map(({ id }) => id));
+  };
+
+  function showMore() {
+    limit += PAGE;
+    loadSuperseded().finally(render);
+  }
+
+  function render() {
+    if (!outcomes) return;
+    const { revisions, earlier } = outcomes;
+    const rows = revisions.toReversed().slice(0, limit).map(row);
+    if (earlier.runs > 0) rows.push(["Before the record", ...measures(earlier), ""]);
+    const more = h(
+      "button",
+      { type: "button", onclick: showMore },
+      `Show older (${count(revisions.length, "revision")} in all)`,
+    );
+    fill(body, table(HEADINGS, rows, 2), revisions.length > limit && h("div.pager", more));
+  }
+
+  return {
+    element: card("Did it get better?", legend(), body),
+    tick: feed.tick,
+    async update(fresh) {
+      loop = fresh;
+      await loadSuperseded();
+      feed.update(loop);
+      render();
+    },
+  };
+}
+
+function measures(tally) {
+  const perRun = (total, format) => (tally.runs ? format(total / tally.runs) : "–");
+  return [
+    outcomeBar(tally),
+    h("strong", tally.score ?? "–"),
+    perRun(tally.iterations, number),
+    perRun(tally.tokens, (tokens) => number(Math.round(tokens))),
+    perRun(tally.usd, dollars),
+  ];
+}

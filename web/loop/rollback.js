@@ -1,0 +1,85 @@
+// A rollback: first what it would restore, from a dry run, then the decision.
+
+import { evolutionApi, get, post } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { count, sentence, shortHash, shortId } from "../lib/format.js";
+import { openDialog } from "../parts/dialog.js";
+import { attempts, clear, field, isFilled, nameInput, reasonInput } from "../parts/forms.js";
+import { icon } from "../parts/icons.js";
+import { errorNote, loading, notice } from "../parts/states.js";
+import { toast } from "../parts/toasts.js";
+import { difference } from "../review/difference.js";
+
+/** `to` is an earlier revision; without it, the loop goes back one. */
+export function rollbackButton(loop, to, words = "Roll back…") {
+  const key = `roll back ${loop.active} ${to}`;
+  const onclick = () => openRollback(loop, to);
+  return h("button", { type: "button", "data-key": key, onclick }, icon("undo"), words);
+}
+
+async function openRollback(loop, to) {
+  const api = evolutionApi(loop.id);
+  // Naming the revision that was seen keeps two people from undoing one each.
+  const target = { to, expected: loop.active };
+  const preview = h("div.stack", loading());
+  const [name, reason] = [nameInput(), reasonInput(`rollback ${loop.id}`)];
+  const { errors, button } = attempts();
+  let previewed = false;
+
+  const confirm = button("button.danger", "Roll back", async () => {
+    const done = await post(`${api}/rollback`, { ...target, actor: name.value, reason: reason.value });
+    clear(reason);
+    close();
+    toast(`Rolled back to ${named(done.active)}`, done.notices);
+  });
+  function sync() {
+    confirm.disabled = !(previewed && isFilled(name) && isFilled(reason));
+  }
+  const close = openDialog(
+    `Roll back ${loop.id}`,
+    preview,
+    h(
+      "div.stack.tight",
+      { oninput: sync },
+      h("div.signature", field("Your name", name), field("Reason", reason)),
+      errors,
+      h(
+        "div.actions",
+        h("p.hint", "The earlier spec comes back byte for byte. Journals stay as they are."),
+        confirm,
+      ),
+    ),
+  );
+  sync();
+
+  try {
+    const plan = await post(`${api}/rollback`, { ...target, reason: "preview", dryRun: true });
+    previewed = true;
+    // A damaged copy of what is being undone cannot be compared, and must not block the way back.
+    const compared = await get(`${api}/diff`, { base: "installed", to: plan.active ?? "original" }).then(
+      (found) =>
+        found.candidateSpecHash === plan.specHash ? difference(found, ["Now", "After the rollback"]) : null,
+      errorNote,
+    );
+    fill(preview, summary(loop, plan), compared);
+  } catch (error) {
+    fill(preview, errorNote(error));
+  }
+  sync();
+}
+
+const named = (id) => (id ? `revision ${shortId(id)}` : "the original spec");
+
+function summary(loop, plan) {
+  const undone = [loop.active, ...(plan.alsoRolledBack ?? [])];
+  return notice("violet", "undo", `This restores ${named(plan.active)}`, [
+    h(
+      "p",
+      `It undoes ${count(undone.length, "revision")} (${undone.map(shortId).join(", ")}) and installs the spec with hash `,
+      h("code", shortHash(plan.specHash)),
+      ".",
+      plan.rebuild && [" Then it runs ", h("code", plan.rebuild), "."],
+    ),
+    plan.notices.map((each) => h("p", sentence(each))),
+  ]);
+}

@@ -1,0 +1,22 @@
+// The text of the recorded revision.
+
+import { evolutionApi, get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { shortHash } from "../lib/format.js";
+import { card, copyButton } from "../parts/cards.js";
+import { sourceListing } from "../review/line-table.js";
+
+export function specTab(loopId) {
+  const element = h("div");
+  let shown;
+  return {
+    element,
+    async update({ specHash }) {
+      if (specHash === shown) return;
+      const { yaml } = await get(`${evolutionApi(loopId)}/revisions/installed`);
+      const aside = [h("span.mono", { title: specHash }, shortHash(specHash)), copyButton(yaml, "spec")];
+      element.replaceChildren(card("loop.source.yaml", aside, sourceListing(yaml)));
+      shown = specHash;
+    },
+  };
+}

@@ -1,0 +1,78 @@
+// Every decision and refusal, each with its own actor, reason and waivers.
+
+import { evolutionApi, get, query } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { age, person, prose } from "../lib/format.js";
+import { loopUrl } from "../lib/router.js";
+import { revisionLink } from "../parts/badges.js";
+import { pager } from "../parts/cards.js";
+import { icon } from "../parts/icons.js";
+import { empty } from "../parts/states.js";
+
+const PAGE = 30;
+const KINDS = {
+  installed: ["installed the loop", "neutral", "plus"],
+  uninstalled: ["uninstalled the loop", "neutral", "close"],
+  activated: ["activated", "good", "check"],
+  rejected: ["rejected", "bad", "close"],
+  "rolled-back": ["rolled back", "violet", "undo"],
+  unwound: ["also rolled back", "violet", "undo"],
+  restored: ["restored the recorded revision", "violet", "undo"],
+  refused: ["was refused", "warn", "blocked"],
+  failed: ["began a change that failed", "bad", "warning"],
+  abandoned: ["began a change that was abandoned", "bad", "warning"],
+  recovered: ["recovered an interrupted change", "warn", "again"],
+  rebuilt: ["rebuilt the output", "neutral", "again"],
+  "rebuild-failed": ["could not rebuild the output", "bad", "warning"],
+  redacted: ["redacted", "neutral", "lock"],
+  "policy-set": ["set the policy", "neutral", "sliders"],
+  "fixture-added": ["added a fixture", "neutral", "plus"],
+  "fixture-removed": ["removed a fixture", "neutral", "close"],
+};
+
+export function timelineTab(loopId, { before }) {
+  const [list, below] = [h("ol.timeline"), h("div")];
+  const at = (parameters) => loopUrl(loopId, "timeline") + query(parameters);
+  return {
+    element: h("section.card", { "aria-label": "Timeline" }, list, below),
+    async update() {
+      const { history, next } = await get(`${evolutionApi(loopId)}/history`, { before, limit: PAGE });
+      fill(list, history.map(moment));
+      fill(
+        below,
+        history.length === 0 && empty("stale", "No decisions yet"),
+        pager(before && at(), next && at({ before: next })),
+      );
+    },
+  };
+}
+
+function moment({ seq, at, type, loopId, candidate, actor, osUser, surface, reason, waivers, detail }) {
+  const [words, tone, symbol] = KINDS[type] ?? [type, "neutral", "info"];
+  const joiner = words.includes("the ") || words.includes("change") || type === "refused" ? " · " : " ";
+  return h(
+    "li.moment",
+    h(`span.moment-icon.${tone}`, icon(symbol)),
+    h(
+      "div.moment-text",
+      h("p", person(actor), ` ${words}`, candidate && [joiner, revisionLink(loopId, candidate)]),
+      decisionNote({ reason, waivers }),
+      detail && h("p.muted", prose(detail)),
+    ),
+    h(
+      "div.moment-side",
+      age(at),
+      h("div", `#${seq} · ${surface} · `, h("bdi", { title: "OS user" }, osUser)),
+    ),
+  );
+}
+
+export const decisionNote = ({ reason, waivers = [] }) => [
+  reason && h("blockquote", reason),
+  waivers.length > 0 &&
+    h(
+      "p.waived",
+      "Waived",
+      waivers.map((id) => h("code", id)),
+    ),
+];

@@ -1,0 +1,66 @@
+// Fields that remember what was typed, and buttons whose errors appear beside them.
+
+import { fill, h } from "../lib/dom.js";
+import { refreshNow } from "../lib/live.js";
+import { drafts, preferences } from "../lib/memory.js";
+import { session } from "../lib/session.js";
+import { errorNote } from "./states.js";
+
+export const field = (label, control) => h("label.field", h("span", label), control);
+export const isFilled = (control) => control.value.trim() !== "";
+export const currentActor = () =>
+  session.named ? session.actor : preferences.recall("actor") || session.actor;
+
+/** A control whose text survives a reload or a visit to another view. */
+export function remembered(key, control) {
+  control.value = drafts.recall(key) ?? "";
+  control.addEventListener("input", () => drafts.keep(key, control.value));
+  control.addEventListener("forget", () => drafts.forget(key));
+  return control;
+}
+
+export function clear(...controls) {
+  for (const control of controls) {
+    control.value = "";
+    control.dispatchEvent(new Event("forget"));
+  }
+}
+
+/** The name that goes on record. A named token fixes it. */
+export function nameInput() {
+  const input = h("input", { name: "actor", required: true, maxlength: 200, spellcheck: "false" });
+  input.value = currentActor();
+  input.readOnly = session.named;
+  input.addEventListener("input", () => preferences.keep("actor", input.value));
+  return input;
+}
+
+export function reasonInput(key) {
+  const placeholder = "Why? This stays in the audit log.";
+  return remembered(`reason ${key}`, h("textarea", { name: "reason", required: true, rows: 3, placeholder }));
+}
+
+/** A place for errors, and `run(button, work)`, which does one thing at a time and reports there. */
+export function attempts() {
+  const errors = h("div.errors", { role: "alert" });
+  let busy = false;
+  async function run(button, work) {
+    if (busy) return;
+    busy = true;
+    button.setAttribute("aria-busy", "true");
+    fill(errors);
+    try {
+      await work();
+    } catch (error) {
+      fill(errors, errorNote(error));
+      errors.scrollIntoView({ block: "nearest" });
+    } finally {
+      busy = false;
+      button.removeAttribute("aria-busy");
+      refreshNow();
+    }
+  }
+  const button = (selector, words, work) =>
+    h(selector, { type: "button", onclick: (event) => run(event.currentTarget, work) }, words);
+  return { errors, run, button };
+}

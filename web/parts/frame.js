@@ -1,0 +1,32 @@
+// The bar at the top of every view.
+
+import { post } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { person, sentence } from "../lib/format.js";
+import { refreshNow } from "../lib/live.js";
+import { session } from "../lib/session.js";
+import { icon } from "./icons.js";
+
+/** Each is `[words, address]`, and the last has no address. */
+export const crumbs = (trail) =>
+  trail.map(([words, href]) =>
+    href ? h("a", { href }, words) : h("span", { "aria-current": "page" }, words),
+  );
+
+export function account() {
+  const signOut = () => post("/session/end").then(refreshNow, refreshNow);
+  return [
+    h("a", { href: "/gates" }, "Gates"),
+    h("span.who", session.named ? [person(session.actor), ` · ${session.role}`] : "Owner"),
+    h("button.quiet", { type: "button", onclick: signOut }, "Sign out"),
+  ];
+}
+
+export function connectionBanner(error) {
+  const cause = error.offline ? "the server is not answering. Start it with `loopyd up`" : error.message;
+  return h(
+    "div.connection.warn",
+    icon("offline"),
+    h("span", sentence(cause), " What you see may be out of date; nothing that you typed is lost."),
+  );
+}

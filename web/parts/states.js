@@ -1,0 +1,44 @@
+// What stands in for content: loading, empty and failed. And notices, for what needs saying above it.
+
+import { h } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { icon } from "./icons.js";
+
+export const loading = (what = "Loading…") => h("div.loading", { role: "status" }, h("span.spinner"), what);
+
+export const empty = (symbol, title, ...body) =>
+  h("div.empty", h("span.empty-icon", icon(symbol)), h("h2", title), body);
+
+export function failed(error) {
+  if (error.offline) {
+    const advice = sentence("start it with `loopyd up`. This page carries on by itself once it is back");
+    return empty("offline", "The server is not answering", h("p", advice));
+  }
+  const missing = error.status === 404;
+  return empty(
+    missing ? "info" : "warning",
+    missing ? "Not found" : "This could not be loaded",
+    explained(error),
+    h("a.button", { href: "/" }, "All loops"),
+  );
+}
+
+export function notice(tone, symbol, title, body, ...actions) {
+  return h(
+    `div.notice.${tone}`,
+    icon(symbol),
+    h("div.notice-text", h("strong", title), body && h("div", body)),
+    actions.some(Boolean) && h("div.actions", actions),
+  );
+}
+
+export const errorNote = (error) =>
+  h("div.notice.bad.error", icon("warning"), h("div.notice-text", explained(error)));
+
+function explained({ message, hint, details }) {
+  return [
+    h("p.cause", sentence(message)),
+    hint && h("p", sentence(hint)),
+    details?.length > 0 && h("pre.output", details.join("\n")),
+  ];
+}

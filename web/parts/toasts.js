@@ -1,0 +1,22 @@
+// Confirms what was done. One that carries notices stays until it is dismissed.
+
+import { h } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { icon } from "./icons.js";
+import { notice } from "./states.js";
+
+const SHOWN_MS = 5000;
+
+export function toast(title, notices = []) {
+  const dismiss = () => element.remove();
+  const pressing = notices.length > 0;
+  const element = notice(
+    pressing ? "warn" : "good",
+    pressing ? "warning" : "passed",
+    title,
+    pressing && notices.map((each) => h("p", sentence(each))),
+    h("button.quiet", { type: "button", "aria-label": "Dismiss", onclick: dismiss }, icon("close")),
+  );
+  document.getElementById("toasts").append(element);
+  if (!pressing) setTimeout(dismiss, SHOWN_MS);
+}

@@ -1,0 +1,44 @@
+// What changed in meaning, by step and field.
+
+import { h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { tally } from "../parts/badges.js";
+import { card } from "../parts/cards.js";
+
+const TONES = { added: "good", removed: "bad", changed: "neutral", moved: "violet", renamed: "violet" };
+const WORD_TAGS = { same: "span", added: "ins", removed: "del" };
+
+export function changesCard({ changes, omittedChanges = 0, baseAssessment, candidateAssessment }, link) {
+  if (changes.length === 0 && !(baseAssessment && candidateAssessment)) return null;
+  const entry = (change) =>
+    h(
+      "li.change",
+      h(`span.change-kind.${TONES[change.kind]}`, change.kind),
+      h(
+        "div.located",
+        h(
+          "div",
+          h("span.path-name", change.path),
+          change.words
+            ? h(
+                "p.words",
+                change.words.map(({ kind, text }) => h(WORD_TAGS[kind], text)),
+              )
+            : h("span", change.summary),
+        ),
+        link(change),
+      ),
+    );
+  return card(
+    ["Changes", tally(changes.length + omittedChanges)],
+    null,
+    changes.length > 0
+      ? h("ul.rows", changes.map(entry))
+      : h("p.padded.muted", "Nothing changes in meaning."),
+    omittedChanges > 0 &&
+      h(
+        "footer",
+        h("p.hint", `${count(omittedChanges, "more change")} left out here. The text diff has them all.`),
+      ),
+  );
+}

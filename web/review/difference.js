@@ -1,0 +1,11 @@
+// A comparison that is not a candidate: two revisions, a rollback's preview or a hand edit.
+
+import { changesCard } from "./changes.js";
+import { diffCard } from "./diff.js";
+import { gatesCard } from "./gates.js";
+
+export function difference(found, labels) {
+  const diff = diffCard(found.diff, labels);
+  const gates = gatesCard(found.gates, diff.link, { title: "As a proposal, this would raise" });
+  return [changesCard(found, diff.link), diff.element, gates];
+}

@@ -1,0 +1,45 @@
+// One loop: its heading, what is wrong with it, and one of its tabs.
+
+import { fill, h } from "../lib/dom.js";
+import { loopUrl } from "../lib/router.js";
+import { may } from "../lib/session.js";
+import { loopNotices } from "../loop/notices.js";
+import { watchLoop } from "../loop/watch.js";
+import { tally } from "../parts/badges.js";
+import { icon } from "../parts/icons.js";
+
+/** A tab is `{ element, update(loop), tick?() }`: `update` runs when the loop changed, `tick` on every poll. */
+export function loopView(loopId, tabs, current, parameters) {
+  const tab = current.build(loopId, parameters);
+  const heading = h("header.heading");
+  const notices = loopNotices(loopId);
+  const links = h("nav.tabs", { "aria-label": "Loop" });
+  const watch = watchLoop(loopId, async (loop) => {
+    fill(
+      heading,
+      h("div", h("h1", loop.id), h("p.muted.path", loop.path)),
+      may("proposer") &&
+        loop.installed &&
+        h("a.button.primary", { href: loopUrl(loopId, "propose") }, icon("plus"), "Propose a change"),
+    );
+    const link = ({ path, label }) =>
+      h(
+        "a",
+        { href: loopUrl(loopId, path), "aria-current": path === current.path && "page" },
+        label,
+        path === "" && loop.pending > 0 && tally(loop.pending),
+      );
+    fill(links, tabs.map(link));
+    notices.update(loop);
+    await tab.update(loop);
+  });
+  return {
+    title: `${loopId} · ${current.label}`,
+    crumbs: [[loopId]],
+    element: h("div.stack", heading, notices.element, links, tab.element),
+    async refresh() {
+      await watch();
+      tab.tick?.();
+    },
+  };
+}

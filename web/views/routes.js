@@ -1,0 +1,35 @@
+// Which view an address names. A view is `{ title, crumbs, element, refresh }`.
+
+import { ApiError } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { candidatesTab } from "../loop/candidates.js";
+import { compareTab } from "../loop/compare.js";
+import { revisionsTab } from "../loop/revisions.js";
+import { specTab } from "../loop/spec.js";
+import { timelineTab } from "../loop/timeline.js";
+import { candidateView } from "./candidate.js";
+import { gatesView } from "./gates.js";
+import { loopView } from "./loop.js";
+import { overview } from "./overview.js";
+import { proposeView } from "./propose.js";
+
+const TABS = [
+  { path: "", label: "Candidates", build: candidatesTab },
+  { path: "revisions", label: "Revisions", build: revisionsTab },
+  { path: "timeline", label: "Timeline", build: timelineTab },
+  { path: "compare", label: "Compare", build: compareTab },
+  { path: "spec", label: "Spec", build: specTab },
+];
+
+export function viewAt({ pathname, searchParams }) {
+  // Ids are plain ASCII, so a part that would need decoding names nothing either way.
+  const [, root, loopId, page = "", candidateId] = pathname.split("/");
+  const tab = TABS.find(({ path }) => path === page);
+  if (root === "") return overview();
+  if (root === "gates") return gatesView();
+  if (loopId && page === "candidates" && candidateId) return candidateView(loopId, candidateId);
+  if (loopId && page === "propose") return proposeView(loopId, searchParams.get("from"));
+  if (loopId && tab) return loopView(loopId, TABS, tab, Object.fromEntries(searchParams));
+  const missing = new ApiError(404, { error: "there is nothing at this address" });
+  return { title: "Not found", element: h("div"), refresh: () => Promise.reject(missing) };
+}
