@@ -30,6 +30,7 @@ set_up() {
   "$venv/bin/python" -I -m pip install -qq --disable-pip-version-check --editable "$root$extra" || return
   # Python 3.11 puts setuptools in every venv, and its start-up hook slows each command.
   "$venv/bin/python" -I -m pip uninstall --quiet --yes setuptools 2>/dev/null
+  "$venv/bin/python" -I -m compileall -q "$root/evolve"
   printf '%s\n' "$root" | tee "$venv/.ready-run" >"$venv/.ready-$1"
 }
 

@@ -71,9 +71,10 @@ def stated(what: str, text: str, limit: int) -> str:
     """A name or a reason that is fit for the record."""
     if len(text) > limit:
         raise BadInput(f"long-{what}", f"the {what} is longer than {limit:,} characters", hint="shorten it")
+    text = encodable(what, text)
     if not any(character.isprintable() and not character.isspace() for character in text):
         raise BadInput(f"blank-{what}", f"the {what} is blank", hint=f"give the {what} in words")
-    return encodable(what, text.strip())
+    return text.strip()
 
 
 def encodable(what: str, text: str) -> str:

@@ -26,7 +26,7 @@ def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
             if site.loop.policy.rebuild == NO_REBUILD:
                 hint = f"name a command with `loopyd policy set {loop_id} rebuild '<command>' --reason …`"
                 raise Refused("rebuild-off", f"the rebuild policy of `{loop_id}` is `none`", hint=hint)
-            if not (site.artifact.is_compiled() or site.loop.unbuilt):
+            if not (site.loop.unbuilt or site.artifact.is_compiled()):
                 raise Refused("not-compiled", f"`{loop_id}` has no compiled output to rebuild")
             if not (command := rebuild_command(site)):
                 raise no_way_to_rebuild(loop_id)

@@ -1,0 +1,144 @@
+import json
+import shutil
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+
+from tests.world import HARMLESS, LOOP, TIGHTER, World, finish
+
+WHY = ("--reason", "reviewed")
+SECRET = ("Watch a rollout", "ghp_S3CRET")
+
+
+def holding_the_secret(world):
+    return [name for name, content in world.files(world.root).items() if b"S3CRET" in content]
+
+
+def in_the_shell(world, script):
+    with closing(sqlite3.connect(world.root / "audit.db")) as shell:
+        shell.executescript(script)
+
+
+def test_a_backup_made_while_writers_run_is_whole_and_owner_only(world):
+    world.activate(HARMLESS)
+    writers = [world.start("evolve", "propose", LOOP, world.draft(TIGHTER)) for _ in range(6)]
+    copies = []
+    while any(writer.poll() is None for writer in writers) and len(copies) < 10:
+        copies.append(World(world.folder / f"copy-{len(copies)}"))
+        world.ok("audit", "backup", copies[-1].root)
+    assert {finish(writer).status for writer in writers} == {0}
+    for copy in copies:
+        modes = {
+            (path.is_dir(), stat.S_IMODE(path.stat().st_mode)) for path in (copy.root, *copy.root.rglob("*"))
+        }
+        assert modes == {(True, 0o700), (False, 0o600)}
+        copy.ok("audit", "verify")
+
+
+def test_a_restored_backup_carries_on(world):
+    original = world.source().read_bytes()
+    world.activate(HARMLESS)
+    world.ok("audit", "backup", world.folder / "backup")
+    shutil.rmtree(world.root)
+    (world.folder / "backup").rename(world.root)
+    world.ok("evolve", "rollback", LOOP, *WHY)
+    assert (world.source().read_bytes(), world.sql("PRAGMA journal_mode")) == (original, [("wal",)])
+    world.assert_consistent()
+
+
+def test_a_backup_overwrites_nothing(world):
+    assert "not an empty folder" in world.refused("audit", "backup", world.folder)
+    assert "inside the state root" in world.refused("audit", "backup", world.root / "copy")
+
+
+def test_redact_deletes_a_final_candidates_files_and_verify_still_passes(world):
+    candidate = world.propose(SECRET)
+    assert "reject it" in world.refused("audit", "redact", LOOP, candidate, *WHY)
+    world.ok("evolve", "reject", LOOP, candidate, *WHY)
+    world.ok("audit", "redact", LOOP, candidate, *WHY)
+    assert (holding_the_secret(world), world.types()[-1]) == ([], "redacted")
+    assert "redacted" in world.ok("evolve", "show", LOOP, candidate).out
+    assert "redacted" in world.refused("evolve", "propose", LOOP, "--from", candidate)
+    world.ok("audit", "verify")
+
+
+def test_redact_names_other_candidates_that_hold_the_same_bytes(world):
+    leaked = world.activate(SECRET)
+    later = world.propose(HARMLESS)
+    world.ok("evolve", "rollback", LOOP, *WHY)
+    assert later in world.ok("audit", "redact", LOOP, leaked, *WHY).err
+    world.ok("evolve", "reject", LOOP, later, *WHY)
+    world.ok("audit", "redact", LOOP, later, *WHY)
+    assert holding_the_secret(world) == []
+
+
+def test_redact_also_deletes_the_kept_copy_of_a_hand_edit(world):
+    world.hand_edit(SECRET)
+    candidate = world.ok("evolve", "adopt", LOOP, "--json").json["id"]
+    world.ok("evolve", "reject", LOOP, candidate, *WHY)
+    world.ok("evolve", "restore", LOOP, *WHY)
+    world.ok("audit", "redact", LOOP, candidate, *WHY)
+    assert holding_the_secret(world) == []
+    world.ok("audit", "verify")
+
+
+def test_an_older_database_is_refused_until_migrated_and_is_backed_up_first(world):
+    candidate = world.activate(HARMLESS)
+    views = "".join(
+        f"DROP VIEW {name};" for (name,) in world.sql("SELECT name FROM sqlite_master WHERE type = 'view'")
+    )
+    in_the_shell(world, f"{views} DELETE FROM _sqlite_migrations WHERE name = '0002_views'")
+    before = (world.root / "audit.db").read_bytes()
+    for words in (("list",), ("evolve", "rollback", LOOP, *WHY)):
+        assert "audit migrate" in world.refused(*words)
+    assert (world.root / "audit.db").read_bytes() == before
+
+    migration = world.ok("audit", "migrate", "--json").json
+    with closing(sqlite3.connect(migration["backup"])) as backup:
+        assert backup.execute("SELECT name FROM _sqlite_migrations").fetchall() == [("0001_events",)]
+    assert (world.statuses(), world.types()[-1]) == ({candidate: "active"}, "migrated")
+    assert world.ok("audit", "migrate").out == "already up to date\n"
+    world.assert_consistent()
+
+
+def test_a_newer_database_is_refused_by_name(world):
+    in_the_shell(
+        world, "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('loopyd', '0099_future')"
+    )
+    for words in (("list",), ("audit", "migrate"), ("evolve", "rollback", LOOP, *WHY)):
+        assert "`0099_future`" in world.refused(*words)
+
+
+class TestLog:
+    @pytest.fixture
+    def logged(self, world, monkeypatch):
+        world.install("other")
+        monkeypatch.setattr("time.time_ns", lambda: 2_000_000_000 * 10**9)  # 2033-05-18 03:33:20
+        world.activate(HARMLESS, actor="bob")
+        return lambda *flags: [
+            json.loads(line) for line in world.ok("audit", "log", "--json", *flags).out.splitlines()
+        ]
+
+    @pytest.mark.parametrize(
+        ("flags", "numbers"),
+        [
+            ((), [1, 2, 3, 4, 5, 6, 7]),
+            (("--loop", "other"), [3, 4]),
+            (("--actor", "bob", "--type", "activated,proposed"), [7]),
+            (("--since", "2033-05-18T04:33+01:00"), [5, 6, 7]),
+            (("--until", "2033-05-18"), [1, 2, 3, 4]),
+            (("--after", 4, "--limit", 2), [5, 6]),
+            (("--limit", 2), [6, 7]),
+            (("--actor", "' OR 1 --"), []),
+        ],
+    )
+    def test_filters(self, logged, flags, numbers):
+        assert [event["seq"] for event in logged(*flags)] == numbers
+
+    def test_a_table_has_readable_times(self, logged, world):
+        assert f"7\t2033-05-18 03:33:20\t{LOOP}\tactivated\tbob\t" in world.ok("audit", "log").out
+
+    def test_an_unknown_type_is_an_error_and_not_an_empty_answer(self, world):
+        assert "`activated`" in world.refused("audit", "log", "--type", "activate")

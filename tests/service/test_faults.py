@@ -1,0 +1,178 @@
+"""Real processes, killed or failed by strace at every call that makes something durable or visible."""
+
+import re
+import shutil
+from collections import Counter
+
+import pytest
+
+from tests.tools import require
+from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, TIGHTEST
+
+WHY = ("--reason", "reviewed")
+CALLS = "/^(rename|unlink|link|f(data)?sync|rmdir)"
+FAULTS = {"kill": "signal=KILL:when={}", "eio": "error=EIO:when={}", "full": "error=ENOSPC:when={}+"}
+
+
+def strace(world, *options, calls=CALLS):
+    return [
+        require("strace"),
+        "-qq",
+        "-o",
+        world.folder.with_suffix(".trace"),
+        "-e",
+        f"trace={calls}",
+        *options,
+    ]
+
+
+def each_fault(world, words, fault):
+    """Runs the command once for each of its calls, from the same start, and yields how it ended."""
+    saved = world.folder.with_suffix(".saved")
+    shutil.copytree(world.folder, saved, symlinks=True)
+    # A full disk also stops SQLite's own writes, and it stays full.
+    calls = f"{CALLS}|^pwrite" if fault == "full" else CALLS
+
+    def from_the_start(*options):
+        shutil.rmtree(world.folder)
+        shutil.copytree(saved, world.folder, symlinks=True)
+        return world.process(*words, under=strace(world, *options, calls=calls))
+
+    # Twice, since the first run may also write bytecode.
+    assert [from_the_start().status for _ in range(2)] == [0, 0]
+    counts = Counter(re.findall(r"^(\w+)\(", world.folder.with_suffix(".trace").read_text(), re.MULTILINE))
+    assert sum(counts.values()) > 5
+    for call, count in counts.items():
+        for nth in range(1, count + 1, 1 + count // 12 if call.startswith("pwrite") else 1):
+            print(f"{fault} at {call} number {nth}")
+            result = from_the_start("-e", f"inject={call}:{FAULTS[fault].format(nth)}")
+            assert "Traceback" not in result.err
+            assert result.status == -9 if fault == "kill" else result.status in (0, 1)
+            yield result
+
+
+def recover(world):
+    """Reading changes nothing. Then one write, about something else, is all that it takes."""
+    before = world.files()
+    for words in (("list",), ("audit", "verify"), ("audit", "log")):
+        world.ok(*words)
+    assert world.files() == before
+    world.ok("token", "create", "next-writer", "--role", "viewer")
+
+
+def killed_at(world, call, nth, *words):
+    inject = f"inject=/^{call}:signal=KILL:when={nth}"
+    assert world.process(*words, under=strace(world, "-e", inject)).status == -9
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_install(empty, fault):
+    words = ("install", empty.artifact())
+    for _ in each_fault(empty, words, fault):
+        recover(empty)
+        registered = empty.read("registry.json")["loops"] if (empty.root / "registry.json").exists() else []
+        assert len(registered) == len(empty.sql("SELECT * FROM loops"))
+        empty.ok(*words)
+        empty.assert_consistent()
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_propose(world, fault):
+    words = ("evolve", "propose", LOOP, world.draft(HARMLESS))
+    for result in each_fault(world, words, fault):
+        recover(world)
+        world.assert_consistent()
+        assert result.status != 0 or list(world.statuses()) == [result.out.split("\t")[0]]
+        world.ok(*words)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("decision", ["approve", "reject", "rollback"])
+def test_decide(world, decision, fault):
+    original = world.source().read_bytes()
+    active = world.activate(HARMLESS)
+    old, pending = world.source().read_bytes(), world.propose(TIGHTER)
+    words, subject, status, new = {
+        "approve": (("approve", LOOP, pending), pending, "active", world.draft(TIGHTER).read_bytes()),
+        "reject": (("reject", LOOP, pending), pending, "rejected", old),
+        "rollback": (("rollback", LOOP), active, "rolled-back", original),
+    }[decision]
+    words = ("evolve", *words, *WHY, "--actor", "bob")
+    for result in each_fault(world, words, fault):
+        left, interrupted = world.source().read_bytes(), "interrupted" in world.loop()
+        recover(world)
+        world.assert_consistent()
+        assert ("recovered" in world.types()) == interrupted
+        happened = world.statuses()[subject] == status
+        assert world.source().read_bytes() == left == (new if happened else old)
+        assert happened or result.status != 0
+        if not happened:
+            world.ok(*words)
+        assert world.show(subject)["decision"]["actor"] == "bob"
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_recovery_itself(world, fault):
+    candidate = world.propose(HARMLESS)
+    killed_at(world, "rename", 2, "evolve", "approve", LOOP, candidate, *WHY)
+    for _ in each_fault(world, ("token", "create", "first-writer", "--role", "viewer"), fault):
+        recover(world)
+        world.assert_consistent()
+        assert (world.statuses(), world.types().count("activated")) == ({candidate: "active"}, 1)
+
+
+def test_redact(world):
+    candidate = world.propose(HARMLESS)
+    world.ok("evolve", "reject", LOOP, candidate, *WHY)
+    for _ in each_fault(world, ("audit", "redact", LOOP, candidate, *WHY), "kill"):
+        recover(world)
+        world.ok("audit", "verify")
+        assert world.stored(candidate, "candidate.yaml").exists() != ("redacted" in world.types())
+
+
+def test_a_failed_registry_update_restores_the_source_and_is_on_record(world):
+    candidate, before = world.propose(HARMLESS), world.source().read_bytes()
+    failing = strace(world, "-e", "inject=/^rename:error=EIO:when=2")
+    result = world.process("evolve", "approve", LOOP, candidate, *WHY, under=failing)
+    assert (result.status, "input/output error" in result.err) == (1, True)
+    assert (world.source().read_bytes(), world.types()[-2:]) == (before, ["approved", "failed"])
+    assert world.sql("SELECT status FROM candidates") == [("candidate",)]
+
+
+def test_activation_writes_the_source_then_the_registry_then_the_pointer(world):
+    world.process(
+        "evolve", "approve", LOOP, world.propose(HARMLESS), *WHY, under=strace(world, calls="/^rename")
+    )
+    renamed = re.findall(r'([\w.]+)"\) = 0', world.folder.with_suffix(".trace").read_text())
+    assert renamed == ["loop.source.yaml", "registry.json", "active.json"]
+
+
+def test_readers_show_an_interrupted_change(world):
+    candidate = world.propose(HARMLESS)
+    killed_at(world, "rename", 2, "evolve", "approve", LOOP, candidate, *WHY)
+    assert "interrupted" in world.ok("list").err
+    assert "interrupted" in world.ok("evolve", "show", LOOP, candidate).out
+
+
+def test_an_edit_after_a_crash_is_kept_and_shows_as_drift(world):
+    killed_at(world, "rename", 2, "evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
+    edit = world.hand_edit(COSTLIER)
+    world.ok("token", "create", "next-writer", "--role", "viewer")
+    assert (world.source().read_bytes(), world.loop()["drifted"]) == (edit, True)
+    assert "abandoned" in world.types()
+
+
+def test_one_loops_trouble_never_blocks_another(world):
+    world.install("other")
+    candidate = world.propose(HARMLESS)
+    killed_at(world, "rename", 2, "evolve", "approve", LOOP, candidate, *WHY)
+    source = world.source().read_bytes()
+    world.source().unlink()
+    world.source().mkdir()
+    world.activate(TIGHTER, loop="other")
+    world.activate(TIGHTEST, loop="other")
+    world.source().rmdir()
+    world.source().write_bytes(source)
+    world.ok("evolve", "rollback", "other", *WHY)
+    assert world.statuses() == {candidate: "active"}
+    world.assert_consistent()

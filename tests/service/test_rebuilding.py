@@ -1,0 +1,191 @@
+"""Loopy's compiler is not needed: a small command stands in for it."""
+
+import json
+import os
+import signal
+import sys
+
+import pytest
+
+from tests.world import COSTLIER, HARMLESS, LOOP, LOOPYD, TIGHTER, finish, hash_of
+
+WHY = ("--reason", "reviewed")
+COMPILE = "cp loop.source.yaml loop.mjs"
+ROLLBACK = ("evolve", "rollback", LOOP, *WHY)
+
+
+@pytest.fixture
+def compiled(empty):
+    empty.install(factory_version="0.7.1")
+    output(empty).write_bytes(empty.source().read_bytes())
+    return empty
+
+
+def output(world):
+    return world.source().with_name("loop.mjs")
+
+
+def is_built(world):
+    return output(world).read_bytes() == world.source().read_bytes()
+
+
+def rebuild_with(world, command):
+    world.ok("policy", "set", LOOP, "rebuild", command, *WHY)
+
+
+def test_loopc_reprints_the_artifact_after_an_activation_and_a_rollback(compiled):
+    loopc = compiled.folder / "a bin" / "loopc"
+    loopc.parent.mkdir()
+    loopc.write_text('#!/bin/sh\necho noise; [ "$1" = reprint ] && cp "$2/loop.source.yaml" "$2/loop.mjs"\n')
+    loopc.chmod(0o755)
+    compiled.env["PATH"] = f"{loopc.parent}:{os.environ['PATH']}"
+    candidate = compiled.activate(HARMLESS)
+    assert is_built(compiled)
+    assert compiled.process(*ROLLBACK) == (0, f"rolled back 'ship-watch' revision {candidate}\n", "")
+    assert is_built(compiled)
+    assert (compiled.types().count("rebuilt"), compiled.read("scheduler.json")["loops"]) == (2, {})
+
+
+def test_with_no_way_to_rebuild_activation_refuses_and_gives_both_ways_out(compiled):
+    candidate = compiled.propose(HARMLESS)
+    message = compiled.refused("evolve", "approve", LOOP, candidate, *WHY)
+    assert "rebuild '<command>'" in message
+    assert "rebuild none" in message
+    assert is_built(compiled)
+    rebuild_with(compiled, "none")
+    assert "old spec" in compiled.ok("evolve", "approve", LOOP, candidate, *WHY).err
+    assert not compiled.loop()["outOfDate"]
+
+
+def test_a_loop_that_loopys_scheduler_starts_activates_but_its_output_is_out_of_date(compiled):
+    registry = compiled.read("registry.json")
+    registry["loops"][0]["schedulerAuthority"] = "operator"
+    (compiled.root / "registry.json").write_text(json.dumps(registry))
+    result = compiled.run("evolve", "approve", LOOP, compiled.propose(HARMLESS), *WHY)
+    assert (result.status, result.out.split()[0], compiled.loop()["outOfDate"]) == (1, "activated", True)
+
+
+def test_an_activation_whose_rebuild_fails_is_rolled_back_on_record_and_rebuilt(compiled):
+    rebuild_with(
+        compiled, f"{COMPILE}; if grep -q 'iterations: 30' loop.mjs; then echo S3CRET$? >&2; exit 3; fi"
+    )
+    original, candidate = compiled.source().read_bytes(), compiled.propose(HARMLESS)
+    message = compiled.refused("evolve", "approve", LOOP, candidate, *WHY)
+    assert "status 3; it was rolled back and rebuilt" in message
+    assert "S3CRET0" in message
+    assert compiled.source().read_bytes() == output(compiled).read_bytes() == original
+    assert compiled.types()[-5:] == ["activated", "rebuild-failed", "rolling-back", "rolled-back", "rebuilt"]
+    assert "S3CRET0" not in compiled.ok("audit", "log", "--json").out
+    compiled.assert_consistent()
+
+
+@pytest.mark.parametrize("command", ["false", "default", "echo '{' > loop.lock; false"])
+def test_a_rollback_always_restores_the_source_and_is_out_of_date_until_rebuilt(compiled, command):
+    original = compiled.source().read_bytes()
+    rebuild_with(compiled, COMPILE)
+    compiled.activate(HARMLESS)
+    rebuild_with(compiled, command)
+    result = compiled.run(*ROLLBACK)
+    assert (result.status, compiled.source().read_bytes()) == (1, original)
+    assert "out of date" in compiled.ok("list").err
+    assert "out of date" in compiled.refused("exec", LOOP, "--", "true")
+    compiled.refused("rebuild", LOOP)
+    rebuild_with(compiled, COMPILE)
+    compiled.ok("rebuild", LOOP)
+    assert (is_built(compiled), compiled.loop()["outOfDate"]) == (True, False)
+
+
+def test_a_rebuild_is_stopped_at_its_time_limit(compiled):
+    rebuild_with(compiled, "sleep 600 & sleep 600")
+    compiled.ok("policy", "set", LOOP, "rebuild-timeout", "1")
+    assert "time limit of 1 s" in compiled.refused("rebuild", LOOP)
+
+
+def test_a_rebuild_that_changes_the_source_is_no_success(compiled):
+    rebuild_with(compiled, "echo '# more' >> loop.source.yaml")
+    assert "the source changed" in compiled.refused(
+        "evolve", "approve", LOOP, compiled.propose(HARMLESS), *WHY
+    )
+    assert (compiled.loop()["drifted"], compiled.loop()["outOfDate"]) == (True, True)
+
+
+def test_a_rebuild_runs_under_a_claim_and_outside_the_locks(compiled):
+    compiled.install("other")
+    other = compiled.propose(TIGHTER, loop="other")
+    approve_other = f"{LOOPYD} evolve approve other {other} --reason meanwhile"
+    rebuild_with(
+        compiled, f"{approve_other} && ! {LOOPYD} evolve rollback {LOOP} --reason meanwhile && {COMPILE}"
+    )
+    compiled.activate(HARMLESS)
+    assert (compiled.statuses("other"), compiled.sql("SELECT code FROM refusals")) == (
+        {other: "active"},
+        [("running",)],
+    )
+
+
+def test_a_crash_during_the_rebuild_leaves_the_output_out_of_date(compiled):
+    rebuild_with(compiled, "kill -9 $PPID")
+    assert compiled.process("evolve", "approve", LOOP, compiled.propose(HARMLESS), *WHY).status == -9
+    assert compiled.loop()["outOfDate"]
+
+
+def test_a_restore_rebuilds_since_the_edit_may_have_been_compiled(compiled):
+    rebuild_with(compiled, COMPILE)
+    output(compiled).write_bytes(compiled.hand_edit(COSTLIER))
+    compiled.ok("evolve", "restore", LOOP, *WHY)
+    assert is_built(compiled)
+
+
+def test_a_changed_schedule_says_that_the_host_trigger_needs_installing_again(world):
+    assert world.ok("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY).err == ""
+    assert "host trigger" in world.ok("evolve", "approve", LOOP, world.propose(("0 */6", "30 */6")), *WHY).err
+    assert "host trigger" in world.ok(*ROLLBACK).err
+
+
+class TestExec:
+    def running(self, world, script="print('up', flush=True); input()"):
+        process = world.start("exec", LOOP, "--", sys.executable, "-c", script)
+        assert process.stdout.readline() == "up\n"
+        return process
+
+    def test_runs_in_the_artifact_with_its_words_streams_and_status_and_records_the_revision(self, world):
+        candidate = world.activate(HARMLESS)
+        script = 'pwd; printf "%s|" "$@"; cat; exit 7'
+        result = world.process(
+            "exec", LOOP, "--", "sh", "-c", script, "sh", "--", "--json", "a b", stdin="in"
+        )
+        assert result == (7, f"{world.source().parent}\n--|--json|a b|in", "")
+        assert world.sql("SELECT candidate, spec_hash FROM runs") == [
+            (candidate, hash_of(world.source().read_bytes()))
+        ]
+
+    def test_never_overlaps_an_activation_or_another_run(self, world):
+        approve = ("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
+        process = self.running(world)
+        assert f"pid {process.pid}" in world.refused(*approve)
+        assert "is running" in world.refused("exec", LOOP, "--", "true")
+        assert world.loop()["running"]["pid"] == process.pid
+        assert finish(process, "\n").status == 0
+        world.ok(*approve)
+
+    def test_passes_on_signals(self, world):
+        script = "import signal, sys; signal.signal(15, lambda *_: sys.exit(42)); print('up', flush=True); signal.pause()"
+        for number, status in ((signal.SIGTERM, 42), (signal.SIGUSR1, 128 + signal.SIGUSR1)):
+            process = self.running(world, script)
+            process.send_signal(number)
+            assert finish(process).status == status
+        assert world.read("scheduler.json")["loops"] == {}
+
+    def test_the_claim_outlives_a_killed_loopyd_while_its_command_runs(self, world):
+        wait_for_claim = f"while 'childPid' not in open({str(world.root / 'scheduler.json')!r}).read(): pass"
+        process = self.running(world, f"{wait_for_claim}\nprint('up', flush=True); input()")
+        process.kill()
+        process.wait()
+        assert "is running" in world.refused("exec", LOOP, "--", "true")
+        finish(process, "\n")
+
+    def test_refuses_a_drifted_source_and_says_when_the_command_cannot_start(self, world):
+        assert "could not start" in world.refused("exec", LOOP, "--", "./no-such-program")
+        world.hand_edit(COSTLIER)
+        assert "drifted" in world.refused("exec", LOOP, "--", "touch", "ran")
+        assert not world.source().with_name("ran").exists()
