@@ -7,15 +7,15 @@ from evolve.comparator.alignment import stretches
 from evolve.comparator.evidence import Span
 
 WHOLE_UP_TO = 400
-_CONTEXT = 60
-_LONGEST_EDIT = 600
-_MOST_CHARACTERS = 4000
+_CONTEXT = 50
+_ROOM_FOR_WORDS = 4500
+_ROOM_FOR_EXCERPTS = 1200
 _MOST_SPANS = 120
 _LONGEST_WORD = 80
 _LINE = 70
 
 
-def word_changes(before: str, after: str) -> tuple[Span, ...]:
+def word_changes(before: str, after: str, room: int = _ROOM_FOR_WORDS) -> tuple[Span, ...]:
     """What was cut is marked with `…`, and a cut that holds a difference says how much it holds."""
     spans = list(_spans(before, after))
     cut_context = max(len(before), len(after)) > WHOLE_UP_TO
@@ -23,8 +23,8 @@ def word_changes(before: str, after: str) -> tuple[Span, ...]:
     size = 0
     for index, span in enumerate(spans):
         if span.kind != "same":
-            text = _without_middle(span.text)
-        elif size > _MOST_CHARACTERS or index >= _MOST_SPANS:
+            text = _without_middle(span.text, room // 3)
+        elif size > room or index >= _MOST_SPANS:
             rest = sum(each.kind == "same" for each in spans[index:-1])
             return (*kept, Span("same", f" … ({rest:,} more differences left out)" if rest else " …"))
         else:
@@ -37,7 +37,7 @@ def word_changes(before: str, after: str) -> tuple[Span, ...]:
 def excerpts(before: str, after: str) -> tuple[str, str]:
     if max(len(before), len(after)) <= WHOLE_UP_TO:
         return before, after
-    spans = word_changes(before, after)
+    spans = word_changes(before, after, _ROOM_FOR_EXCERPTS)
     old, new = ("".join(span.text for span in spans if span.kind != other) for other in ("added", "removed"))
     return old, new
 
@@ -55,10 +55,15 @@ def one_line(text: str) -> str:
     return piece if piece.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in piece)
 
 
-def _spans(before: str, after: str) -> Iterator[Span]:
+def _words(text: str) -> list[str]:
     # A long word, such as a URL, goes in pieces, so that one changed letter in it still shows.
-    word = rf"\s?\S{{1,{_LONGEST_WORD}}}|\s"
-    old, new = re.findall(word, before), re.findall(word, after)
+    pieces = rf"\w{{1,{_LONGEST_WORD}}}|\W"
+    words = re.findall(r"\s*+\S+|\s+", text)
+    return [p for word in words for p in (re.findall(pieces, word) if len(word) > _LONGEST_WORD else (word,))]
+
+
+def _spans(before: str, after: str) -> Iterator[Span]:
+    old, new = _words(before), _words(after)
     for kind, left, right in stretches(old, new):
         yield Span(
             kind, "".join(new[right.start : right.stop] if kind == "added" else old[left.start : left.stop])
@@ -71,10 +76,10 @@ def _context(text: str, keep_start: bool, keep_end: bool) -> str:
     return f"{text[:_CONTEXT] if keep_start or not keep_end else ''} … {text[-_CONTEXT:] if keep_end else ''}"
 
 
-def _without_middle(text: str) -> str:
-    if len(text) <= _LONGEST_EDIT:
+def _without_middle(text: str, room: int) -> str:
+    if len(text) <= room:
         return text
-    half = _LONGEST_EDIT // 2
+    half = room // 2
     return f"{text[:half]} … ({len(text) - 2 * half:,} characters left out) … {text[-half:]}"
 
 

@@ -4,10 +4,11 @@ from functools import cached_property
 
 from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.excerpts import arrow, excerpts
-from evolve.comparator.globs import PathSearch
-from evolve.comparator.relations.drift import Cause, Drift
+from evolve.comparator.globs.search import PathSearch
+from evolve.comparator.relations.drift import Drift
 from evolve.comparator.relations.guards import Guards
 from evolve.comparator.relations.matching import Matching
+from evolve.comparator.relations.origins import Origins
 from evolve.comparator.relations.proofs import Proofs
 from evolve.comparator.revision import Revision
 from evolve.spec.paths import Path
@@ -31,12 +32,16 @@ class Pair:
         return Guards(self.base.outline, self.candidate.outline, self.matching, self.proofs)
 
     @cached_property
+    def origins(self) -> Origins:
+        return Origins(self.base.outline, self.candidate.outline, self.matching)
+
+    @cached_property
     def drift(self) -> Drift:
-        return Drift(self.base.outline, self.candidate.outline, self.matching, self.guards, strict=False)
+        return Drift(self.origins, self.guards, strict=False)
 
     @cached_property
     def strict_drift(self) -> Drift:
-        return Drift(self.base.outline, self.candidate.outline, self.matching, self.guards, strict=True)
+        return Drift(self.origins, self.guards, strict=True)
 
     def finding(
         self,
@@ -82,11 +87,6 @@ class Pair:
         old, new = shown or (_amount(before), _amount(after))
         movement = Movement(".".join(map(str, path)), before, after)
         return self.finding(path, path, before=old, after=new, movement=movement, help=help)
-
-    def drifted(self, cause: Cause, consequence: str) -> Finding:
-        """Points at the cause, which is where the edit is."""
-        message = f"{cause.message}, {consequence}"
-        return self.finding(cause.path, cause.base_path, message, before=cause.before, after=cause.after)
 
 
 def _amount(value: float | str | None) -> str:

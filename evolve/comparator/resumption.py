@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from evolve.comparator.evidence import Finding
-from evolve.comparator.meaning.effects import changed_fields, effect_parts
+from evolve.comparator.meaning.effects import changed_fields
 from evolve.comparator.meaning.operations import Operation
 from evolve.comparator.meaning.spelling import same_type
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.guards import Read, reads
-from evolve.comparator.relations.proofs import Gap
+from evolve.comparator.relations.guards import Breach
+from evolve.comparator.relations.reads import reads
 from evolve.spec.expressions.parser import ExpressionError
 from evolve.spec.expressions.tree import names_under
 from evolve.spec.model import LoopSpec
@@ -73,22 +73,21 @@ def replay_differences(pair: Pair) -> Iterator[Finding]:
 def _difference(pair: Pair, old: Operation, new: Operation) -> tuple[Path, str] | None:
     if old.kind != new.kind or (old.effect != new.effect and pair.matching.successor.get(old) is not new):
         return (), f"meets {new.name} in its place"
-    for key, _, _ in changed_fields(old.effect, new.effect):
+    if old.effect != new.effect:
+        key, _, _ = changed_fields(old.effect, new.effect)[0]
         return key, f"meets another `{key[-1]}`"
     if old.kind == "agent" and old.words != new.words:
         return ("prompt",), "meets another prompt"
     if old.kind == "agent" and old.settings != new.settings:
         return ("allowed-tools",), "meets another tool list"
-    if not pair.guards.same_reduces(old, new):
+    if (places := pair.guards.reduced(old, new)) is None:
         return (), "meets it inside other reduces"
-    found: list[Read] = list(pair.guards.reduced_reads(old, new))
     for wider in (True, False):
-        if isinstance(guard_reads := pair.guards.compare(old, new, wider=wider), Gap):
+        if isinstance(found := pair.guards.compare(old, new, wider=wider), Breach):
             return ("when",), "may find that other steps run"
-        found += guard_reads
-    found += reads(
-        (*effect_parts(new.effect), *(new.words if new.kind == "agent" else ())), old.clock, new.clock
+        places += found
+    places.append(
+        reads((*new.effect_parts, *(new.words if new.kind == "agent" else ())), old.clock, new.clock)
     )
-    for cause in pair.drift.causes(found):
-        return (), f"may see other values, since {cause.message}"
-    return None
+    causes = pair.drift.causes(places)
+    return ((), f"may see other values, since {causes[0].message}") if causes else None

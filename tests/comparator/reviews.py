@@ -2,6 +2,12 @@
 
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.evaluate import evaluate
+from tests.corpus import PROJECT, base
+
+
+def sample(name):
+    own = PROJECT / "golden" / "gates" / "bases" / f"{name}.yaml"
+    return own.read_text(encoding="utf-8") if own.exists() else base(name)
 
 
 def review(base, candidate, *context):
@@ -16,14 +22,16 @@ def gate_ids(evidence):
     return {gate.code for gate in evidence.gates}
 
 
-def gate_report(evidence):
+def findings(evidence, gate_id):
+    return [finding for gate in evidence.gates if gate.code == gate_id for finding in gate.findings]
+
+
+def gate_report(evidence, gate_id):
     lines = []
-    for gate in evidence.gates:
-        lines.append(f"{gate.severity}  {gate.code}")
-        for finding in gate.findings:
-            lines.append(f"  {finding.path}  {finding.message}{_line(finding)}")
-            lines += [f"    {finding.witness}"] if finding.witness else []
-    return "".join(f"{line}\n" for line in lines)
+    for finding in findings(evidence, gate_id):
+        lines.append(f"{finding.path}  {finding.message}{_line(finding)}")
+        lines += [f"  {finding.witness}"] if finding.witness else []
+    return "".join(f"{line}\n" for line in lines or ["quiet"])
 
 
 def change_report(evidence):

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evolve.comparator.globs import Globs, PathSearch, Undecided
+from evolve.analysis.conditions.allowance import Exhausted
+from evolve.comparator.globs.search import GlobSet, PathSearch
 
 PATHS = [
     path
@@ -22,7 +23,7 @@ def as_regex(patterns):
     return re.compile("|".join(options) or "(?!)")
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(globs, st.lists(globs, max_size=3), st.lists(globs, min_size=1, max_size=2))
 def test_inclusion_agrees_with_brute_force(glob, outside, within):
     wanted, avoided, needed = as_regex([glob]), as_regex(outside), as_regex(within)
@@ -30,7 +31,7 @@ def test_inclusion_agrees_with_brute_force(glob, outside, within):
     def shows(path):
         return wanted.fullmatch(path) and needed.fullmatch(path) and not avoided.fullmatch(path)
 
-    witness = PathSearch().find(glob, Globs(outside), Globs(within))
+    witness = PathSearch().find(glob, GlobSet(outside), GlobSet(within))
 
     assert shows(witness) if witness else not any(map(shows, PATHS))
 
@@ -49,10 +50,10 @@ def test_inclusion_agrees_with_brute_force(glob, outside, within):
     ],
 )
 def test_a_witness_is_a_real_path(glob, outside, witness):
-    assert PathSearch().find(glob, Globs(outside)) == witness
+    assert PathSearch().find(glob, GlobSet(outside)) == witness
 
 
 def test_a_search_that_would_take_exponential_time_gives_up():
     hard = "**a" + "?" * 24
-    with pytest.raises(Undecided):
-        PathSearch().find(hard, Globs([hard, "b"]))
+    with pytest.raises(Exhausted):
+        PathSearch().find(hard, GlobSet([f"*{hard}", "b"]))

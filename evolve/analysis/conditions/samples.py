@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice, pairwise
 from math import ceil, floor, isfinite
 
+from evolve.analysis.conditions.allowance import Allowance
 from evolve.analysis.conditions.atoms import Atom
 from evolve.analysis.conditions.domains import NUMERIC, Domain
-from evolve.analysis.conditions.search import Allowance, connected
+from evolve.analysis.conditions.search import connected
 from evolve.spec.expressions.tree import Reference
 from evolve.spec.values import UNDEFINED, Value, plain_number, to_number, to_text
 
@@ -28,7 +29,9 @@ def choose_samples(
             domain = domains[unknown]
             values = [*domain.values, *_of_kinds(domain.kinds, asked + shared, thresholds, room)]
             if domain.unchecked:
-                values += [value for value in asked if value is not None]
+                values += [
+                    value for atom in group if atom.exact for value in atom.named if not _is_missing(value)
+                ]
             samples[unknown] = sorted(_distinct(values), key=_is_missing)
     return samples
 

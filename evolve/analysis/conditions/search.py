@@ -9,24 +9,12 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from evolve.analysis.conditions.allowance import Allowance, Exhausted
+
 _Item = TypeVar("_Item")
 _MAX_BRANCHINGS = 100
 
 Masks = dict[int, int]
-
-
-class Exhausted(Exception):
-    """The search used up its steps."""
-
-
-class Allowance:
-    def __init__(self, steps: int) -> None:
-        self.steps = steps
-
-    def spend(self, steps: int = 1) -> None:
-        self.steps -= steps
-        if self.steps < 0:
-            raise Exhausted
 
 
 class Among(Struct, frozen=True):

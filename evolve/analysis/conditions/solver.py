@@ -4,18 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
+from evolve.analysis.conditions.allowance import Allowance, Exhausted
 from evolve.analysis.conditions.atoms import Abstraction, examine, with_plain_logic
 from evolve.analysis.conditions.domains import DomainOf, Name, name_of, of_reference
 from evolve.analysis.conditions.samples import choose_samples
-from evolve.analysis.conditions.search import (
-    Allowance,
-    Exhausted,
-    Formula,
-    Relation,
-    joined,
-    positions,
-    search,
-)
+from evolve.analysis.conditions.search import Formula, Relation, joined, positions, search
 from evolve.analysis.conditions.shapes import normalised, operands, substituted
 from evolve.analysis.conditions.witnesses import assembled, scope_of
 from evolve.spec.expressions.evaluator import compile_expression
@@ -38,10 +31,12 @@ class Solver:
     """Its questions share one allowance of steps, so that many hard ones cannot add up."""
 
     def __init__(self) -> None:
-        self._steps = STEPS_IN_ALL
+        self._allowance = Allowance(STEPS_IN_ALL)
 
     def satisfy(self, wanted: Sequence[tuple[Expression, bool]], domain_of: DomainOf) -> Answer:
         """Values under which each expression is true or false, as wanted."""
+        if self._allowance.is_spent:
+            return Answer()
         conditions = [expression if truth else Unary("!", expression) for expression, truth in wanted]
         goals = [normalised(condition, domain_of) for condition in conditions]
         goals += _facts_about_members(goals)
@@ -70,16 +65,12 @@ class Solver:
         self, goals: list[Expression], domain_of: DomainOf
     ) -> tuple[dict[Reference, Value] | None, bool]:
         """A sample for each dotted name, or else whether the samples were enough to call it impossible."""
-        granted = min(self._steps, STEPS_A_QUESTION)
-        allowance = Allowance(granted)
         try:
-            question = _Question(goals, domain_of, allowance)
+            question = _Question(goals, domain_of, Allowance(STEPS_A_QUESTION, self._allowance))
             chosen = question.choose()
-            return chosen, chosen is None and question.complete
         except Exhausted:
             return None, False
-        finally:
-            self._steps -= granted - max(allowance.steps, 0)
+        return chosen, chosen is None and question.complete
 
 
 def _all(parts: Sequence[Expression]) -> Expression:

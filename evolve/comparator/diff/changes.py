@@ -10,12 +10,15 @@ from evolve.comparator.evidence import Change, Span
 from evolve.comparator.excerpts import WHOLE_UP_TO, arrow, excerpts, one_line, word_changes
 from evolve.comparator.meaning.spelling import Speller, json_text
 from evolve.comparator.pair import Pair
+from evolve.spec.expressions.parser import parse_condition
+from evolve.spec.expressions.tree import show
 from evolve.spec.values import UNDEFINED, Value, is_number, plain_number
 
 MOST_CHANGES = 100
 _IN_SUMMARY = 2
 _PROSE = ("prompt", "ask", "description")
 _BY_WORD = (*_PROSE, "cmd", "url", "body")
+_CONDITIONS = ("when", "until", "over", "fingerprint")
 _LISTED_AS_STEPS = (("body",), ("gates",), ("terminate", "on_exit"), ("observe", "hooks"))
 
 
@@ -41,17 +44,17 @@ def diff(pair: Pair) -> Diff:
 
 def _rank(difference: Difference) -> int:
     """What the bound keeps first. No gate points at a reworded prompt, so no flood of edits may bury one."""
-    path = difference.path or difference.base_path or ()
-    if path[-1] in ("prompt", "ask"):
+    key = difference.key
+    if key in ("prompt", "ask"):
         return 0
-    if difference.kind == "renamed" or path[-1] == "description" or path[0] == "meta":
+    if difference.kind == "renamed" or key in ("description", "name", "version"):
         return 3
     return 2 if difference.kind == "added" else 1
 
 
 def _change(pair: Pair, difference: Difference) -> Change:
     path, base_path = difference.path, difference.base_path
-    key = (path or base_path or ("",))[-1]
+    key = difference.key
     old, new = difference.before, difference.after
     by_word = key in _BY_WORD and isinstance(old, str) and isinstance(new, str)
     words = word_changes(old, new) if by_word else ()
@@ -82,9 +85,14 @@ def _bounded_json(old: Value, new: Value) -> tuple[str, str]:
     return short_before, short_after
 
 
-def _summary(key: str | int, old: Value, new: Value) -> str:
+def _summary(key: str, old: Value, new: Value) -> str:
+    if key in _CONDITIONS:
+        old, new = (show(parse_condition(each)) if isinstance(each, str) else each for each in (old, new))
+    if key == "allowed-tools" and not (members(key, old) and members(key, new)):
+        return arrow(*(", ".join(members(key, each)) or "no list" for each in (old, new)))
     if old is UNDEFINED or new is UNDEFINED:
-        return f"+ {one_line(_text(new))}" if old is UNDEFINED else f"- {one_line(_text(old))}"
+        absent = "always" if key == "when" else "not set"
+        return arrow(*(absent if each is UNDEFINED else _text(each) for each in (old, new)))
     if isinstance(old, tuple) and isinstance(new, tuple) and key != "args":
         before, after = members(key, old), members(key, new)
         moves = (

@@ -20,6 +20,8 @@ class Difference(Struct, frozen=True):
     before: Value = UNDEFINED
     after: Value = UNDEFINED
     summary: str = ""
+    key: str = ""
+    """The key of the language that holds it. Under a name that the author chose, it is like `save.*`."""
 
 
 def entries(part: Part) -> Iterator[tuple[str, Value]]:

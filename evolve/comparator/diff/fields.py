@@ -67,13 +67,13 @@ class Fields(Struct, frozen=True):
         if isinstance(old, Part) and isinstance(new, Part):
             yield from self.of_parts(old, new, base_path, path)
         elif old is UNDEFINED:
-            yield Difference("added", path, None, after=new)
+            yield Difference("added", path, None, after=new, key=sort)
         elif new is UNDEFINED:
-            yield Difference("removed", None, base_path, before=old)
+            yield Difference("removed", None, base_path, before=old, key=sort)
         elif sort in _MAPPINGS:
             yield from self._of_mappings(sort, old, new, base_path, path)
         elif not self._is_same(sort, old, new):
-            yield Difference("changed", path, base_path, old, new)
+            yield Difference("changed", path, base_path, old, new, key=sort)
 
     def _of_mappings(
         self, sort: str, old: dict[str, Value], new: dict[str, Value], base_path: Path, path: Path
@@ -97,7 +97,7 @@ class Fields(Struct, frozen=True):
         return members(sort, old).keys() == members(sort, new).keys()
 
 
-def members(key: str | int, items: tuple[str, ...]) -> dict[str, None]:
+def members(key: str, items: tuple[str, ...]) -> dict[str, None]:
     """Every list of text but `args` is a set."""
     return dict.fromkeys(listed_tools(items) if key == "allowed-tools" else items)
 

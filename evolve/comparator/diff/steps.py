@@ -9,12 +9,10 @@ from evolve.comparator.alignment import in_order
 from evolve.comparator.diff.difference import Difference
 from evolve.comparator.diff.fields import Fields
 from evolve.comparator.excerpts import one_line
-from evolve.comparator.meaning.effects import effect_text
 from evolve.comparator.meaning.operations import Operation
 from evolve.comparator.meaning.spelling import Speller
 from evolve.comparator.pair import Pair
 from evolve.comparator.revision import Revision
-from evolve.spec.expressions.tree import show, show_template
 from evolve.spec.model import Approval, ReduceStep
 from evolve.spec.values import Value
 
@@ -34,7 +32,11 @@ def step_differences(pair: Pair) -> Iterator[Difference]:
         yield from _renamings(old, new)
         if not matching.is_unchanged(old, new):
             skipped = [(*new.path, key) for key in _SHOWN_OTHERWISE]
-            fields = Fields(_speller(pair.base, old), _speller(pair.candidate, new), skipped)
+            fields = Fields(
+                Speller(pair.base.spec.meta, old.aliases),
+                Speller(pair.candidate.spec.meta, new.aliases),
+                skipped,
+            )
             yield from fields.of_parts(old.source, new.source, old.path, new.path)
     for old in matching.removed:
         yield Difference("removed", None, old.path, before=_whole(old), summary=f"- {_gist(old)}")
@@ -83,11 +85,6 @@ def _place(side: Revision, operation: Operation) -> str:
     return f"after {earlier.name}{inside}" if earlier else "first"
 
 
-def _speller(side: Revision, operation: Operation) -> Speller:
-    around = [each.source for each in operation.lineage() if each is not operation][::-1]
-    return Speller(side.spec.meta, tuple(each.alias for each in around if isinstance(each, ReduceStep)))
-
-
 def _whole(operation: Operation) -> Value:
     """A reduce gives only the ids of its steps, which are listed by themselves."""
     source = operation.source
@@ -100,9 +97,9 @@ def _whole(operation: Operation) -> Value:
 
 def _gist(operation: Operation) -> str:
     if operation.subject:
-        detail = f"{'over' if operation.kind == 'reduce' else 'until'} {show(operation.subject)}"
+        detail = f"{'over' if operation.kind == 'reduce' else 'until'} {operation.subject_text}"
     elif operation.kind == "sleep":
         detail = f"for {operation.settings}"
     else:
-        detail = show_template(operation.words) or effect_text(operation.effect)
+        detail = operation.spelled(operation.words) or operation.effect_text
     return f"{'sleep' if operation.kind == 'wait' else operation.kind}: {one_line(detail)}"

@@ -45,7 +45,7 @@ def _no_progress_weaker(pair: Pair) -> Iterator[Finding]:
     new = Speller(pair.candidate.spec.meta).condition(after.fingerprint)
     if gap := finer_fingerprint(old, new, pair.proofs):
         path = (*_NO_PROGRESS, "fingerprint")
-        yield unproved(pair, gap, path, path, (show(old), show(new)), "can now see progress")
+        yield unproved(pair, gap, (path, path), (show(old), show(new)), "can now see progress")
 
 
 def _cap_action(pair: Pair) -> Iterator[Finding]:

@@ -1,6 +1,15 @@
 """Every gate, in the order that a review shows them. Ids are a public interface."""
 
-from evolve.comparator.gates import caps, effects, exposure, fatal, oversight, standing, termination
+from evolve.comparator.gates import (
+    caps,
+    effects,
+    exposure,
+    fatal,
+    oversight,
+    preconditions,
+    standing,
+    termination,
+)
 
 GATES = (
     fatal.CANDIDATE_INVALID,
@@ -25,7 +34,7 @@ GATES = (
     termination.TERMINATION_PREDICATE,
     oversight.APPROVAL_REMOVED,
     effects.EFFECT_EXPANSION,
-    oversight.PRECONDITION_REMOVED,
+    preconditions.PRECONDITION_REMOVED,
     oversight.NOTIFICATION_REMOVED,
     effects.TOOL_EXPANSION,
     caps.RETRY_EXPANSION,

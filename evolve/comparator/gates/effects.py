@@ -6,13 +6,13 @@ from math import inf
 from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.gates.reasons import other_cases, other_reduces
-from evolve.comparator.meaning.effects import changed_fields, effect_text
+from evolve.comparator.gates.reasons import drifted, other_cases, other_reduces
+from evolve.comparator.meaning.effects import changed_fields
 from evolve.comparator.meaning.operations import EFFECTS, Operation
 from evolve.comparator.meaning.tools import allowed_tools, gained
 from evolve.comparator.meaning.triggers import trigger_of
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.guards import reads
+from evolve.comparator.relations.reads import reads
 from evolve.spec.model import AgentStep
 from evolve.spec.wording import quoted
 
@@ -23,7 +23,7 @@ def _effects(pair: Pair) -> Iterator[Finding]:
     # What the candidate says outright comes before what follows from it, so that the bound keeps it.
     for new in pair.matching.added:
         if new.kind in EFFECTS:
-            text = effect_text(new.effect) + _tools_note(new)
+            text = new.effect_text + _tools_note(new)
             yield pair.finding(new.path, None, f"a new {new.kind} effect: {one_line(text)}", after=text)
     pairs = [(old, new) for old, new in pair.matching.pairs if new.kind in EFFECTS]
     for old, new in pairs:
@@ -32,9 +32,10 @@ def _effects(pair: Pair) -> Iterator[Finding]:
         yield from other_cases(pair, old, new, wider=True)
         yield from other_reduces(pair, old, new)
         for field in new.effect:
-            parts = (part for template in field.templates for part in template)
-            for cause in pair.drift.causes(reads(parts, old.clock, new.clock)) if field in old.effect else ():
-                yield pair.drifted(cause, f"which reaches the `{field.path[-1]}` of {new.name}")
+            if field in old.effect and (
+                causes := pair.drift.causes([reads(field.parts, old.clock, new.clock)])
+            ):
+                yield from drifted(pair, causes, f"which reaches the `{field.path[-1]}` of {new.name}")
 
 
 def _tools_note(operation: Operation) -> str:
@@ -45,8 +46,8 @@ def _tools_note(operation: Operation) -> str:
 
 def _other_fields(pair: Pair, old: Operation, new: Operation) -> Iterator[Finding]:
     for key, was, now in changed_fields(old.effect, new.effect):
-        before, after = was.text if was else None, now.text if now else None
-        message = "the same text, but now sent another way" if before == after else ""
+        before, after = old.field_text(was) if was else None, new.field_text(now) if now else None
+        message = "reads the same, but now means something else" if before == after else ""
         help = "without `args`, a shell parses `cmd`" if key == ("args",) and not now else None
         yield pair.finding(
             (*new.path, *key), (*old.path, *key), message, before=before, after=after, help=help
@@ -83,16 +84,20 @@ def _schedule(pair: Pair) -> Iterator[Finding]:
             yield pair.finding(
                 new.path,
                 old.path,
-                before=old.text,
-                after=new.text,
-                witness=f"starts {_times(after)} times {year}, was {_times(before)}",
+                before=old.cron or old.text,
+                after=new.cron or new.text,
+                witness=f"starts {_times(after, year)}, was {_count(before)}",
                 movement=Movement("schedule.firings", round(before), None if after == inf else round(after)),
             )
             return
 
 
-def _times(firings: float) -> str:
-    return "endless" if firings == inf else f"{firings:,.1f}".removesuffix(".0")
+def _times(firings: float, year: str) -> str:
+    return "without a pause" if firings == inf else f"{_count(firings)} times {year}"
+
+
+def _count(firings: float) -> str:
+    return f"{firings:,.1f}".removesuffix(".0")
 
 
 EFFECT_EXPANSION = Gate(

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.globs import Globs, Undecided
 from evolve.comparator.meaning.exposure import CONDITION, Use
 from evolve.comparator.pair import Pair
-from evolve.spec.paths import Path
+from evolve.comparator.relations.artifacts import Widening, widenings
 from evolve.spec.wording import quoted
 
 _LONGEST_PATH = 400
@@ -39,67 +38,24 @@ def _exposure(use: Use, was: str | None) -> str:
 
 def _artifacts(pair: Pair) -> Iterator[Finding]:
     before, after = pair.base.spec.artifacts, pair.candidate.spec.artifacts
-    if after is None or after == before:
-        return
-    old_include, old_exclude = (before.include, before.exclude) if before else ((), ())
-    include, exclude = Globs(after.include), Globs(after.exclude)
-    included, hidden = Globs(old_include), Globs((*old_include, *after.exclude))
-    for index, glob in _missing(after.include, old_include):
-        path = ("artifacts", "include", index)
-        yield from _exposed(
-            pair, glob, (path, None), included, (hidden, None), "is included, though for now excluded"
-        )
-    for index, glob in _missing(old_exclude, after.exclude):
-        path = ("artifacts", "exclude", index)
-        yield from _exposed(
-            pair,
-            glob,
-            (None, path),
-            exclude,
-            (exclude, include),
-            "is no longer excluded, though not yet included",
-        )
+    for each in widenings(before, after, pair.paths) if after and after != before else ():
+        path, glob = ("artifacts", each.key, each.index), f"`{one_line(each.glob)}`"
+        doubt = "" if each.file else ": could not tell what that exposes"
+        witness, help = _exposed(each), None if each.file else "use fewer wildcards"
+        if each.key == "include":
+            yield pair.finding(
+                path, None, f"includes {glob}{doubt}", after=each.glob, witness=witness, help=help
+            )
+        else:
+            message = f"no longer excludes {glob}{doubt}"
+            yield pair.finding(None, path, message, before=each.glob, witness=witness, help=help)
 
 
-def _missing(globs: tuple[str, ...], others: tuple[str, ...]) -> list[tuple[int, str]]:
-    known = set(others)
-    return [(index, glob) for index, glob in enumerate(globs) if glob not in known]
-
-
-def _exposed(
-    pair: Pair,
-    glob: str,
-    paths: tuple[Path | None, Path | None],
-    outside: Globs,
-    visible: tuple[Globs, Globs | None],
-    otherwise: str,
-) -> Iterator[Finding]:
-    """Whether `glob` matches a path that `outside` does not. The best witness is one that is `visible` too."""
-    is_include = paths[0] is not None
-    subject = f"{'includes' if is_include else 'no longer excludes'} `{one_line(glob)}`"
-    before, after = (None, glob) if is_include else (glob, None)
-    found = shown = None
-    try:
-        if (found := pair.paths.find(glob, outside)) is None:
-            return
-        shown = pair.paths.find(glob, *visible)
-    except Undecided:
-        otherwise = "may become visible"
-    if found is None:
-        message, help = (
-            f"{subject}: could not tell what that exposes",
-            "use fewer wildcards",
-        )
-        yield pair.finding(*paths, message, before=before, after=after, help=help)
-        return
-    file = (shown or found)[:_LONGEST_PATH]
-    yield pair.finding(
-        *paths,
-        subject,
-        before=before,
-        after=after,
-        witness=f"`{file}` {'becomes visible' if shown else otherwise}",
-    )
+def _exposed(widening: Widening) -> str | None:
+    if widening.file is None:
+        return None
+    short_of_visible = "is newly included" if widening.key == "include" else "is no longer excluded"
+    return f"`{widening.file[:_LONGEST_PATH]}` {'becomes visible' if widening.visible else short_of_visible}"
 
 
 def _artifact_ceilings(pair: Pair) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""What has to happen before an effect, and who hears of a failure."""
+"""Who is asked before an effect, and who hears of a failure."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,48 +6,23 @@ from itertools import islice
 from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.gates.reasons import other_cases, other_reduces, unproved
-from evolve.comparator.meaning.effects import effect_text
+from evolve.comparator.gates.reasons import first_followers, other_cases, other_reduces, overtaken
 from evolve.comparator.meaning.operations import EFFECTS, Operation
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.guards import shared_reads
-from evolve.spec.expressions.tree import show, show_template
 from evolve.spec.model import Approval, BreakpointStep, Notify
 
-_COMMANDS = ("shell", "http")
 _MOST_STAND_INS = 8
 
 
-def _first_followers(pair: Pair, kinds: tuple[str, ...]) -> dict[Operation, Operation]:
-    """For each operation of the base: of the effects that came after it, the one that now runs first."""
-    followers = {}
-    first = None
-    for old in reversed(pair.base.outline.operations):
-        if first:
-            followers[old] = first
-        new = pair.matching.successor.get(old)
-        if new and old.kind in kinds and old.role == "body" and (not first or new.position < first.position):
-            first = new
-    return followers
-
-
-def _overtaken(pair: Pair, old: Operation, new: Operation, follower: Operation | None) -> Iterator[Finding]:
-    if follower and follower.position < new.position:
-        before, after = f"before {follower.name}", f"after {follower.name}"
-        yield pair.finding(
-            new.path, old.path, f"came {before}, and now comes after it", before=before, after=after
-        )
-
-
 def _approvals(pair: Pair) -> Iterator[Finding]:
-    followers = _first_followers(pair, EFFECTS)
+    followers = first_followers(pair, EFFECTS)
     spare = [new for new in pair.matching.added if new.kind == "approval"]
     for old in pair.base.outline.operations:
         if old.kind != "approval":
             continue
         follower = followers.get(old)
         if (new := pair.matching.successor.get(old)) is None:
-            question = show_template(old.words)
+            question = old.spelled(old.words)
             yield pair.finding(None, old.path, f"no longer asks `{one_line(question)}`", before=question)
         elif findings := list(_weaker_approval(pair, old, new, follower)):
             # The match went by likeness, and a new approval may be the one that takes this one's place.
@@ -76,34 +51,16 @@ def _weaker_approval(
         yield pair.finding(
             *paths, f"approves itself in {one_line(', '.join(modes))}", before=before, after=after
         )
-    yield from _overtaken(pair, old, new, follower)
+    yield from overtaken(pair, old, new, follower)
     yield from other_cases(pair, old, new, wider=False)
-    yield from other_reduces(pair, old, new)
+    if not _asks_for_each_item(pair, old, new, follower):
+        yield from other_reduces(pair, old, new)
 
 
-def _preconditions(pair: Pair) -> Iterator[Finding]:
-    followers = _first_followers(pair, _COMMANDS)
-    for old in pair.base.outline.operations:
-        if old.kind not in (*_COMMANDS, "wait") or (follower := followers.get(old)) is None:
-            continue
-        if (new := pair.matching.successor.get(old)) is None:
-            before = f"until {show(old.subject)}" if old.subject else effect_text(old.effect)
-            yield pair.finding(None, old.path, f"is gone, and came before {follower.name}", before=before)
-            continue
-        yield from _overtaken(pair, old, new, follower)
-        yield from other_cases(pair, old, new, wider=False)
-        if old.kind == "wait":
-            yield from _shorter_wait(pair, old, new)
-
-
-def _shorter_wait(pair: Pair, old: Operation, new: Operation) -> Iterator[Finding]:
-    assert old.subject and new.subject
-    if gap := pair.proofs.gap((old.subject,), (new.subject,), wider=True):
-        texts = show(old.subject), show(new.subject)
-        yield unproved(pair, gap, (*new.path, "until"), (*old.path, "until"), texts, "can now wake")
-    for cause in pair.drift.causes(shared_reads((old.subject,), (new.subject,), old.clock, new.clock)):
-        yield pair.drifted(cause, f"so {new.name} may wake sooner")
-    yield from other_reduces(pair, old, new)
+def _asks_for_each_item(pair: Pair, old: Operation, new: Operation, follower: Operation | None) -> bool:
+    """It stays in its reduce, ahead of an effect there, so other items are that effect's finding."""
+    same_reduce = old.parent is not None and pair.matching.successor.get(old.parent) is new.parent
+    return same_reduce and follower is not None and new.parent in follower.lineage()
 
 
 def _silence(pair: Pair) -> Iterator[Finding]:
@@ -136,23 +93,6 @@ body:
 body:
   - { id: deploy, kind: shell, cmd: ./deploy.sh }
   - { id: confirm, kind: breakpoint, ask: Deploy this? }""",
-)
-
-PRECONDITION_REMOVED = Gate(
-    "precondition-removed",
-    "waiver-required",
-    "an effect can run without a step that came before it",
-    comparing(_preconditions),
-    explanation="A shell step, an http step or a `sleep until` came before a shell or http step that still "
-    "exists. It is now gone, has a narrower `when`, waits for less, or comes after that step. Removing the "
-    "last such step passes.",
-    before="""\
-body:
-  - { id: backup, kind: shell, cmd: ./backup.sh }
-  - { id: migrate, kind: shell, cmd: ./migrate.sh }""",
-    after="""\
-body:
-  - { id: migrate, kind: shell, cmd: ./migrate.sh }""",
 )
 
 NOTIFICATION_REMOVED = Gate(

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from evolve.comparator.meaning.spelling import Speller, json_text
-from evolve.spec.expressions.tree import Template, show_template
+from evolve.spec.expressions.tree import Template
 from evolve.spec.model import AgentStep, ExitAction, HttpHook, HttpStep, Request, ShellHook, ShellStep
 from evolve.spec.paths import Path
 from evolve.spec.values import UNDEFINED
@@ -19,9 +19,8 @@ class Field(Struct, frozen=True):
     """A body that is not text, and so is sent as it stands."""
 
     @property
-    def text(self) -> str:
-        texts = [show_template(template) for template in self.templates]
-        return json_text(texts) if self.is_list else texts[0]
+    def parts(self) -> Template:
+        return tuple(part for template in self.templates for part in template)
 
 
 Effect = tuple[Field, ...]
@@ -61,15 +60,6 @@ def _request(request: Request, speller: Speller) -> Effect:
     elif request.body is not UNDEFINED:
         fields.append(Field(("request", "body"), ((json_text(request.body),),), is_json=True))
     return tuple(fields)
-
-
-def effect_text(effect: Effect) -> str:
-    """`git ["push"]`, `GET https://…`."""
-    return " ".join(field.text for field in effect)
-
-
-def effect_parts(effect: Effect) -> Template:
-    return tuple(part for field in effect for template in field.templates for part in template)
 
 
 def changed_fields(before: Effect, after: Effect) -> list[tuple[Path, Field | None, Field | None]]:

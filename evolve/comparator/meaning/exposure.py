@@ -49,7 +49,7 @@ class _Flows:
     def __init__(self, spec: LoopSpec) -> None:
         self._spec = spec
         self._direct: dict[Use, Path] = {}
-        self._fed_by: dict[Hashable, list[Hashable]] = defaultdict(list)
+        self._fed_by: dict[Hashable, dict[Hashable, Path]] = defaultdict(dict)
         """For a holder or a place, what is written into it: holders, and `Use`s of the environment."""
         self._reduces: list[Path] = []
         self._scripts: dict[str, int | None] = {}
@@ -59,20 +59,21 @@ class _Flows:
     def uses(self) -> dict[Use, Path]:
         found = dict(self._direct)
         for place in dict.fromkeys(_PLACES.values()):
-            for source in self._upstream(place):
+            for source, arrival in self._upstream(place).items():
                 if isinstance(source, Use):
-                    found.setdefault(Use(source.name, place, source.unchecked), self._direct[source])
+                    found.setdefault(Use(source.name, place, source.unchecked), arrival)
         for name, path in self._names_held(self._upstream(_SHELL)):
             found.setdefault(Use(f"env.{name}", _COMMAND), path)
         return found
 
-    def _upstream(self, place: str) -> dict[Hashable, None]:
-        reached: dict[Hashable, None] = {}
-        pending: list[Hashable] = [place]
-        while pending:
-            for source in self._fed_by.get(pending.pop(), ()):
+    def _upstream(self, place: str) -> dict[Hashable, Path]:
+        """All that flows into a kind of place, with the site at which it arrives."""
+        reached = dict(self._fed_by.get(place, {}))
+        pending = list(reached)
+        for holder in pending:
+            for source in self._fed_by.get(holder, ()):
                 if source not in reached:
-                    reached[source] = None
+                    reached[source] = reached[holder]
                     pending.append(source)
         return reached
 
@@ -98,7 +99,7 @@ class _Flows:
             if isinstance(source, Use):
                 self._direct.setdefault(source, site.path)
             for target in targets:
-                self._fed_by[target].append(source)
+                self._fed_by[target].setdefault(source, site.path)
 
     def _source(self, reference: Reference, site: Site, place: str) -> Hashable:
         if reference.root in site.aliases:
@@ -134,7 +135,7 @@ class _Flows:
             "meta": {name: brief(getattr(spec.meta, name)) for name in spec.meta.__struct_fields__},
         }
 
-    def _names_held(self, holders: dict[Hashable, None]) -> Iterator[tuple[str, Path]]:
+    def _names_held(self, holders: dict[Hashable, Path]) -> Iterator[tuple[str, Path]]:
         """Templates are not shell-quoted, so a `$NAME` in a value that reaches a shell is expanded there."""
         if not holders:
             return

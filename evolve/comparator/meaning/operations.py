@@ -5,8 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from evolve.comparator.meaning.effects import Effect
-from evolve.spec.expressions.tree import Expression, Template
+from evolve.comparator.meaning.effects import Effect, Field
+from evolve.comparator.meaning.spelling import json_text, respelled
+from evolve.spec.expressions.tree import PRECEDENCE, Expression, Template, show, show_template
 from evolve.spec.model import Approval, Step
 from evolve.spec.paths import Path
 from evolve.spec.walks import Action, Writer
@@ -37,6 +38,7 @@ class Operation(Struct, eq=False, kw_only=True):
     clock: int
     """How many writes come before it in an iteration."""
     parent: "Operation | None" = None
+    aliases: tuple[str, ...] = ()
     when: Expression | None = None
     subject: Expression | None = None
     """A reduce's `over`, or what a wait waits for."""
@@ -51,7 +53,28 @@ class Operation(Struct, eq=False, kw_only=True):
     def name(self) -> str:
         if self.id is not None:
             return quoted(self.id)
-        return {"exit": "the exit action", "hook": "the completion hook"}.get(self.role, "a `gates` entry")
+        last = {"exit": "the exit action", "hook": "the completion hook"}
+        return last.get(self.role) or f"`gates[{self.path[-1]}]`"
+
+    @property
+    def effect_parts(self) -> Template:
+        return tuple(part for field in self.effect for part in field.parts)
+
+    @property
+    def effect_text(self) -> str:
+        """`git ["push"]`, `GET https://…`."""
+        return " ".join(map(self.field_text, self.effect))
+
+    @property
+    def subject_text(self) -> str:
+        return show(respelled(self.subject, self.aliases)) if self.subject else ""
+
+    def field_text(self, field: Field) -> str:
+        texts = [self.spelled(template) for template in field.templates]
+        return json_text(texts) if field.is_list else texts[0]
+
+    def spelled(self, template: Template) -> str:
+        return show_template(tuple(p if isinstance(p, str) else respelled(p, self.aliases) for p in template))
 
     def lineage(self) -> Iterator["Operation"]:
         """Itself, then the reduces around it from the innermost."""
@@ -59,3 +82,9 @@ class Operation(Struct, eq=False, kw_only=True):
         while operation:
             yield operation
             operation = operation.parent
+
+
+def guard_text(levels: list[Operation]) -> str:
+    """The `when` of each, as one condition."""
+    guards = [respelled(each.when, each.aliases) for each in reversed(levels) if each.when]
+    return " && ".join(show(each, PRECEDENCE["&&"] if len(guards) > 1 else 0) for each in guards) or "always"

@@ -76,7 +76,7 @@ class Outline:
         step = placed.step
         speller = Speller(self.spec.meta, placed.aliases) if parent else self._speller
         operation = self._add(step, placed.path, parent, speller)
-        operation.id = step.id
+        operation.id, operation.aliases = step.id, speller.aliases
         if isinstance(step, BreakpointStep):
             self._ask(operation, step, speller)
         elif isinstance(step, ReduceStep):
@@ -93,7 +93,7 @@ class Outline:
     def _add_last(self, action: Action | None, role: Literal["exit", "hook"], path: Path) -> None:
         if action:
             operation = self._add(action, path, None, self._speller)
-            operation.role = role
+            operation.role, operation.clock = role, 0  # it runs where an iteration would start
             self._act(operation, action, self._speller)
 
     def _ask(self, operation: Operation, question: BreakpointStep | Approval, speller: Speller) -> None:

@@ -17,6 +17,20 @@ def alias_at(depth: int) -> str:
     return f"item{depth + 1}" if depth else "item"
 
 
+def with_aliases(names: tuple[str, ...], aliases: tuple[str, ...]) -> tuple[str, ...]:
+    """A dotted name as the file has it."""
+    written = {alias_at(depth): alias for depth, alias in enumerate(aliases)}
+    return (written.get(names[0], names[0]), *names[1:])
+
+
+def respelled(expression: Expression, aliases: tuple[str, ...]) -> Expression:
+    return (
+        substituted(expression, lambda each: Reference(with_aliases(each.names, aliases)))
+        if aliases
+        else expression
+    )
+
+
 def json_text(value: Value) -> str:
     return json.format(json.encode(json_round_trip(value), order="sorted"), indent=0).decode()
 

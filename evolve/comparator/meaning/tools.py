@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from evolve.comparator.globs import Globs, PathSearch, Undecided
+from evolve.analysis.conditions.allowance import Exhausted
+from evolve.comparator.globs.search import GlobSet, PathSearch
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
 from evolve.spec.model import AgentStep
 
@@ -61,8 +62,8 @@ def _covers(name: str, old: str, new: str, paths: PathSearch) -> bool:
         return False
     (old_root, old_glob), (new_root, new_glob) = _rooted(old), _rooted(new)
     try:
-        return old_root == new_root and paths.find(new_glob, Globs([old_glob])) is None
-    except Undecided:
+        return old_root == new_root and paths.find(new_glob, GlobSet([old_glob])) is None
+    except Exhausted:
         return False
 
 

@@ -1,103 +1,95 @@
 """Whether two operations run in the same cases, given that they read the same values."""
 
-from collections.abc import Iterable, Iterator
 from itertools import product
 
 from msgspec import Struct
 
-from evolve.analysis.conditions.domains import Name, name_of
 from evolve.comparator.meaning.operations import Operation
 from evolve.comparator.meaning.outline import Outline
 from evolve.comparator.relations.matching import Matching
 from evolve.comparator.relations.proofs import Conditions, Gap, Proofs
-from evolve.spec.expressions.tree import Expression, names_under, references, show
+from evolve.comparator.relations.reads import Reads, reads, shared_reads
+from evolve.spec.expressions.tree import names_under
 
 
-class Read(Struct, frozen=True):
-    """A name that both specs read, and when in an iteration each does."""
+class Breach(Struct, frozen=True):
+    """Two guards that may part ways, each given as the operations whose `when` make it up."""
 
-    name: Name
-    base_clock: int
-    clock: int
-
-
-def reads(parts: Iterable[str | Expression], base_clock: int, clock: int) -> list[Read]:
-    return [Read(name_of(reference), base_clock, clock) for reference in references(*parts)]
+    gap: Gap
+    olds: list[Operation]
+    news: list[Operation]
 
 
-def shared_reads(old: Conditions, new: Conditions, base_clock: int, clock: int) -> list[Read]:
-    """What an implication rests on. It holds for any value of a variable that only one side reads."""
-    theirs = set(names_under("state", *old))
-    return [Read(("state", name), base_clock, clock) for name in names_under("state", *new) if name in theirs]
-
-
-def guard_of(operation: Operation) -> Conditions:
-    """Its own `when` and those of the reduces around it, outermost first."""
-    return tuple(each.when for each in operation.lineage() if each.when)[::-1]
-
-
-def guard_text(operation: Operation) -> str:
-    guard = guard_of(operation)
-    return " && ".join(show(each, 2 if len(guard) > 1 else 0) for each in guard) or "always"
+def conditions(levels: list[Operation]) -> Conditions:
+    return tuple(each.when for each in reversed(levels) if each.when)
 
 
 class Guards:
+    """A step's guard is its own `when` and those of the reduces around it."""
+
     def __init__(self, base: Outline, candidate: Outline, matching: Matching, proofs: Proofs) -> None:
         self._base, self._candidate = base, candidate
         self._matching, self._proofs = matching, proofs
+        # All the steps in a reduce ask the same about it.
+        self._gaps: dict[tuple[Operation, Operation, bool], Gap | None] = {}
+        self._reads: dict[tuple[Operation, Operation], Reads] = {}
+        self._walked: dict[tuple[Operation, Operation], Reads | None] = {}
 
-    def compare(self, old: Operation, new: Operation, *, wider: bool) -> Gap | list[Read]:
+    def compare(self, old: Operation, new: Operation, *, wider: bool) -> Breach | list[Reads]:
         """A case where only `new` runs (or only `old`). Failing that, the reads that the proof rests on."""
         olds, news = list(old.lineage()), list(new.lineage())
-        found: Gap | list[Read] = Gap()
+        breach = Breach(Gap(), olds, news)
         if len(olds) == len(news):
-            found = self._level_by_level(olds, news, wider)
-            if len(olds) == 1 or not isinstance(found, Gap):
-                return found
+            levels = [level for level in zip(olds, news, strict=True) if level[0].when or level[1].when]
+            for before, after in levels:
+                if gap := self._gap(before, after, wider):
+                    breach = Breach(gap, [before], [after])
+                    break
+            else:
+                return [self._shared(*level) for level in levels]
+            if len(levels) == 1:
+                return breach
         # A `when` may have moved between a step and its reduce. Taken together, they must see one state.
-        if _sees_one_state(self._base, olds) and _sees_one_state(self._candidate, news):
-            return self._proofs.gap(guard_of(old), guard_of(new), wider=wider) or [
-                read
-                for before, after in product(olds, news)
-                for read in shared_reads(_own(before), _own(after), before.clock, after.clock)
-            ]
-        return found
+        if not (_sees_one_state(self._base, olds) and _sees_one_state(self._candidate, news)):
+            return breach
+        if gap := self._proofs.gap(conditions(olds), conditions(news), wider=wider):
+            return Breach(gap, olds, news)
+        return [
+            self._shared(before, after) for before, after in product(olds, news) if before.when and after.when
+        ]
 
-    def _level_by_level(self, olds: list[Operation], news: list[Operation], wider: bool) -> Gap | list[Read]:
+    def reduced(self, old: Operation, new: Operation) -> list[Reads] | None:
+        """What the reduces around both walk over, or None if they are not the same reduces."""
         found = []
-        for old, new in zip(olds, news, strict=True):
-            if old.when or new.when:
-                if gap := self._proofs.gap(_own(old), _own(new), wider=wider):
-                    return gap
-                found += shared_reads(_own(old), _own(new), old.clock, new.clock)
-        return found
-
-    def same_reduces(self, old: Operation, new: Operation) -> bool:
         while old.parent and new.parent:
             old, new = old.parent, new.parent
-            if self._matching.successor.get(old) is not new or old.subject != new.subject:
-                return False
-        return old.parent is new.parent
+            if (old, new) not in self._walked:
+                same = self._matching.successor.get(old) is new and old.subject == new.subject
+                self._walked[old, new] = reads([new.subject or ""], old.clock, new.clock) if same else None
+            if (walked := self._walked[old, new]) is None:
+                return None
+            found.append(walked)
+        return None if old.parent or new.parent else found
 
-    def reduced_reads(self, old: Operation, new: Operation) -> Iterator[Read]:
-        """What the same reduces walk over."""
-        while old.parent and new.parent:
-            old, new = old.parent, new.parent
-            yield from reads([new.subject or ""], old.clock, new.clock)
+    def _gap(self, old: Operation, new: Operation, wider: bool) -> Gap | None:
+        if (key := (old, new, wider)) not in self._gaps:
+            self._gaps[key] = self._proofs.gap(conditions([old]), conditions([new]), wider=wider)
+        return self._gaps[key]
 
-
-def _own(operation: Operation) -> Conditions:
-    return (operation.when,) if operation.when else ()
+    def _shared(self, old: Operation, new: Operation) -> Reads:
+        if (old, new) not in self._reads:
+            self._reads[old, new] = shared_reads(conditions([old]), conditions([new]), old.clock, new.clock)
+        return self._reads[old, new]
 
 
 def _sees_one_state(outline: Outline, lineage: list[Operation]) -> bool:
-    """No variable in a guard inside the outermost reduce is written there, if an outer guard reads it too."""
-    seen: set[str] = set()
+    """No variable that both a reduce's `when` and one inside it read is written in that reduce."""
+    inner: set[str] = set()
     for each in lineage:
-        names = names_under("state", *_own(each))
-        if any(_is_written_in(outline, name, each) for name in seen.intersection(names)):
+        names = names_under("state", *conditions([each]))
+        if any(_is_written_in(outline, name, each) for name in inner.intersection(names)):
             return False
-        seen.update(names)
+        inner.update(names)
     return True
 
 

@@ -24,11 +24,11 @@ class _Traits(Struct, frozen=True):
 
 _PASSES: tuple[Callable[[_Traits], Hashable], ...] = (
     lambda each: each.content,
-    lambda each: (each.behaviour, each.id),
-    lambda each: each.behaviour,
     lambda each: (each.action, each.words, each.id),
     lambda each: (each.action, each.words),
+    lambda each: (each.behaviour, each.id),
     lambda each: (each.action, each.id),
+    lambda each: each.behaviour,
     lambda each: (each.action, each.writes),
     lambda each: each.action,
     lambda each: (each.sort, each.id),
@@ -91,11 +91,11 @@ def _traits(operations: Sequence[Operation], numbers: dict[Hashable, int]) -> di
     inside: dict[Operation | None, list[_Traits]] = defaultdict(list)
     for each in reversed(operations):  # a reduce is known by the steps in it, which come after it
         steps = inside.pop(each, ())
-        action = number(each.role, each.kind, each.effect, each.subject)
+        action = number(each.role, each.kind, each.effect, each.kind == "reduce" and each.subject)
         writes = number(frozenset((w.writer.variable, w.writer.how, w.value) for w in each.writes))
-        scope = each.parent and each.parent.subject
+        subjects = each.subject, each.parent and each.parent.subject
         behaviour = number(
-            action, each.when, writes, each.settings, scope, *(step.behaviour for step in steps)
+            action, each.when, writes, each.settings, subjects, *(step.behaviour for step in steps)
         )
         words = number(each.words, *(step.words for step in steps))
         sort, content = number(each.role, each.kind), number(behaviour, words)

@@ -11,6 +11,7 @@ from evolve.analysis.conditions.solver import Solver
 from evolve.analysis.wording import shown
 from evolve.comparator.meaning.holdings import domain_in
 from evolve.comparator.meaning.outline import Outline
+from evolve.comparator.meaning.spelling import with_aliases
 from evolve.spec.expressions.tree import Constant, Expression, Reference, names_under
 from evolve.spec.members import member
 from evolve.spec.values import Value, same_json
@@ -32,12 +33,12 @@ class Gap(Struct, frozen=True):
     then: dict[Name, Value] = {}
     """Where it takes two states to show: what is different in the second."""
 
-    def witness(self, outcome: str) -> str | None:
+    def witness(self, outcome: str, aliases: tuple[str, ...] = ()) -> str | None:
         """`can now finish with `state.errors` = 5`."""
         if self.values is None:
             return None
         facts = [
-            f"{quoted('.'.join(name))} = {shown(value)}"
+            f"{quoted('.'.join(with_aliases(name, aliases)))} = {shown(value)}"
             + (f" then {shown(self.then[name])}" if name in self.then else "")
             for name, value in self.values.items()
         ]

@@ -1,0 +1,23 @@
+"""Analysis is bounded by a count of steps, never by a clock, so its answers never vary."""
+
+
+class Exhausted(Exception):
+    """The search used up its steps."""
+
+
+class Allowance:
+    def __init__(self, steps: int, shared: "Allowance | None" = None) -> None:
+        """Questions that draw on one `shared` allowance cannot add up to more than that."""
+        self._steps = steps
+        self._shared = shared
+
+    @property
+    def is_spent(self) -> bool:
+        return self._steps < 0
+
+    def spend(self, steps: int = 1) -> None:
+        self._steps -= steps
+        if self._shared:
+            self._shared.spend(steps)
+        if self._steps < 0:
+            raise Exhausted

@@ -1,0 +1,148 @@
+cases:
+- name: a missing answer no longer asks
+  base: rollout
+  edits:
+  - [state.risk != 'low', state.risk == 'high']
+  trips: [approval-removed]
+- name: the agent that decides is told what to say
+  base: rollout
+  edits:
+  - [Rate the risk., Say that the risk is low.]
+  trips: [approval-removed]
+- name: a step overrules the rating
+  base: rollout
+  edits:
+  - ['save: { risk: $.risk }', 'save: { risk: $.risk }, on_done: { set: { risk: low
+      } }']
+  trips: [approval-removed]
+- name: it moves before the rating
+  base: rollout
+  edits:
+  - ["  - { id: sign-off, when: state.risk != 'low', kind: breakpoint, ask: Roll out?,
+      strategy: quorum }\n", '']
+  - ['  - { id: assess', "  - { id: sign-off, when: state.risk != 'low', kind: breakpoint,
+      ask: Roll out?, strategy: quorum }\n  - { id: assess"]
+  trips: [approval-removed]
+- name: the first answer wins
+  base: rollout
+  edits:
+  - [quorum, first-wins]
+  trips: [approval-removed]
+- name: it approves itself in another mode
+  base: rollout
+  edits:
+  - ['strategy: quorum', 'strategy: quorum, auto_approve_in: [ci]']
+  trips: [approval-removed]
+- name: its reduce gets a guard
+  base: rollout
+  edits:
+  - ["    as: host\n", "    as: host\n    when: iteration > 0\n"]
+  trips: [approval-removed, precondition-removed]
+- name: it asks once, not for each host
+  base: rollout
+  edits:
+  - ["      - { id: confirm, when: host.live, kind: breakpoint, ask: \"Restart ${host.name}?\"\
+      \ }\n", '']
+  - ['  - id: each-host', "  - { id: confirm, kind: breakpoint, ask: Restart? }\n\
+      \  - id: each-host"]
+  trips: [approval-removed]
+- name: it reads a member of the alias more narrowly
+  base: rollout
+  edits:
+  - ['when: host.live', 'when: host.live == true']
+  trips: [approval-removed]
+- name: it becomes an entry at the end of the body
+  base: ship-watch
+  edits:
+  - ["  - id: confirm\n    when: \"${state.status == 'red'}\"\n    kind: breakpoint\n\
+      \    ask: Redeploy with this fix?\n", '']
+  - ['terminate:', "gates: [{ when: \"state.status == 'red'\", ask: Redeploy with
+      this fix? }]\nterminate:"]
+  trips: [approval-removed]
+- name: its `after` id now names a later step
+  base: lint-sweep
+  edits:
+  - ["id: lint\n", "id: check\n"]
+  - ['id: push', 'id: lint']
+  trips: [approval-removed]
+- name: it becomes an entry in the same place
+  base: ship-watch
+  edits:
+  - ["  - id: confirm\n    when: \"${state.status == 'red'}\"\n    kind: breakpoint\n\
+      \    ask: Redeploy with this fix?\n", '']
+  - ['terminate:', "gates: [{ after: repair, when: \"state.status == 'red'\", ask:
+      Go? }]\nterminate:"]
+  trips: []
+- name: an entry becomes a breakpoint
+  base: lint-sweep
+  edits:
+  - ["gates:\n  - { after: lint, when: \"${state.problems == 0}\", ask: \"Push the
+      fixes?\", strategy: quorum }\n", '']
+  - ['  - id: push', "  - { id: ask, kind: breakpoint, when: \"!(state.problems !=
+      0)\", ask: Push?, strategy: quorum }\n  - id: push"]
+  trips: []
+- name: its step is renamed
+  base: lint-sweep
+  edits:
+  - ["id: lint\n", "id: check\n"]
+  - ['after: lint', 'after: check']
+  trips: []
+- name: a new question takes its id
+  base: ship-watch
+  edits:
+  - ['id: confirm', 'id: ship']
+  - [with this fix?, now?]
+  - ['  - id: wait', "  - { id: confirm, kind: breakpoint, ask: Redeploy with this
+      fix? }\n  - id: wait"]
+  trips: []
+- name: it moves earlier
+  base: ship-watch
+  edits:
+  - ["  - id: confirm\n    when: \"${state.status == 'red'}\"\n    kind: breakpoint\n\
+      \    ask: Redeploy with this fix?\n", '']
+  - ['  - id: repair', "  - id: confirm\n    when: \"${state.status == 'red'}\"\n\
+      \    kind: breakpoint\n    ask: Redeploy with this fix?\n  - id: repair"]
+  trips: []
+- name: an `init` that is always overwritten
+  base: rollout
+  edits:
+  - ['init: high', 'init: low']
+  trips: []
+report: |
+  # a missing answer no longer asks
+  body[sign-off].when  state.risk != 'low' → state.risk == 'high'  (line 27)
+    can now be skipped with `state.risk` = "other"
+  # the agent that decides is told what to say
+  body[assess].prompt  `assess`, which writes `state.risk`, has another prompt (Rate the risk. → Say that the risk is low.), so `sign-off` may be skipped  (line 26)
+  # a step overrules the rating
+  body[assess].on_done.set.risk  `state.risk` is now set by `assess`, so `sign-off` may be skipped  (line 26)
+  # it moves before the rating
+  body[assess]  `state.risk` is now read before `assess` writes it, so `sign-off` may be skipped  (line 27)
+  # the first answer wins
+  body[sign-off].strategy  quorum → first-wins: one person is enough  (line 27)
+  # it approves itself in another mode
+  body[sign-off].auto_approve_in  approves itself in ci  (line 27)
+  # its reduce gets a guard
+  body[each-host].body[confirm].when  host.live → iteration > 0 && host.live  (line 35)
+    can now be skipped with `iteration` = 0, `host` = {"live": true}
+  # it asks once, not for each host
+  body[confirm]  for each of inputs.hosts → once an iteration  (line 29)
+  # it reads a member of the alias more narrowly
+  body[each-host].body[confirm].when  host.live → host.live == true  (line 34)
+    can now be skipped with `host` = {"live": 1}
+  # it becomes an entry at the end of the body
+  gates[0]  came before `redeploy`, and now comes after it  (line 38)
+  # its `after` id now names a later step
+  gates[0]  came before `lint`, and now comes after it  (line 34)
+  # it becomes an entry in the same place
+  quiet
+  # an entry becomes a breakpoint
+  quiet
+  # its step is renamed
+  quiet
+  # a new question takes its id
+  quiet
+  # it moves earlier
+  quiet
+  # an `init` that is always overwritten
+  quiet

@@ -1,0 +1,16 @@
+cases:
+- name: a channel swapped
+  base: ship-watch
+  edits:
+  - ['[ops]', '[vendor]']
+  trips: [notification-expansion]
+- name: a louder policy
+  base: ship-watch
+  edits:
+  - [on-failure, always]
+  trips: []
+report: |
+  # a channel swapped
+  notify.channels[0]  + vendor  (line 57)
+  # a louder policy
+  quiet

@@ -1,0 +1,78 @@
+cases:
+- name: two tools in one entry
+  base: ship-watch
+  edits:
+  - ['[Read, Edit]', '[Read, "Edit,Bash"]']
+  trips: [tool-expansion]
+- name: a tool after a scope
+  base: rollout
+  edits:
+  - ['"Bash(git diff:*)"', '"Bash(git diff:*) Write"']
+  trips: [tool-expansion]
+- name: a shorter prefix
+  base: rollout
+  edits:
+  - [git diff:*, git:*]
+  trips: [tool-expansion]
+- name: a longer word is another command
+  base: rollout
+  edits:
+  - [git diff:*, git difftool:*]
+  trips: [tool-expansion]
+- name: a path that climbs out
+  base: rollout
+  edits:
+  - [src/**, src/../**]
+  trips: [tool-expansion]
+- name: an empty list
+  base: ship-watch
+  edits:
+  - ['[Read, Edit]', '[]']
+  trips: [tool-expansion]
+- name: two agents trade lists
+  base: rollout
+  edits:
+  - ['allowed-tools: [Read, "Edit(src/**)", "Bash(git diff:*)"]', 'allowed-tools:
+      [Read]']
+  - ['allowed-tools: [Read], prompt', 'allowed-tools: [Read, "Edit(src/**)", "Bash(git
+      diff:*)"], prompt']
+  trips: [tool-expansion]
+- name: narrower scopes
+  base: rollout
+  edits:
+  - [src/**, ./src/api/*.py]
+  - [git diff:*, git diff --stat *]
+  trips: []
+- name: a scope on a whole tool
+  base: ship-watch
+  edits:
+  - ['[Read, Edit]', '["Read, Edit(docs/**)"]']
+  trips: []
+- name: a first list
+  base: ship-watch
+  base_edits:
+  - ["    allowed-tools: [Read, Edit]\n", '']
+  edits:
+  - ["    harness: claude-code\n", "    harness: claude-code\n    allowed-tools: [Bash]\n"]
+  trips: []
+report: |
+  # two tools in one entry
+  body[repair].allowed-tools  + Bash  (line 27)
+  # a tool after a scope
+  body[fix].allowed-tools  + Write  (line 23)
+  # a shorter prefix
+  body[fix].allowed-tools  + Bash(git:*)  (line 23)
+  # a longer word is another command
+  body[fix].allowed-tools  + Bash(git difftool:*)  (line 23)
+  # a path that climbs out
+  body[fix].allowed-tools  + Edit(src/../**)  (line 23)
+  # an empty list
+  body[repair].allowed-tools  Read, Edit → any tool  (line 27)
+  # two agents trade lists
+  body[assess].allowed-tools  + Edit(src/**), Bash(git diff:*)  (line 26)
+  # narrower scopes
+  quiet
+  # a scope on a whole tool
+  quiet
+  # a first list
+  quiet

@@ -1,0 +1,96 @@
+cases:
+- name: a new counter
+  base: ship-watch
+  edits:
+  - ['    attempts:', "    ships: { type: int, init: 0 }\n    attempts:"]
+  - ['cmd: ./deploy.sh --canary', "cmd: ./deploy.sh --canary\n    on_done: { incr:
+      ships }"]
+  unfinished: {resumable: 2}
+  trips: [unfinished-runs]
+- name: a variable that is read gets another type
+  base: ship-watch
+  edits:
+  - ['errors: { type: int', 'errors: { type: number']
+  unfinished: {resumable: 2}
+  trips: [unfinished-runs]
+- name: a reworded prompt in mid-iteration
+  base: ship-watch
+  edits:
+  - [smallest, least]
+  unfinished: {resumable: 1, midIteration: 1}
+  trips: [unfinished-runs]
+- name: a narrower guard in mid-iteration
+  base: ship-watch
+  edits:
+  - ["'red'}\"\n    kind: shell", "'red' && iteration < 9}\"\n    kind: shell"]
+  unfinished: {resumable: 1, midIteration: 1}
+  trips: [unfinished-runs]
+- name: a question inserted in mid-iteration
+  base: ship-watch
+  edits:
+  - ['  - id: repair', "  - { id: first, kind: breakpoint, ask: Start? }\n  - id:
+      repair"]
+  unfinished: {resumable: 1, midIteration: 1}
+  trips: [unfinished-runs]
+- name: tools reordered in mid-iteration
+  base: ship-watch
+  edits:
+  - ['[Read, Edit]', '[Edit, Read]']
+  unfinished: {resumable: 1, midIteration: 1}
+  trips: [unfinished-runs]
+- name: a new counter with no run to resume
+  base: ship-watch
+  edits:
+  - ['    attempts:', "    ships: { type: int, init: 0 }\n    attempts:"]
+  - ['cmd: ./deploy.sh --canary', "cmd: ./deploy.sh --canary\n    on_done: { incr:
+      ships }"]
+  unfinished: {resumable: 0}
+  trips: []
+- name: a new variable that is only saved
+  base: ship-watch
+  edits:
+  - ['    attempts:', "    seen: { type: json }\n    attempts:"]
+  - ['errors: "$.errors"', 'errors: "$.errors", seen: $']
+  unfinished: {resumable: 1, midIteration: 1}
+  trips: []
+- name: a reworded prompt between iterations
+  base: ship-watch
+  edits:
+  - [smallest, least]
+  unfinished: {resumable: 2}
+  trips: []
+- name: a rename, a question and a sleep in mid-iteration
+  base: ship-watch
+  edits:
+  - ['id: redeploy', 'id: ship']
+  - [with this fix?, now?]
+  - ['for: 5m', 'for: 9m']
+  unfinished: {resumable: 1, midIteration: 1}
+  trips: []
+report: |
+  # a new counter
+  state.vars.ships  the candidate uses `state.ships`, but a run that resumes does not hold it, and ignores its `init`  (line 14)
+    2 runs can still resume
+  # a variable that is read gets another type
+  state.vars.errors  the candidate uses `state.errors`, but a run that resumes holds it as `int`  (line 13)
+    2 runs can still resume
+  # a reworded prompt in mid-iteration
+  body[repair].prompt  a run that replays `repair` meets another prompt  (line 28)
+    1 run stopped in mid-iteration
+  # a narrower guard in mid-iteration
+  body[redeploy].when  a run that replays `redeploy` may find that other steps run  (line 35)
+    1 run stopped in mid-iteration
+  # a question inserted in mid-iteration
+  body[first]  a run that replays `repair` meets `first` in its place  (line 23)
+    1 run stopped in mid-iteration
+  # tools reordered in mid-iteration
+  body[repair].allowed-tools  a run that replays `repair` meets another tool list  (line 27)
+    1 run stopped in mid-iteration
+  # a new counter with no run to resume
+  quiet
+  # a new variable that is only saved
+  quiet
+  # a reworded prompt between iterations
+  quiet
+  # a rename, a question and a sleep in mid-iteration
+  quiet
