@@ -20,6 +20,15 @@ CERTAIN = {
         "not-iterable",
         loop(TRIES, RETRY, reduce("bad", "state.tries", when="state.tries > 7")),
     ),
+    "late in a long loop with many steps": (
+        "not-iterable",
+        loop(
+            f"{TRIES}, {SIZE}",
+            *(step(f"s{n}", RED, "on_done: {incr: size}") for n in range(200)),
+            RETRY,
+            reduce("bad", "state.tries", when="state.tries > 30"),
+        ),
+    ),
     "behind an input": (
         "not-iterable",
         loop("", reduce("bad", "inputs.depth", when="inputs.depth > 2"), inputs="depth: {type: int}"),

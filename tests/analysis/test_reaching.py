@@ -72,6 +72,7 @@ HONEST = {
         "", step("a", RED), until="iteration >= inputs.rounds", inputs="rounds: {type: int}"
     ),
     "an env name": loop("", step("a", "env.DEEP == '1'")),
+    "all of env and meta": loop("", step("a", f"env && env.DEEP && meta && meta.name == 'sample' && {RED}")),
     "an input list": loop("", reduce("r", "inputs.files", step("a")), inputs="files: {type: list}"),
     "a saved list": saving("list, init: []", reduce("r", "state.found", step("a"))),
     "a long saved list": saving("list, init: []", step("a", "state.found.length > 4")),

@@ -10,6 +10,7 @@ from evolve.analysis.conditions.domains import (
     ANYTHING,
     COUNT,
     JSON,
+    MAPPING,
     MISSING,
     TEXT,
     Domain,
@@ -22,6 +23,7 @@ from evolve.spec.expressions.parser import parse_condition, parse_template
 from evolve.spec.expressions.tree import Expression, references
 from evolve.spec.model import EffectStep, ReduceStep, SleepStep
 from evolve.spec.types import DeclaredType, parse_type
+from evolve.spec.values import UNDEFINED
 from evolve.spec.walks import PlacedStep, Writer, step_writers
 
 EACH = "[]"
@@ -52,7 +54,7 @@ def names_in(*parts: str | Expression) -> list[Name]:
 
 class Flow:
     def __init__(self, program: Program) -> None:
-        self.spec = program.spec
+        self.spec, self._meta = program.spec, program.meta
         self.writers: dict[Name, list[Writer]] = defaultdict(list)
         self.savers: list[EffectStep] = []
         self._savers: dict[Name, list[EffectStep]] = defaultdict(list)
@@ -117,7 +119,7 @@ class Flow:
         return name in self._savers or (len(name) == 2 and name[0] in ("inputs", "env"))
 
     def is_the_runs_own(self, name: Name) -> bool:
-        return name[0] in ("state", "iteration", "meta") and name not in self._savers
+        return name[0] in ("state", "iteration") and name not in self._savers
 
     def is_counter(self, name: Name) -> bool:
         writers = self.writers.get(name, ())
@@ -138,9 +140,13 @@ class Flow:
 
     def domain_of(self, name: Name) -> Domain:
         """For a chosen name, its declared type. For any other, at least what a run can make of it."""
+        if name[0] == "meta":
+            return Domain(values=(self._meta.get(name[1], UNDEFINED) if name[1:] else self._meta,))
+        if name[0] == "env":
+            return TEXT | MISSING if name[1:] else MAPPING
         declared = self._declared(name)
         if declared is None:
-            return {"iteration": COUNT, "env": TEXT | MISSING, "meta": ANYTHING}.get(name[0], JSON)
+            return COUNT if name == ("iteration",) else JSON  # the other is an alias
         if self.is_chosen(name):
             return of_type(declared)
         return of_type(declared) if self.is_counter(name) else of_type(declared) | ANYTHING

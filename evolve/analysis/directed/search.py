@@ -17,9 +17,9 @@ from evolve.spec.expressions.tree import Reference
 from evolve.spec.walks import PlacedStep
 
 # Effort is counted in a run's operations. Running out of it fails nothing: steps stay unreached.
-EFFORT = 2_000_000
-EFFORT_A_STEP = 2000
-EFFORT_A_GOAL = 400_000
+_EFFORT = 2_000_000
+_EFFORT_A_STEP = 2000
+_EFFORT_A_GOAL = 400_000
 
 _RUN_ON_ITERATIONS = 64
 _QUIET_ITERATIONS = 3
@@ -34,7 +34,7 @@ class Search:
         self.results = Results(self.flow)
         self.moves = Moves(self.flow, self.results)
         self.walker = Walker(program)
-        self._effort = EFFORT + EFFORT_A_STEP * len(program.placed)
+        self._effort = _EFFORT + _EFFORT_A_STEP * len(program.placed)
         self._quiet_steps = _QUIET_STEPS
         self._usual = self._latest = self.walker.start(self.results.setting({}))
         self._untried = {step for step, placed in program.placed.items() if not is_inert(placed.step)}
@@ -87,10 +87,10 @@ class Search:
 
     def _wander(self, goal: Goal, missing: set[str], start: Point | None = None) -> None:
         """Depth first over the values that the goal depends on, so that a counter climbs without detours."""
-        limit = min(self._spent + EFFORT_A_GOAL + EFFORT_A_STEP * len(missing), self._effort)
-        if not missing or self._spent > limit:
+        if not missing or self._spent > self._effort:
             return
         body, causes = self.program.active_body_with(missing), self.moves.causes(goal)
+        limit = min(self._spent + _EFFORT_A_GOAL + _EFFORT_A_STEP * len(body), self._effort)
         wish, turns = self.moves.roundabout(goal, causes)
         readers = [compile_expression(Reference(name)) for name in causes.names]
         pending = [point for point in [start or self._origin(wish)] if point.run.status is None]

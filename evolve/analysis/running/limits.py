@@ -8,7 +8,7 @@ MAX_ITERATION_WORK = 2_000_000
 MAX_SIZE = 8_000_000
 """Characters in the state, and in what one expression reads. Each value counts for a few more."""
 
-CONVERSION_WORK = 6
+CONVERSION_WORK = 8
 """Turning a value into text or a number."""
 _VALUE_SIZE = 8
 _SHORT_TEXT = 64

@@ -15,8 +15,10 @@ Metered = Callable[[Run], Value]
 # Operations for each character of an operand. At the lowest rate, a list is not looked into at all.
 _COMPARED = 1 / 1024
 _COPIED = 1 / 256
-_SCANNED = 1 / 16
+_SCANNED = 1 / 12
 _PARSED = 1 / 3
+
+_MEMBER_WORK = 3
 
 
 def metered_condition(text: str) -> Metered:
@@ -38,28 +40,29 @@ def _metered_text(template: Template) -> Metered:
     cost = _Cost()
     for part in template:
         cost.add(Constant(part) if isinstance(part, str) else part, _COPIED)
+        cost.fixed += 0 if isinstance(part, str) else CONVERSION_WORK
     return cost.charged(compile_template(template))
 
 
 class _Cost:
     def __init__(self) -> None:
-        self._fixed = 0.0
+        self.fixed = 0.0
         self._reads: list[tuple[tuple[str, ...], float]] = []
 
     def add(self, expression: Expression, rate: float) -> None:
         """`rate` says what is done with the expression's value."""
-        self._fixed += 1
+        self.fixed += 1
         if isinstance(expression, Constant):
-            self._fixed += len(expression.value) * rate if isinstance(expression.value, str) else 0
+            self.fixed += len(expression.value) * rate if isinstance(expression.value, str) else 0
         elif isinstance(expression, Reference):
-            self._fixed += 3 * len(expression.names[2:]) + CONVERSION_WORK * (_COMPARED < rate < _SCANNED)
+            self.fixed += _MEMBER_WORK * len(expression.names[2:])
             self._reads.append((expression.names, rate))
         else:
             operator = expression.operator
             if operator in ("!", "==", "!="):
                 rate = _COMPARED
             elif operator not in ("&&", "||"):  # which give an operand as it is
-                self._fixed += CONVERSION_WORK
+                self.fixed += CONVERSION_WORK
                 rate = {"+": rate + _COPIED, "in": _SCANNED}.get(operator, _PARSED)
             if isinstance(expression, Binary):
                 self.add(expression.left, rate)
@@ -68,7 +71,7 @@ class _Cost:
                 self.add(expression.operand, rate)
 
     def charged(self, evaluate: Evaluator) -> Metered:
-        work, reads = int(self._fixed), self._reads
+        work, reads = int(self.fixed), self._reads
         variables = {names[1] for names, _ in reads if names[0] == "state"}
         always_measured = any(names[0] not in ("state", "iteration") for names, _ in reads)
 

@@ -45,7 +45,7 @@ class Program:
         self._fingerprint = metered_fingerprint(no_progress.fingerprint) if no_progress else None
         self._max_iterations = min(spec.caps.max_iterations, MAX_ITERATIONS)
         self._inputs = {name: json_round_trip(_dry_input(each)) for name, each in spec.inputs.items()}
-        self._meta = {key: text for key, text in asdict(spec.meta).items() if text is not None}
+        self.meta = {key: text for key, text in asdict(spec.meta).items() if text is not None}
 
     @cached_property
     def body(self) -> Body:
@@ -78,7 +78,7 @@ class Program:
         given = {**self._inputs, **(inputs or {})}
         run = Run(
             world,
-            {"inputs": given, "env": dict(env or {}), "meta": self._meta},
+            {"inputs": given, "env": dict(env or {}), "meta": self.meta},
             max_run_work(len(self.placed)),
         )
         try:
