@@ -24,6 +24,11 @@ class Database:
         """For a server: reuse read connections, which also spares each writer a checkpoint as it closes."""
         self._idle = []
 
+    def close_readers(self) -> None:
+        idle, self._idle = self._idle or [], None
+        for _, connection in idle:
+            connection.close()
+
     @contextmanager
     def reading(self) -> Iterator[Stream]:
         """One consistent snapshot. It waits for no writer, and a store that does not exist reads as empty."""

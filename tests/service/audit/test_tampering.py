@@ -73,7 +73,7 @@ def test_the_database_refuses_to_change_history(history, statement):
         shell.execute(statement)
 
 
-@pytest.mark.parametrize("column", COLUMNS.split(", ")[1:] + ["hash"])
+@pytest.mark.parametrize("column", [*COLUMNS.split(", ")[1:], "hash"])
 def test_verify_names_the_first_altered_event(history, column):
     history.tamper(f"UPDATE events SET {column} = '{{}}' WHERE seq IN (4, 6)")
     assert history.refused("audit", "verify").startswith("loopyd: event 4 ")

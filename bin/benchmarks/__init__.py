@@ -1,0 +1,1 @@
+"""What `bin/bench` runs. docs/performance.md gives the method and the figures."""

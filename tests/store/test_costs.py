@@ -1,0 +1,75 @@
+"""Costs do not grow with history. SQLite's count of its own steps shows that without a clock."""
+
+import pytest
+
+from evolve.lifecycle import events as ev
+from evolve.service.home import identify
+from evolve.service.session import writing
+from evolve.store import views
+from evolve.store.log import Filter, matching
+from tests.world import HARMLESS, LOOP
+
+PAGE = 5
+USUAL_QUERIES = {
+    "candidates": "loop = 'x' AND candidate = 'y'",
+    "status_changes": "loop = 'x' AND candidate = 'y'",
+    "tokens": "1",
+    "loops": "1",
+}
+
+
+def add_history(world, count):
+    """Rejected candidates and refusals, with one page of pending candidates at each end."""
+    with writing(world.home, identify("filler", "cli")) as session:
+        start = session.stream.head()[0]
+        proposal = next(session.stream.history(LOOP, (ev.Proposed,))).fact
+        for number in range(count):
+            name = f"candidate-{start + number}-0"
+            drafts = [
+                ev.Draft(proposal, name),
+                ev.Draft(ev.Refusal(action="approve", code="x", message="x"), name),
+            ]
+            with session.stream.transaction():
+                session.append(LOOP, *drafts, *[ev.Draft(ev.Rejected("no"), name)] * (number >= PAGE))
+
+
+def steps(world, ask):
+    counted = []
+    with world.home.database.reading() as stream:
+        stream.connection.set_progress_handler(lambda: counted.append(1), 1)
+        ask(stream)
+    return len(counted)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda stream: stream.loop(LOOP),
+        lambda stream: stream.candidate(LOOP, stream.loop(LOOP).revision.active),
+        lambda stream: stream.maybe_interrupted(),
+        lambda stream: views.candidates(stream, LOOP, limit=PAGE),
+        lambda stream: views.candidates(stream, LOOP, "rejected", limit=PAGE),
+        lambda stream: views.candidates(stream, LOOP, "active", limit=PAGE),
+        lambda stream: views.candidates(stream, LOOP, "superseded", limit=PAGE),
+        lambda stream: views.candidates_named(stream, LOOP, "ffff", PAGE),
+        lambda stream: views.decision_numbers(stream, LOOP, None, PAGE),
+        lambda stream: views.installed_loops(stream),
+        lambda stream: views.tokens(stream),
+        lambda stream: list(matching(stream, Filter(loop=LOOP, limit=PAGE))),
+        lambda stream: list(matching(stream, Filter(actor="alice", limit=PAGE))),
+        lambda stream: list(matching(stream, Filter(types=("refused", "activated"), limit=PAGE))),
+    ],
+)
+def test_a_longer_history_takes_no_more_steps(world, ask):
+    world.activate(HARMLESS)
+    add_history(world, 20)
+    short = steps(world, ask)
+    add_history(world, 200)
+    assert steps(world, ask) <= 1.2 * short
+
+
+def test_every_views_usual_query_uses_an_index(world):
+    for (view,) in world.sql("SELECT name FROM sqlite_master WHERE type = 'view'"):
+        where = USUAL_QUERIES.get(view, "loop = 'x'")
+        plan = [step for *_, step in world.sql(f"EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE {where}")]
+        assert [step for step in plan if step.startswith("SCAN events") and "INDEX" not in step] == [], view
