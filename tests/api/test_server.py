@@ -1,0 +1,123 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from evolve.api import daemon
+from tests.api.client import CANDIDATES, WireClient, serving
+from tests.world import HARMLESS, LOOP, finish
+
+RIVALS = 48
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_up_status_ui_and_down(empty):
+    assert empty.run("status").status == 1
+    (empty.folder / "flask.py").write_text("raise SystemExit('imported from the working directory')")
+    try:
+        # This would never return if the server held on to one of the pipes.
+        assert empty.process("up", "--background", "--port", "0", cwd=empty.folder, umask=0).status == 0
+        status = empty.ok("status", "--json").json
+        api = WireClient(empty, status["port"])
+        assert api.get("/api/v1/health")["ok"]
+        assert empty.ok("ui").out == f"http://127.0.0.1:{status['port']}/?token={api.token}\n"
+        sockets = psutil.Process(status["pid"]).net_connections()
+        assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
+        assert {path.stat().st_mode & 0o777 for path in empty.root.iterdir()} == {0o600}
+        assert "already running" in empty.refused("up", "--background", "--port", "0")
+    finally:
+        empty.ok("down")
+    assert empty.run("status").status == 1
+    assert not (empty.root / "server.json").exists()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_foreground_server_stops_cleanly(empty, number):
+    process = empty.start("up", "--port", "0")
+    assert process.stdout.readline().startswith("running at http://127.0.0.1:")
+    process.send_signal(number)
+    assert finish(process) == (0, "", "")
+    assert daemon.running(empty.home) is None
+
+
+@pytest.mark.parametrize("flags", [[], ["--background"]])
+def test_a_taken_port_is_named(empty, flags):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = empty.process("up", "--port", str(port), *flags)
+    assert result.status == 1
+    assert result.err.startswith(f"loopyd: port {port} is already in use")
+
+
+def test_racing_starts_leave_one_server(empty):
+    try:
+        rivals = [empty.start("up", "--background", "--port", "0") for _ in range(3)]
+        results = sorted(finish(process) for process in rivals)
+        assert [result.status for result in results] == [0, 1, 1]
+        assert f"pid {daemon.running(empty.home).pid}" in results[0].out
+    finally:
+        daemon.stop(empty.home)
+
+
+def test_a_killed_servers_pid_is_never_signalled_again(world):
+    record = world.root / "server.json"
+    with serving(world) as server, subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander:
+        os.kill(server.pid, signal.SIGKILL)
+        wait_until(lambda: daemon.running(world.home) is None)
+        record.write_text(json.dumps(json.loads(record.read_text()) | {"pid": bystander.pid}))
+        assert daemon.stop(world.home) is None
+        assert bystander.poll() is None
+        assert daemon.start_background(world.home, server.port).port == server.port
+
+
+def test_a_stopping_server_finishes_the_decision_that_it_began(empty):
+    folder = empty.install(factory_version="0.7.1")
+    empty.ok("policy", "set", LOOP, "rebuild", "touch begun; sleep 0.5", "--reason", "a slow build")
+    candidate = empty.propose(HARMLESS)
+    with serving(empty) as server, ThreadPoolExecutor() as pool:
+        decision = pool.submit(WireClient(empty, server.port).decide, candidate)
+        wait_until((folder / "begun").exists)
+        daemon.stop(empty.home)
+        assert decision.result()["candidate"]["status"] == "active"
+    assert empty.types()[-1] == "rebuilt"
+
+
+def test_parallel_proposals_all_land_and_one_rival_activation_wins(world, wire):
+    drafts = [world.draft(("max_files: 50", f"max_files: {n + 1}")).read_text() for n in range(RIVALS)]
+
+    def activate(candidate):
+        return wire.send(
+            "POST", f"{CANDIDATES}/{candidate}/actions", {"action": "activate", "reason": "mine"}
+        ).status
+
+    with ThreadPoolExecutor(RIVALS) as pool:
+        ids = list(pool.map(lambda yaml: wire.post(CANDIDATES, 201, yaml=yaml)["candidate"]["id"], drafts))
+        assert len(set(ids)) == RIVALS
+        assert Counter(pool.map(activate, ids)) == {200: 1, 409: RIVALS - 1}
+    world.assert_consistent()
+
+
+def test_the_command_line_and_a_running_server_see_each_others_changes(world, wire):
+    candidate = wire.propose(HARMLESS)["id"]
+    assert wire.get(CANDIDATES)["candidates"][0]["status"] == "candidate"
+    world.ok("evolve", "approve", LOOP, candidate, "--reason", "fine")
+    assert wire.get(CANDIDATES)["candidates"][0]["status"] == "active"
+
+
+def test_finding_a_server_loads_no_flask():
+    script = "import sys, evolve.api.daemon; sys.exit('flask' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
