@@ -6,7 +6,7 @@ from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.excerpts import arrow, excerpts
 from evolve.comparator.globs.search import PathSearch
 from evolve.comparator.relations.drift import Drift
-from evolve.comparator.relations.guards import Guards
+from evolve.comparator.relations.guards import Breach, Guards
 from evolve.comparator.relations.matching import Matching
 from evolve.comparator.relations.origins import Origins
 from evolve.comparator.relations.proofs import Proofs
@@ -18,6 +18,8 @@ class Pair:
     def __init__(self, base: Revision, candidate: Revision) -> None:
         self.base, self.candidate = base, candidate
         self.paths = PathSearch()
+        self.breaches: dict[Breach, Finding] = {}
+        """Those already put into words."""
 
     @cached_property
     def matching(self) -> Matching:

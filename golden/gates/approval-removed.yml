@@ -123,8 +123,8 @@ report: |
   # it approves itself in another mode
   body[sign-off].auto_approve_in  approves itself in ci  (line 27)
   # its reduce gets a guard
-  body[each-host].body[confirm].when  host.live → iteration > 0 && host.live  (line 35)
-    can now be skipped with `iteration` = 0, `host` = {"live": true}
+  body[each-host].when  always → iteration > 0  (line 33)
+    can now be skipped with `iteration` = 0
   # it asks once, not for each host
   body[confirm]  for each of inputs.hosts → once an iteration  (line 29)
   # it reads a member of the alias more narrowly

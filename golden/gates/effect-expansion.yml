@@ -133,8 +133,7 @@ report: |
   # an inner alias now shadows the outer
   body[each-package].body[files].body[rm].cmd  reads the same, but now means something else  (line 23)
   # two guards that would exclude each other, but for a write between them
-  body[each-host].body[restart].when  state.failing == 0 → state.rounds != 0  (line 37)
-    can now run with `state.failing` = 1, `state.rounds` = 1
+  body[each-host].body[restart].when  could not tell whether it can now run in a new case  (line 37)
   # the exit action gets another harness
   terminate.on_exit.harness  llm → claude-code  (line 19)
   # ids swapped

@@ -60,7 +60,7 @@ def _weaker_approval(
 def _asks_for_each_item(pair: Pair, old: Operation, new: Operation, follower: Operation | None) -> bool:
     """It stays in its reduce, ahead of an effect there, so other items are that effect's finding."""
     same_reduce = old.parent is not None and pair.matching.successor.get(old.parent) is new.parent
-    return same_reduce and follower is not None and new.parent in follower.lineage()
+    return same_reduce and follower is not None and any(new.parent is each for each in follower.lineage())
 
 
 def _silence(pair: Pair) -> Iterator[Finding]:

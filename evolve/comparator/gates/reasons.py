@@ -45,11 +45,12 @@ def other_cases(pair: Pair, old: Operation, new: Operation, *, wider: bool) -> I
     """Why `new` may run where `old` did not, or with `wider` false, be skipped where `old` ran."""
     found = pair.guards.compare(old, new, wider=wider)
     if isinstance(found, Breach):
-        paths = (*found.news[0].path, "when"), (*found.olds[0].path, "when")
-        texts = guard_text(found.olds), guard_text(found.news)
-        yield unproved(
-            pair, found.gap, paths, texts, "can now run" if wider else "can now be skipped", new.aliases
-        )
+        if found not in pair.breaches:  # the steps in a reduce share its breach
+            paths = (*found.news[0].path, "when"), (*found.olds[0].path, "when")
+            texts = guard_text(found.olds), guard_text(found.news)
+            outcome = "can now run" if wider else "can now be skipped"
+            pair.breaches[found] = unproved(pair, found.gap, paths, texts, outcome, found.news[0].aliases)
+        yield pair.breaches[found]
     elif causes := pair.drift.causes(found):
         yield from drifted(pair, causes, f"so {new.name} may {'run in new cases' if wider else 'be skipped'}")
 

@@ -45,7 +45,7 @@ TERMINATION_SIGNAL = Gate(
     explanation="From the strongest, the signals are `oracle`, `state-predicate`, `llm-judge` and "
     "`self-assess`.",
     before="terminate: { signal: oracle, until: state.errors == 0 }",
-    after="terminate: { signal: self-assess, until: state.errors == 0 }",
+    after="terminate: { signal: state-predicate, until: state.errors == 0 }",
 )
 
 TERMINATION_GROUNDING = Gate(

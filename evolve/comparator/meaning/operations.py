@@ -1,6 +1,6 @@
 """One form for all that a loop does: steps, `gates` entries, the exit action and the hook."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -84,7 +84,7 @@ class Operation(Struct, eq=False, kw_only=True):
             operation = operation.parent
 
 
-def guard_text(levels: list[Operation]) -> str:
+def guard_text(levels: Sequence[Operation]) -> str:
     """The `when` of each, as one condition."""
     guards = [respelled(each.when, each.aliases) for each in reversed(levels) if each.when]
     return " && ".join(show(each, PRECEDENCE["&&"] if len(guards) > 1 else 0) for each in guards) or "always"
