@@ -26,7 +26,7 @@ BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
 -- Every index ends with seq, so "the latest such event" is one seek.
 CREATE INDEX IF NOT EXISTS events_by_loop ON events (loop);
 CREATE INDEX IF NOT EXISTS events_by_type ON events (type);
-CREATE INDEX IF NOT EXISTS events_by_loop_and_type ON events (loop, type);
+CREATE INDEX IF NOT EXISTS events_by_type_and_loop ON events (type, loop);
 CREATE INDEX IF NOT EXISTS events_by_candidate ON events (loop, candidate, type) WHERE candidate IS NOT NULL;
 CREATE INDEX IF NOT EXISTS events_by_actor ON events (actor);
 CREATE INDEX IF NOT EXISTS events_by_time ON events (at);

@@ -27,10 +27,11 @@ FROM placements AS this
 WHERE type <> 'uninstalled';
 
 CREATE VIEW IF NOT EXISTS loops AS
-SELECT latest.loop, path, candidate, spec_hash, time AS since
-FROM (SELECT DISTINCT loop FROM events WHERE type = 'installed') AS known
-CROSS JOIN placements AS latest ON latest.seq = (SELECT max(seq) FROM placements WHERE loop = known.loop)
-WHERE latest.type <> 'uninstalled';
+SELECT installed.loop, path, latest.candidate, spec_hash, time AS since
+FROM events AS installed
+CROSS JOIN placements AS latest ON latest.seq = (SELECT max(seq) FROM placements WHERE loop = installed.loop)
+WHERE installed.type = 'installed' AND latest.type <> 'uninstalled'
+  AND installed.seq = (SELECT max(seq) FROM events WHERE type = 'installed' AND loop = installed.loop);
 
 -- A candidate's status is named by the last of these events.
 CREATE INDEX IF NOT EXISTS events_settling ON events (loop, candidate)

@@ -10,6 +10,7 @@ from evolve.host.scheduler import Scheduler
 from evolve.lifecycle.values import MAX_NAME, Caller, Role, stated
 from evolve.store.database import Database
 from evolve.store.files import Files
+from evolve.store.pending import PendingCounts
 
 HOME_VARIABLE = "LOOPY_OPERATOR_HOME"
 
@@ -19,6 +20,7 @@ class Home:
         self.root = root.absolute()
         self.database = Database(self.root)
         self.files = Files(self.root)
+        self.pending = PendingCounts()
         self.registry = Registry(self.root)
         self.scheduler = Scheduler(self.root)
 

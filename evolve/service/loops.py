@@ -23,7 +23,9 @@ def overview(home: Home, *, after: str = "", limit: int | None = None) -> list[L
     entries, claims = home.registry.entries(), home.scheduler.claims()
     records: list[LoopRecord] = []
     with home.database.reading() as stream:
-        ids = sorted({*entries, *views.installed_loops(stream), *stream.maybe_interrupted()})
+        ids = sorted(
+            {*entries, *views.installed_loops(stream, after, limit or -1), *stream.maybe_interrupted()}
+        )
         for loop_id in (each for each in ids if each > after):
             if len(records) == limit:
                 break
@@ -46,11 +48,11 @@ def loop(home: Home, loop_id: str) -> LoopRecord:
 
 def describe(home: Home, stream: Stream, site: Site, claims: Mapping[str, Claim] | None = None) -> LoopRecord:
     pending = stale = 0
-    for group in views.pending(stream, site.id):
-        if is_stale(group.base_hash, group.adopted_hash, site.revision, site.found.source_hash):
-            stale += group.count
+    for (base_hash, adopted_hash), count in home.pending.of(stream, site.id).items():
+        if is_stale(base_hash, adopted_hash, site.revision, site.found.source_hash):
+            stale += count
         else:
-            pending += group.count
+            pending += count
     claim = (home.scheduler.claims() if claims is None else claims).get(site.id)
     drift = site.drift if site.installed else None
     return replace(

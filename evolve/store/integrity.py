@@ -27,11 +27,6 @@ def chained_events(stream: Stream) -> Iterator[Event]:
         raise Refused("broken-chain", f"the chain cannot be read past event {seq}: {error}") from None
 
 
-def hash_at(stream: Stream, seq: int) -> str | None:
-    row = stream.connection.execute("SELECT hash FROM events WHERE seq = ?", (seq,)).fetchone()
-    return str(row[0]) if row else GENESIS if seq == 0 else None
-
-
 def schema_faults(stream: Stream) -> Iterator[str]:
     """A changed view can mislead an auditor as well as a changed row. Views of the auditor's own are welcome."""
     with closing(blank_database()) as blank:

@@ -26,6 +26,10 @@ class Stream:
         row = self.connection.execute("SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1").fetchone()
         return row or (0, GENESIS)
 
+    def hash_at(self, seq: int) -> str | None:
+        row = self.connection.execute("SELECT hash FROM events WHERE seq = ?", (seq,)).fetchone()
+        return str(row[0]) if row else GENESIS if seq == 0 else None
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Everything appended inside lands together or not at all."""

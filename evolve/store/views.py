@@ -5,9 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from evolve.lifecycle.state import STATUS_AFTER
 from evolve.lifecycle.values import Role, Status
 from evolve.store.stream import Stream
 
+FEW = 100
 NEWEST = 2**63 - 1
 AFTER_ANY_TEXT = "\U0010ffff"
 
@@ -28,14 +30,6 @@ class CandidateRow(Struct):
     data: str
 
 
-class PendingGroup(Struct, frozen=True):
-    """Undecided candidates that are stale or fresh together."""
-
-    base_hash: str
-    adopted_hash: str | None
-    count: int
-
-
 class TokenRow(Struct):
     name: str
     role: Role
@@ -47,12 +41,16 @@ class TokenRow(Struct):
 def candidates(
     stream: Stream, loop: str, status: Status | None = None, before: int | None = None, limit: int = -1
 ) -> list[CandidateRow]:
-    """Newest first. Each status starts from the events that can lead to it, so a rare one is found quickly."""
+    """Newest first."""
     page = "loop = :loop AND seq < :before ORDER BY seq DESC LIMIT :limit"
-    if status == "candidate":
+    if status is None:
+        where = page
+    elif status == "candidate":
         where = f"seq IN (SELECT seq FROM pending WHERE {page}) ORDER BY seq DESC"
+    elif (few := _few_that_may_be(stream, loop, status)) is not None:
+        where = f"seq IN ({', '.join(map(str, few))}) AND status = :status AND +{page}"
     else:
-        where = f"status = :status AND {page}" if status else page
+        where = f"status = :status AND {page}"
     return _candidates(stream, where, loop=loop, status=status, before=before or NEWEST, limit=limit)
 
 
@@ -89,14 +87,9 @@ def holders_of(stream: Stream, loop: str, spec_hash: str) -> Iterator[tuple[str,
     return ((name, bool(is_base)) for name, is_base in rows)
 
 
-def pending(stream: Stream, loop: str) -> tuple[PendingGroup, ...]:
-    query = """SELECT base_hash, CASE WHEN adopted THEN spec_hash END, count(*)
-               FROM pending WHERE loop = ? GROUP BY 1, 2"""
-    return tuple(PendingGroup(*row) for row in stream.connection.execute(query, (loop,)))
-
-
-def installed_loops(stream: Stream) -> list[str]:
-    return [name for (name,) in stream.connection.execute("SELECT loop FROM loops")]
+def installed_loops(stream: Stream, after: str = "", limit: int = -1) -> list[str]:
+    query = "SELECT loop FROM loops WHERE loop > ? ORDER BY loop LIMIT ?"
+    return [name for (name,) in stream.connection.execute(query, (after, limit))]
 
 
 def latest_hash(stream: Stream, loop: str) -> str:
@@ -114,6 +107,19 @@ def decision_numbers(stream: Stream, loop: str, before: int | None, limit: int) 
 def tokens(stream: Stream) -> list[TokenRow]:
     query = f"SELECT {', '.join(TokenRow.__struct_fields__)} FROM tokens ORDER BY name"
     return [TokenRow(*row) for row in stream.connection.execute(query)]
+
+
+def _few_that_may_be(stream: Stream, loop: str, status: Status) -> list[int] | None:
+    """A rare status is found from the events that lead to it. None if it is common, and so quick to come across."""
+    if status == "active":
+        leading = "SELECT candidate FROM placements WHERE loop = :loop ORDER BY seq DESC LIMIT 1"
+    else:
+        kinds = ", ".join(f"'{fact.type}'" for fact, after in STATUS_AFTER.items() if after == status)
+        leading = f"SELECT candidate FROM events WHERE loop = :loop AND type IN ({kinds}) LIMIT {FEW + 1}"
+    query = f"""SELECT seq FROM ({leading}) AS leading CROSS JOIN proposals
+                ON proposals.loop = :loop AND proposals.candidate = leading.candidate"""
+    found = [seq for (seq,) in stream.connection.execute(query, {"loop": loop})]
+    return found if len(found) <= FEW else None
 
 
 def _candidates(stream: Stream, where: str, **parameters: Any) -> list[CandidateRow]:

@@ -3,8 +3,10 @@
 import random
 
 import pytest
+from msgspec import to_builtins
 
 from evolve.lifecycle.state import fold_candidate, fold_loop
+from evolve.service import loops, reviews
 from tests.corpus import base
 from tests.world import LOOP, hash_of
 
@@ -99,7 +101,10 @@ class Model:
         }
         assert {name: candidate.status for name, candidate in folded.items()} == self.status
         fresh = [self.is_fresh(name) for name, status in self.status.items() if status == "candidate"]
-        loop = world.loop()
+        for status in ("candidate", "active", "superseded", "rejected", "rolled-back"):
+            listed = [record.id for record in reviews.candidates(world.home, LOOP, limit=99, status=status)]
+            assert listed == [name for name in reversed(self.status) if self.status[name] == status]
+        loop = to_builtins(loops.loop(world.home, LOOP))  # The same Home each time, as in a server.
         assert (loop["pending"], loop["stale"]) == (fresh.count(True), fresh.count(False))
         assert loop["drifted"] == (self.disk != self.recorded)
         if not loop["drifted"]:

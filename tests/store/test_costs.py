@@ -19,18 +19,17 @@ USUAL_QUERIES = {
 
 
 def add_history(world, count):
-    """Rejected candidates and refusals, with one page of pending candidates at each end."""
+    """Rejected candidates and refusals, after one page of pending candidates."""
     with writing(world.home, identify("filler", "cli")) as session:
         start = session.stream.head()[0]
         proposal = next(session.stream.history(LOOP, (ev.Proposed,))).fact
+        drafts = []
         for number in range(count):
             name = f"candidate-{start + number}-0"
-            drafts = [
-                ev.Draft(proposal, name),
-                ev.Draft(ev.Refusal(action="approve", code="x", message="x"), name),
-            ]
-            with session.stream.transaction():
-                session.append(LOOP, *drafts, *[ev.Draft(ev.Rejected("no"), name)] * (number >= PAGE))
+            refusal = ev.Refusal(action="approve", code="x", message="x")
+            facts = [proposal, refusal] if number < PAGE else [proposal, refusal, ev.Rejected("no")]
+            drafts += [ev.Draft(fact, name) for fact in facts]
+        session.append(LOOP, *drafts)
 
 
 def steps(world, ask):
@@ -62,10 +61,25 @@ def steps(world, ask):
 )
 def test_a_longer_history_takes_no_more_steps(world, ask):
     world.activate(HARMLESS)
-    add_history(world, 20)
+    add_history(world, 2 * views.FEW)
     short = steps(world, ask)
-    add_history(world, 200)
+    add_history(world, 8 * views.FEW)
     assert steps(world, ask) <= 1.2 * short
+
+
+def test_counting_pending_candidates_again_reads_only_what_is_new(world):
+    def after_one_more():
+        steps(world, lambda stream: world.home.pending.of(stream, LOOP))
+        world.ok("evolve", "reject", LOOP, world.propose(HARMLESS), "--reason", "no")
+        return steps(world, lambda stream: world.home.pending.of(stream, LOOP))
+
+    first = world.propose(HARMLESS)
+    short = after_one_more()
+    add_history(world, 100)
+    assert after_one_more() <= 1.2 * short
+    world.ok("evolve", "reject", LOOP, first, "--reason", "no")
+    with world.home.database.reading() as stream:
+        assert list(world.home.pending.of(stream, LOOP).values()) == [PAGE]
 
 
 def test_every_views_usual_query_uses_an_index(world):

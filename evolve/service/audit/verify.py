@@ -9,7 +9,7 @@ from evolve.service import loops
 from evolve.service.home import Home
 from evolve.service.records import LoopRecord, Record
 from evolve.store.files import EVIDENCE, named_by
-from evolve.store.integrity import chained_events, hash_at, schema_faults
+from evolve.store.integrity import chained_events, schema_faults
 from evolve.store.stream import Stream
 
 MAX_BREAKS = 20
@@ -93,7 +93,7 @@ def _against_head(stream: Stream, kept_head: str | None) -> Iterator[str]:
     if not parts:
         raise BadInput("bad-head", "that is not a head token", hint="give what `loopyd audit head` printed")
     seq = int(parts[1])
-    if (found := hash_at(stream, seq)) is None:
+    if (found := stream.hash_at(seq)) is None:
         yield f"the history was cut: the head token names event {seq}, and the last one is {stream.head()[0]}"
     elif found != parts[2]:
         yield f"the history was rewritten: event {seq} is not the one that the head token names"
