@@ -4,7 +4,7 @@ import { ApiError } from "./lib/api.js";
 import { fill } from "./lib/dom.js";
 import { refreshAges } from "./lib/format.js";
 import { follow } from "./lib/live.js";
-import { onNavigation } from "./lib/router.js";
+import { amend, onNavigation } from "./lib/router.js";
 import { loadSession, session } from "./lib/session.js";
 import { plain } from "./lib/text.js";
 import { account, connectionBanner, crumbs } from "./parts/frame.js";
@@ -12,25 +12,43 @@ import { failed, loading } from "./parts/states.js";
 import { viewAt } from "./views/routes.js";
 import { signIn } from "./views/sign-in.js";
 
+const PATIENCE_MS = 250;
 const slot = (id) => document.getElementById(id);
 const signInForm = signIn();
 let current;
 
+/** The view that is left stays up for a moment, so that a quick answer replaces it without a flicker. */
 function open() {
   const view = viewAt(new URL(location.href));
-  current = view;
+  current = Object.assign(view, { cameBy: document.activeElement.getAttribute("href") });
+  slot("view").inert = true;
+  setTimeout(() => view === current && present(view) && standBy(loading()), PATIENCE_MS);
+  follow(() => refresh(view));
+}
+
+/** Returns whether it was not yet on the page. */
+function present(view) {
+  if (view.element.isConnected) return false;
   document.title = plain(`${view.title} · loopyd`);
   fill(slot("crumbs"), crumbs(view.crumbs ?? []));
   slot("view").replaceChildren(view.element);
-  standBy(loading());
-  follow(() => refresh(view));
+  slot("view").inert = false;
+  return true;
+}
+
+/** The focus stays on a tab or a filter that is in the new view too. */
+function arrive({ cameBy, element }) {
+  const twin = [...element.querySelectorAll("nav a")].find((link) => link.getAttribute("href") === cameBy);
+  if (cameBy) (twin ?? slot("main")).focus({ preventScroll: true });
+  scrollTo(0, 0);
+  if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
 /** Returns whether it went well. The view is hidden and never removed, so nothing typed in it is lost. */
 async function refresh(view) {
   let error;
   try {
-    if (!session.role) await loadSession();
+    await loadSession(); // Another tab may have signed in as someone else.
     await view.refresh();
   } catch (thrown) {
     error = thrown;
@@ -38,6 +56,7 @@ async function refresh(view) {
   }
   if (view !== current) return true;
 
+  present(view);
   const signedOut = error?.status === 401;
   if (signedOut) {
     session.role = null;
@@ -45,7 +64,7 @@ async function refresh(view) {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   } else if (!error) {
     standBy(null);
-    if (!view.loaded) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    if (!view.loaded) arrive(view);
     view.loaded = true;
   } else if (!view.loaded) {
     standBy(failed(error));
@@ -62,9 +81,6 @@ function standBy(content) {
 }
 
 // The server answers a link with a wrong token in place, so the token is still in the address.
-if (new URLSearchParams(location.search).has("token")) history.replaceState(null, "", "/");
-onNavigation(() => {
-  open();
-  slot("main").focus({ preventScroll: true });
-});
+if (new URLSearchParams(location.search).has("token")) amend("/");
+onNavigation(open);
 open();

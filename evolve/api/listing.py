@@ -1,6 +1,7 @@
 """The list of candidates: streamed page by page, so that memory stays flat however many there are."""
 
 from collections.abc import Iterator
+from itertools import chain, count, islice
 from threading import Lock
 
 import msgspec
@@ -11,24 +12,28 @@ from evolve.api.shapes import CandidatesQuery
 from evolve.service import reviews
 from evolve.service.home import Home
 
-PAGE = 250
+PAGE = 50
+CACHED_RECORDS = 500
+"""A longer list is streamed, and never held."""
 CACHE_BYTES = 8 << 20
 CACHE_ENTRIES = 64
 
+Key = tuple[str, CandidatesQuery]
+
 
 class Page(msgspec.Struct, frozen=True):
-    records: bytes
-    """Encoded, with commas between."""
-    next: int | None
+    text: bytes
+    """Its share of the reply."""
+    is_last: bool
     damaged: bool
 
 
 class Listing:
-    """Keeps the latest first pages encoded, each for as long as its loop's version stands."""
+    """Keeps the latest short replies, each for as long as its loop's version stands."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._first_pages: dict[tuple[str, CandidatesQuery], tuple[str, Page]] = {}
+        self._kept: dict[Key, tuple[str, bytes]] = {}
         self._lock = Lock()
 
     def reply(self, request: Request, loop_id: str, asked: CandidatesQuery) -> Response:
@@ -36,55 +41,47 @@ class Listing:
         if request.if_none_match.contains(version):
             response = Response(status=304)
         else:
-            first = self._first_page(loop_id, asked, version)
-            chunks = self._chunks(loop_id, asked, first)
-            response = Response(
-                chunks if _goes_on(first, asked, PAGE) else b"".join(chunks), content_type=JSON
-            )
+            response = Response(self._body(loop_id, asked, version), content_type=JSON)
         response.set_etag(version)
         return response
 
-    def _chunks(self, loop_id: str, asked: CandidatesQuery, page: Page) -> Iterator[bytes]:
-        yield OPENING + b'"candidates":['
-        yield page.records
-        sent = PAGE
-        while _goes_on(page, asked, sent):
-            page = self._read(loop_id, asked, page.next, sent)
-            yield b"," + page.records if page.records else b""
-            sent += PAGE
-        yield b'],"next":%d}' % page.next if page.next else b"]}"
+    def _body(self, loop_id: str, asked: CandidatesQuery, version: str) -> bytes | Iterator[bytes]:
+        kept_at, body = self._kept.get((loop_id, asked), (None, b""))
+        if kept_at == version:
+            return body
+        pages = self._pages(loop_id, asked)
+        first = list(islice(pages, CACHED_RECORDS // PAGE))
+        if not first[-1].is_last:
+            return (page.text for page in chain(first, pages))
+        body = b"".join(page.text for page in first)
+        # Mending a file changes no version, and a version that moved meanwhile does not describe these pages.
+        if not any(page.damaged for page in first) and reviews.version(self._home, loop_id) == version:
+            self._keep((loop_id, asked), version, body)
+        return body
 
-    def _first_page(self, loop_id: str, asked: CandidatesQuery, version: str) -> Page:
-        kept = self._first_pages.get((loop_id, asked))
-        if kept and kept[0] == version:
-            return kept[1]
-        page = self._read(loop_id, asked, asked.before, 0)
-        # Mending a file changes no version, and a version that moved meanwhile does not describe this page.
-        if not page.damaged and reviews.version(self._home, loop_id) == version:
-            self._keep((loop_id, asked), version, page)
-        return page
+    def _pages(self, loop_id: str, asked: CandidatesQuery) -> Iterator[Page]:
+        before, lead = asked.before, OPENING + b'"candidates":['
+        for sent in count(0, PAGE):
+            size = PAGE if asked.limit is None else min(PAGE, asked.limit - sent)
+            found = reviews.candidates(
+                self._home, loop_id, limit=size + 1, status=asked.status, before=before
+            )
+            records = found[:size]
+            before = records[-1].seq if len(found) > size else None
+            is_last = before is None or sent + size == asked.limit
+            # A later page can be empty, if what was to be on it changed its status meanwhile.
+            text = lead + msgspec.json.encode(records)[1:-1] if records or not sent else b""
+            if is_last:
+                text += b'],"next":%d}' % before if before else b"]}"
+            yield Page(text, is_last, any(record.damaged for record in records))
+            if is_last:
+                return
+            lead = b","
 
-    def _keep(self, key: tuple[str, CandidatesQuery], version: str, page: Page) -> None:
+    def _keep(self, key: Key, version: str, body: bytes) -> None:
         with self._lock:
-            pages = self._first_pages
-            pages.pop(key, None)
-            pages[key] = version, page
-            while (
-                len(pages) > CACHE_ENTRIES
-                or sum(len(kept.records) for _, kept in pages.values()) > CACHE_BYTES
-            ):
-                del pages[next(iter(pages))]
-
-    def _read(self, loop_id: str, asked: CandidatesQuery, before: int | None, sent: int) -> Page:
-        size = PAGE if asked.limit is None else min(PAGE, asked.limit - sent)
-        found = reviews.candidates(self._home, loop_id, limit=size + 1, status=asked.status, before=before)
-        records = found[:size]
-        return Page(
-            msgspec.json.encode(records)[1:-1],
-            next=records[-1].seq if len(found) > size else None,
-            damaged=any(record.damaged for record in records),
-        )
-
-
-def _goes_on(page: Page, asked: CandidatesQuery, sent: int) -> bool:
-    return page.next is not None and (asked.limit is None or sent < asked.limit)
+            kept = self._kept
+            kept.pop(key, None)
+            kept[key] = version, body
+            while len(kept) > CACHE_ENTRIES or sum(len(each) for _, each in kept.values()) > CACHE_BYTES:
+                del kept[next(iter(kept))]

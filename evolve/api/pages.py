@@ -22,7 +22,7 @@ def add_pages(app: Flask, home: Home) -> None:
         if authenticate(home, token):
             # The redirect takes the token out of the address bar, and out of the back button's reach.
             return remember(Response(status=302, headers={"Location": "/"}), token)
-        return shell(401) if request.accept_mimetypes.best == "text/html" else error_reply(wrong_token())
+        return shell(401) if "text/html" in request.accept_mimetypes.values() else error_reply(wrong_token())
 
     def asset(name: str) -> Response:
         return send_from_directory(folder, name)

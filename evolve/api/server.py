@@ -28,6 +28,8 @@ SETTINGS: dict[str, Any] = {
     "ident": "",
     "threads": 8,
     "connection_limit": 200,
+    # Waitress keeps what it has sent in memory up to this mark, which is 16 MiB a connection by default.
+    "outbuf_high_watermark": 1 << 20,
     # Far above our own ceiling: waitress hangs up on a larger body, and its sender may never see the 413.
     "max_request_body_size": 16 << 20,
 }

@@ -16,14 +16,11 @@ export function h(selector, ...rest) {
   return element;
 }
 
-/** Replaces only the children that differ, and carries over the focus and which sections are open. */
+/** Replaces only the children that differ, and carries over the focus. */
 export function fill(parent, ...children) {
   const fresh = nodes(children);
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
-  const open = new Map([...parent.querySelectorAll("details")].map((each) => [keyOf(each), each.open]));
-  for (const details of fresh.flatMap((node) => matching(node, "details"))) {
-    details.open = open.get(keyOf(details)) ?? details.open;
-  }
+
   fresh.forEach((node, index) => {
     const old = parent.childNodes[index];
     if (!old) parent.append(node);
@@ -31,18 +28,15 @@ export function fill(parent, ...children) {
   });
   while (parent.childNodes.length > fresh.length) parent.lastChild.remove();
   if (focused && !focused.isConnected) {
-    const twin = matching(parent, focused.localName).find((each) => keyOf(each) === keyOf(focused));
+    const twin = [...parent.querySelectorAll(focused.localName)].find(
+      (each) => keyOf(each) === keyOf(focused),
+    );
     twin?.focus({ preventScroll: true });
   }
 }
 
 const isPresent = (value) => value !== undefined && value !== null && value !== false;
 const keyOf = (element) => element.dataset.key ?? element.getAttribute("href") ?? element.textContent;
-
-function matching(node, selector) {
-  if (!(node instanceof Element)) return [];
-  return [...(node.matches(selector) ? [node] : []), ...node.querySelectorAll(selector)];
-}
 
 function nodes(children) {
   return children

@@ -11,7 +11,7 @@ const AGES = [
 ];
 const relative = new Intl.RelativeTimeFormat("en");
 const exact = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "long" });
-const CODE_SPAN = /(?<=^|[\s(])`([^`]+)`(?=$|[\s.,;:)'])/;
+const CODE_SPAN = /(?<=^|[\s(])`([^`]+)`(?=$|[\s.,;:?)'])/;
 
 export const number = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
 export const dollars = new Intl.NumberFormat("en", {

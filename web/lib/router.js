@@ -7,18 +7,24 @@ export const candidateUrl = (loopId, id) => loopUrl(loopId, `candidates/${encode
 export const compareUrl = (loopId, base, to) => loopUrl(loopId, `compare${query({ base, to })}`);
 export const gateUrl = (id) => `/gates#${encodeURIComponent(id)}`;
 
+const place = () => location.pathname + location.search;
+let shown = place();
+
 export function navigate(url) {
   history.pushState(null, "", url);
   dispatchEvent(new PopStateEvent("popstate"));
-  scrollTo(0, 0);
+}
+
+/** Changes the address to match what the view already shows. */
+export function amend(url) {
+  history.replaceState(null, "", url);
+  shown = place();
 }
 
 export function onNavigation(show) {
-  const place = (url) => url.pathname + url.search;
-  let shown = place(location);
   addEventListener("popstate", () => {
-    if (place(location) === shown) return;
-    shown = place(location);
+    if (place() === shown) return;
+    shown = place();
     show();
   });
   document.addEventListener("click", (event) => {

@@ -3,7 +3,7 @@
 import { evolutionApi, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { shortId } from "../lib/format.js";
-import { compareUrl } from "../lib/router.js";
+import { amend, compareUrl } from "../lib/router.js";
 import { plain } from "../lib/text.js";
 import { STATES } from "../parts/badges.js";
 import { field } from "../parts/forms.js";
@@ -29,7 +29,7 @@ export function compareTab(loopId, { base = "original", to = "installed" }) {
 
   function onchange({ target }) {
     chosen[target.name] = target.value;
-    history.replaceState(null, "", compareUrl(loopId, chosen.base, chosen.to));
+    amend(compareUrl(loopId, chosen.base, chosen.to));
     compare();
   }
 

@@ -49,15 +49,14 @@ export function timelineTab(loopId, { before }) {
 
 function moment({ seq, at, type, loopId, candidate, actor, osUser, surface, reason, waivers, detail }) {
   const [words, tone, symbol] = KINDS[type] ?? [type, "neutral", "info"];
-  const joiner = words.includes("the ") || words.includes("change") || type === "refused" ? " · " : " ";
   return h(
     "li.moment",
     h(`span.moment-icon.${tone}`, icon(symbol)),
     h(
       "div.moment-text",
-      h("p", person(actor), ` ${words}`, candidate && [joiner, revisionLink(loopId, candidate)]),
+      h("p", person(actor), ` ${words}`, candidate && [" ", h("code", revisionLink(loopId, candidate))]),
       decisionNote({ reason, waivers }),
-      detail && h("p.muted", prose(detail)),
+      detail && type !== "activated" && h("p.muted", prose(detail)),
     ),
     h(
       "div.moment-side",

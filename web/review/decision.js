@@ -30,6 +30,8 @@ export function decisionPanel({ id, loopId, requiredWaivers, fatalGates }) {
     post(`${api}/actions`, { action, actor: name.value, reason: reason.value, ...more });
   function finish(verb, { notices }) {
     clear(reason, waivers.input);
+    sync();
+    document.getElementById("main").focus({ preventScroll: true });
     toast(`${verb} ${shortId(id)}`, notices);
   }
   const activate = button("button.primary", "Activate", async () =>

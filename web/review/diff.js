@@ -63,6 +63,11 @@ export function diffCard(hunks, labels, gates = []) {
     return h("button.link.line-link", { type: "button", onclick: () => reveal(at) }, words);
   }
   draw();
+  let wasNarrow = narrow.matches;
+  new ResizeObserver(() => {
+    if (narrow.matches !== wasNarrow) requestAnimationFrame(draw);
+    wasNarrow = narrow.matches;
+  }).observe(body);
 
   const total = (kind) =>
     hunks.reduce((sum, { lines }) => sum + lines.filter((line) => line.kind === kind).length, 0);

@@ -6,6 +6,9 @@ import { gatesCard } from "./gates.js";
 
 export function difference(found, labels) {
   const diff = diffCard(found.diff, labels);
-  const gates = gatesCard(found.gates, diff.link, { title: "As a proposal, this would raise" });
+  const gates = gatesCard(found.gates, diff.link, {
+    title: "Gates that this would raise as a proposal",
+    label: () => null,
+  });
   return [changesCard(found, diff.link), diff.element, gates];
 }

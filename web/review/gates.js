@@ -3,11 +3,14 @@
 import { h } from "../lib/dom.js";
 import { capitalized, count, prose, sentence } from "../lib/format.js";
 import { gateUrl } from "../lib/router.js";
-import { badge, severityBadge, tally } from "../parts/badges.js";
+import { severityBadge, tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
+import { marked } from "./lines.js";
 
-/** `link(place)` makes the way to a finding's line. */
-export function gatesCard(gates, link, { title = "Gates", waived = false } = {}) {
+const MAX_INLINE = 50;
+
+/** `link(place)` makes the way to a finding's line, and `label(severity)` a gate's badge. */
+export function gatesCard(gates, link, { title = "Gates", label = severityBadge } = {}) {
   if (gates.length === 0) return null;
   const entry = ({ code, severity, message, findings, omittedFindings }) =>
     h(
@@ -16,7 +19,7 @@ export function gatesCard(gates, link, { title = "Gates", waived = false } = {})
         "div.gate-heading",
         h("h3", h("a.mono", { href: gateUrl(code), title: "What this gate checks" }, code)),
         h("span.gate-message", prose(capitalized(message))),
-        waived ? badge("neutral", "check", "Waived") : severityBadge(severity),
+        label(severity),
       ),
       findings.length > 0 &&
         h(
@@ -44,16 +47,23 @@ export function warningsCard({ warnings, unreachedSteps = [] }, link) {
 
 function finding(found, link) {
   const { path, message, before, after, witness, help } = found;
-  const unsaid = (value) => value !== undefined && !message.includes(value);
   const detail = (label, value) => h("div.detail", h("span", label), h("div", value));
+  // A long `old → new` is easier to read as two lines, one above the other.
+  const stacked = message === `${before} → ${after}` && message.length > MAX_INLINE;
+  const isUnsaid = (value) => value !== undefined && (stacked || !message.includes(value));
+  const side = (text, other, tag) => h("span.verbatim", other ? marked(text, other, tag) : text);
   return h(
     "li.finding",
-    h("div.located", h("div", path && h("span.path-name", path), h("span", prose(message))), link(found)),
-    (unsaid(before) || unsaid(after)) && [
-      before !== undefined && detail("Was", h("span.verbatim", before)),
-      after !== undefined && detail("Becomes", h("span.verbatim", after)),
+    h(
+      "div.located",
+      h("div", path && h("span.path-name", path), !stacked && h("span", prose(message))),
+      link(found),
+    ),
+    (isUnsaid(before) || isUnsaid(after)) && [
+      before !== undefined && detail("Was", side(before, after, "del")),
+      after !== undefined && detail("Becomes", side(after, before, "ins")),
     ],
-    unsaid(witness) && detail("Witness", h("span.verbatim", witness)),
+    witness && !message.includes(witness) && detail("Witness", h("strong", prose(witness))),
     help && h("p.hint", sentence(help)),
   );
 }

@@ -108,6 +108,6 @@ function note({ gate, finding }) {
   return h(
     `div.${fatal ? "bad" : "warn"}`,
     icon(fatal ? "blocked" : "warning"),
-    h("span", h("strong.mono", gate.code), " ", prose(finding.message)),
+    h("span", h("strong.mono", gate.code), " ", prose(finding.witness ?? finding.message)),
   );
 }

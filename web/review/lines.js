@@ -5,6 +5,7 @@ import { against } from "./rows.js";
 
 // Comments are not dimmed: inside a prompt, a line that looks like one is read by the agent.
 const KEY = /^( *(?:- +)?)([\w-]+)(:(?: .*)?)$/s;
+const MAX_HANG = 10;
 const SIGNS = { added: "+", removed: "−", same: "" };
 
 function coloured(text) {
@@ -12,16 +13,24 @@ function coloured(text) {
   return key ? [indent, h("span.yaml-key", key), rest] : text;
 }
 
-function marked(line, facing) {
+/** `text`, with the words in which it differs from `other` inside `tag`. */
+export function marked(text, other, tag, dress = (start) => start) {
+  const [start, changed, end] = against(text, other);
+  if (!(start.trim() || end.trim())) return dress(text);
+  return [dress(start), changed && h(tag, changed), end];
+}
+
+function code(line, facing) {
   if (line.kind === "same" || !facing) return coloured(line.text);
-  const [start, changed, end] = against(line.text, facing.text);
-  if (!(start.trim() || end.trim())) return coloured(line.text);
-  return [coloured(start), changed && h(line.kind === "added" ? "ins" : "del", changed), end];
+  return marked(line.text, facing.text, line.kind === "added" ? "ins" : "del", coloured);
 }
 
 export const numberCell = (line, number) => h(`td.line-number.${line?.kind ?? "absent"}`, number);
 
-export const codeCell = (line, facing) =>
-  line
-    ? h(`td.code.${line.kind}`, { "data-sign": SIGNS[line.kind] }, marked(line, facing))
-    : h("td.code.absent");
+export function codeCell(line, facing) {
+  if (!line) return h("td.code.absent");
+  const cell = h(`td.code.${line.kind}`, { "data-sign": SIGNS[line.kind] }, code(line, facing));
+  // A wrapped line hangs under its own indentation, so that it does not pass for another key.
+  cell.style.setProperty("--hang", `${Math.min(line.text.search(/[^ ]|$/), MAX_HANG) + 2}ch`);
+  return cell;
+}

@@ -25,7 +25,7 @@ export function candidateView(loopId, name) {
     h("header.heading"),
     h("div.stack.tight"),
     h("div.stack"),
-    h("aside.stack.sticky"),
+    h("aside.stack.sticky", { id: "decision" }),
   ];
   const notices = loopNotices(loopId);
   const outcomes = outcomesCard(loopId);
@@ -46,7 +46,11 @@ export function candidateView(loopId, name) {
       panel = decisionPanel(candidate);
       aside.append(outcomes.element, panel.element);
     }
-    fill(heading, title(candidate));
+    fill(
+      heading,
+      title(candidate),
+      candidate.status === "candidate" && h("a.button.shortcut", { href: "#decision" }, "Go to the decision"),
+    );
     fill(verdicts, verdict(candidate));
     notices.update(loop);
     panel.update(candidate, loop);
@@ -74,7 +78,8 @@ const wasActivated = ({ status }) => !["candidate", "rejected"].includes(status)
 function title(candidate) {
   return h(
     "div",
-    h("h1.summary", candidate.summary),
+    h("h1", "Candidate ", h("span.muted", shortId(candidate.id))),
+    h("p.summary", candidate.summary),
     h(
       "div.byline",
       stateBadge(candidate.status),
@@ -93,7 +98,11 @@ function evidenceOf(candidate, hunks) {
   const isWhole = !candidate.redacted && !candidate.damaged;
   return [
     assessmentCard(candidate),
-    gatesCard(candidate.gates, link, { waived: wasActivated(candidate) }),
+    gatesCard(
+      candidate.gates,
+      link,
+      wasActivated(candidate) ? { label: () => badge("neutral", "check", "Waived") } : {},
+    ),
     changesCard(candidate, link),
     diff?.element,
     warningsCard(candidate, link),

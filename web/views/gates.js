@@ -19,8 +19,8 @@ export function gatesView() {
       h("div.columns", list, h("aside.sticky", index)),
     ),
     async refresh() {
-      const { gates } = await get(list.hasChildNodes() ? "/health" : "/gates");
-      if (!gates) return;
+      if (list.hasChildNodes()) return;
+      const { gates } = await get("/gates");
       fill(list, gates.map(entry));
       fill(
         index,

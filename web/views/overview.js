@@ -1,6 +1,6 @@
 // Every loop, those that need attention first.
 
-import { evolutionApi, get } from "../lib/api.js";
+import { evolutionApi, get, query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, number, sentence, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
@@ -108,7 +108,7 @@ async function newestPending({ id }) {
 
 function loopRow(loop, previews) {
   const pending = previews.get(loop.id) ?? [];
-  const revision = loop.active ? ["revision ", h("span.mono", shortId(loop.active))] : "original spec";
+  const revision = loop.active ? ["Revision ", h("span.mono", shortId(loop.active))] : "Original spec";
   return h(
     "li",
     h(
@@ -116,11 +116,24 @@ function loopRow(loop, previews) {
       h(
         "div.row-main",
         h("a.row-title.loop-name", { href: loopUrl(loop.id) }, loop.id),
-        h("div.row-meta", "On its ", revision, " · ", loop.path),
+        h("div.row-meta", revision, " · ", loop.path),
       ),
       h("div.row-side", attention(loop)),
     ),
-    pending.length > 0 && h("ul.rows.nested", pending.map(candidateRow)),
+    pending.length > 0 &&
+      h(
+        "ul.rows.nested",
+        pending.map(candidateRow),
+        loop.pending > pending.length &&
+          h(
+            "li.more",
+            h(
+              "a",
+              { href: loopUrl(loop.id) + query({ status: "candidate" }) },
+              `${number(loop.pending - pending.length)} more to review`,
+            ),
+          ),
+      ),
   );
 }
 

@@ -17,6 +17,8 @@ import { editor } from "../propose/editor.js";
 import { readSpecFile, requireSendable } from "../propose/limits.js";
 import { asSaved, forEditing, unseenTraits } from "../propose/line-ends.js";
 
+const INSTALLED = "From the installed spec";
+
 /** `from` names a revision to start from, in place of the installed one. */
 export function proposeView(loopId, from) {
   const api = evolutionApi(loopId);
@@ -39,14 +41,14 @@ export function proposeView(loopId, from) {
   }
   async function startFrom(revision) {
     const source = await get(`${api}/revisions/${encodeURIComponent(revision)}`);
-    start(source.yaml, revision === "installed" ? "From the installed spec" : `From ${shortId(revision)}`);
+    start(source.yaml, revision === "installed" ? INSTALLED : `From ${shortId(revision)}`);
   }
   const load = (file) =>
     file && loads.run(choose, async () => start(await readSpecFile(loopId, file), file.name));
 
   function changed() {
     // An untouched copy is no draft: next time, the page starts from what is installed then.
-    const untouched = origin.label === "From the installed spec" && yaml() === origin.original;
+    const untouched = origin.label === INSTALLED && yaml() === origin.original;
     if (untouched) drafts.forget(key);
     else drafts.keep(key, { origin, text: sheet.text });
     check.schedule();
@@ -129,18 +131,14 @@ export function proposeView(loopId, from) {
       moved,
       h(
         "div.columns.wide-aside",
-        h(
-          "div.stack",
-          loads.errors,
-          card(label, [choose, reset, picker], sheet.element, traits),
-          check.preview,
-        ),
+        h("div.stack", loads.errors, card(label, [choose, reset, picker], sheet.element, traits)),
         h(
           "aside.stack.sticky",
           check.summary,
           h("section.card.padded.stack.tight", h("div.submit-row", signature, submit), hint, proposal.errors),
           check.findings,
         ),
+        check.preview,
       ),
     ),
     refresh,
