@@ -40,7 +40,7 @@ def make_folder(path: Path, *, durable: bool = True) -> None:
 def write_file(
     path: Path, content: bytes, *, like: os.stat_result | None = None, durable: bool = True
 ) -> None:
-    """Writes a new file: 0600, or with the owner and mode of `like`. Its name is durable once the folder is synced."""
+    """A new file: 0600, or with the owner and mode of `like`. Sync its folder to make its name durable."""
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
         file.write(content)
         file.flush()
@@ -53,7 +53,7 @@ def write_file(
 
 
 def replace_file(path: Path, content: bytes, *, like: os.stat_result | None = None) -> None:
-    """Swaps the file in one step: a reader or a crash finds the old bytes or the new. Needs the write lock."""
+    """A reader or a crash finds the old bytes or the new, never a mix. Needs the write lock."""
     draft = draft_of(path)
     remove_file(draft)
     try:

@@ -73,7 +73,8 @@ def test_the_auditors_questions_are_answered_in_the_sqlite3_shell(tmp_path, monk
         [f'{LOOP}|{waiting}|pat|2027-01-02 04:00:00.000|1|[]|["budget-usd"]'],
         [
             f"2027-01-02 02:00:00.000|alice|{LOOP}|budget-tokens|caps.budget.tokens|100000|200000|fine",
-            f"2027-01-02 02:00:00.000|alice|{LOOP}|budget-wallclock|caps.budget.wallclock|7200000|10800000|fine",
+            f"2027-01-02 02:00:00.000|alice|{LOOP}|budget-wallclock|caps.budget.wallclock"
+            "|7200000|10800000|fine",
         ],
         [f"{LOOP}|{undone}|{world.show(undone)['candidateSpecHash']}"],
         [f"2027-01-02 04:00:00.000|eve|approve|{LOOP}|waiver-required|needs a waiver for `budget-usd`"],

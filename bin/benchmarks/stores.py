@@ -1,4 +1,4 @@
-"""A new store and a large one, with the same loops to ask about. They are built through the service, for speed."""
+"""A new store and a large one, with the same loops to ask about. The service builds them, for speed."""
 
 from pathlib import Path
 from unittest import mock

@@ -16,7 +16,7 @@ class Timer:
         self.runs = runs
 
     def medians(self, jobs: Sequence[Job], *, times: int = 1) -> list[float]:
-        """In milliseconds. The jobs take turns, so that a busy moment slows them alike; the first round warms up."""
+        """In milliseconds, after a round to warm up. Jobs take turns, so a busy moment slows them alike."""
         samples: list[list[float]] = [[] for _ in jobs]
         deadline = perf_counter() + SECONDS_PER_ROW
         for round_number in range(1 + self.runs * times):

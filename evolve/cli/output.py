@@ -5,7 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Literal, TextIO
 
 import msgspec
@@ -78,6 +78,14 @@ def aligned(rows: Sequence[Line], indent: str = "") -> Iterator[Line]:
         yield [indent, *(part for pair in zip(row, gaps, strict=True) for part in pair)]
 
 
+def section(title: str, lines: Iterable[Line]) -> Iterator[Line]:
+    for index, line in enumerate(lines):
+        if index == 0:
+            yield ()
+            yield (Styled(title, "bold"),)
+        yield ("  ", *line)
+
+
 def say_json(value: object, *, indent: int = 2) -> None:
     sys.stdout.write(_json(value, indent) + "\n")
 
@@ -92,7 +100,8 @@ def say_json_list(values: Iterable[object]) -> None:
 
 
 def complain(message: str) -> None:
-    sys.stdout.flush()
+    with suppress(OSError):  # The complaint may be about stdout itself.
+        sys.stdout.flush()
     say("loopyd: ", message, to=sys.stderr)
 
 
@@ -120,6 +129,10 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     finally:
         if due != first_due:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def when(milliseconds: int | None) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from evolve import __version__
-from evolve.cli.output import Styled, aligned, complain, say, say_lines
-from evolve.cli.table import COMMANDS, Command
+from evolve.cli.output import Styled, complain, say, say_lines, section
+from evolve.cli.table import COMMANDS, SECTIONS, Command
 
 USAGE_ERROR = 2
 
@@ -66,10 +66,10 @@ def _overview(prog: str, commands: Sequence[Command], *, asked: bool) -> NoRetur
     if not asked:
         complain("name a command")
     say(f"usage: {prog} <command> [options]", to=stream)
-    say(to=stream)
-    say_lines(
-        aligned([(Styled(command.name, "bold"), command.summary) for command in commands], "  "), to=stream
-    )
+    width = max(len(command.name) for command in commands)
+    for title, members in SECTIONS.items():
+        rows = [(f"{each.name:{width}}  ", each.summary) for each in members if each in commands]
+        say_lines(section(title, rows), to=stream)
     say(to=stream)
     say(f"example: loopyd {commands[0].name} {commands[0].example}", to=stream)
     say("Each command has --help. The state root is $LOOPY_OPERATOR_HOME, else ~/.loopy/operator.", to=stream)

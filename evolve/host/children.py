@@ -7,19 +7,15 @@ import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from msgspec import Struct
+from evolve.errors import Refused
 
 OUTPUT_TAIL_BYTES = 2000
 FORWARDED = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2)
 FROM_KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
 
 
-class Failure(Struct, frozen=True):
-    cause: str
-    output: tuple[str, ...] = ()
-
-
-def run_limited(command: str, folder: str, seconds: int, started: Callable[[int], None]) -> Failure | None:
+def run_limited(command: str, folder: str, seconds: int, started: Callable[[int], None]) -> None:
+    """Raises unless the command succeeds in time. The end of its output goes with the error."""
     # A file and not a pipe, so that neither endless output nor a lingering grandchild can hold us up.
     with tempfile.TemporaryFile() as output:
         child = subprocess.Popen(
@@ -34,7 +30,7 @@ def run_limited(command: str, folder: str, seconds: int, started: Callable[[int]
         try:
             started(child.pid)
             if child.wait(seconds) == 0:
-                return None
+                return
             cause = f"the command exited with status {_exit_status(child)}"
         except subprocess.TimeoutExpired:
             cause = f"the command was stopped at its time limit of {seconds} s"
@@ -43,7 +39,7 @@ def run_limited(command: str, folder: str, seconds: int, started: Callable[[int]
                 os.killpg(child.pid, signal.SIGKILL)
                 child.wait()
         output.seek(max(0, output.seek(0, os.SEEK_END) - OUTPUT_TAIL_BYTES))
-        return Failure(cause, tuple(output.read().decode(errors="replace").splitlines()))
+        raise Refused("command-failed", cause, details=output.read().decode(errors="replace").splitlines())
 
 
 def run_attached(argv: Sequence[str], folder: str, started: Callable[[int], None]) -> int:

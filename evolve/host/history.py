@@ -1,4 +1,4 @@
-"""The history that Loopy's own operator keeps: a `record.json` for each candidate, and a log. We only read it."""
+"""Reads the history that Loopy's own operator keeps: a `record.json` for each candidate, and a log."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`active.json`, the rollback pointer. It is written for Loopy and for scripts; the stream is what we go by."""
+"""`active.json`, the rollback pointer. It is for Loopy and for scripts; we go by the stream."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""An artifact's runs. Asking about all of them costs a `stat` or two each; journals are read only when needed."""
+"""An artifact's runs. Asking about all of them costs a `stat` or two each; few journals are ever read."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from evolve.host import journal
 from evolve.host.processes import lock_holder
 
 SHORTLIST = 20
-"""File times choose this many runs, and the journals' own times then order them, as copying upsets file times."""
+"""File times choose this many runs. Copying upsets those, so the journals' own times then order them."""
 
 
 class RunFolders:

@@ -83,7 +83,7 @@ def reject(candidate: Candidate, reason: str) -> ev.Rejected:
 def roll_back(
     loop: Standing, undone: Sequence[Candidate], restored: Candidate | None, reason: str
 ) -> ev.RollingBack:
-    """`undone` runs from the active candidate back to the oldest that goes; `restored` is the one before it."""
+    """`undone` runs from the active candidate back to the oldest that goes; `restored` came before that."""
     require_no_drift(loop)
     return ev.RollingBack(
         reason=reason,
@@ -115,7 +115,7 @@ def require_redactable(candidate: Candidate) -> None:
     if candidate.status not in ("rejected", "rolled-back"):
         raise Refused(
             "not-final",
-            f"`{candidate.id}` is {described(candidate)}, and only a rejected or rolled-back one can be redacted",
+            f"`{candidate.id}` is {described(candidate)}, so its files are still needed",
             hint="reject it or roll it back first",
         )
 

@@ -9,7 +9,7 @@ from evolve.lifecycle.values import Revision
 def completion(
     before: Revision | None, intent: ev.Intent, candidate: str | None, seq: int | None
 ) -> list[ev.Draft]:
-    """The outcome, then an event for each other candidate whose status it changes, so no view repeats a rule."""
+    """The outcome, then an event for each other candidate that it affects, so no view repeats a rule."""
     after = intent.revision
     shared: dict[str, Any] = {
         "reason": intent.reason,

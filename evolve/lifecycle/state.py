@@ -10,7 +10,7 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import NO_REBUILD, Found, Policy, Revision, Status
 
 HEAD_FACTS = (ev.Intent, ev.Outcome, ev.Failed, ev.Abandoned, ev.Rebuilt, ev.PolicySet, ev.FixturesSet)
-"""What `Loop` is folded from. Each overwrites its part, so the latest of each type folds as the whole history does."""
+"""What `Loop` is folded from. Each overwrites its part, so the latest of each type is enough."""
 
 STATUS_AFTER: dict[type[ev.Fact], Status] = {
     ev.Activated: "active",
@@ -102,5 +102,5 @@ def drift(revision: Revision, found: Found) -> str | None:
 
 
 def is_stale(base_hash: str, adopted_hash: str | None, revision: Revision, source_hash: str | None) -> bool:
-    """Whether a pending candidate's base is not what is installed. An adopted edit may stand in for its base."""
+    """Whether a pending candidate's base is not installed. An adopted edit may stand in for its base."""
     return base_hash != revision.spec_hash or source_hash not in (base_hash, adopted_hash or base_hash)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,19 +10,16 @@ from evolve.errors import Refused
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import NO_REBUILD, Caller
+from evolve.service.building import Builder, left_unbuilt, no_way_to_rebuild, rebuild_command
 from evolve.service.claims import claimed, require_idle
 from evolve.service.home import Home
-from evolve.service.plans import plan_rollback
 from evolve.service.records import Decided
 from evolve.service.reviews import record_of
-from evolve.service.session import Attempt, deciding, writing
+from evolve.service.session import Attempt, deciding
 from evolve.service.site import Site, inspect, require_changeable
 from evolve.service.switch import Plan, switch
 from evolve.store.files import kept_file
 from evolve.store.stream import Stream
-
-if TYPE_CHECKING:
-    from evolve.host.children import Failure
 
 Planner = Callable[[Home, Stream, Site, str], Plan]
 
@@ -53,7 +49,9 @@ def change(home: Home, caller: Caller, attempt: Attempt, planner: Planner, *, dr
             switch(session, site, planned.plan)
             decided = _report(home, session.stream, attempt, planned)
         if planned.rebuild:
-            return _rebuild(home, caller, planned, planned.rebuild, decided, started)
+            return _rebuild(
+                Builder(home, caller, site, planned.rebuild, started), planned.plan.intent, decided
+            )
     return decided
 
 
@@ -64,8 +62,6 @@ def _prepare(home: Home, site: Site, plan: Plan) -> Change:
     plan = replace(plan, intent=replace(plan.intent, compiled=True))
     if site.loop.policy.rebuild == NO_REBUILD:
         return Change(site, plan, None)
-    from evolve.service.rebuilds import no_way_to_rebuild, rebuild_command
-
     command = rebuild_command(site)
     host_scheduled = site.entry is None or site.entry.scheduler_authority != "operator"
     if command is None and host_scheduled and isinstance(plan.intent, ev.Approved):
@@ -74,7 +70,7 @@ def _prepare(home: Home, site: Site, plan: Plan) -> Change:
 
 
 def _is_compiled(site: Site, plan: Plan) -> bool:
-    """A failed rebuild may have wrecked `loop.lock`. That must neither block the way back nor hide old output."""
+    """A wrecked `loop.lock` must neither block the way back nor hide old output."""
     try:
         return site.loop.unbuilt or site.artifact.is_compiled()
     except Refused:
@@ -83,49 +79,13 @@ def _is_compiled(site: Site, plan: Plan) -> bool:
         return True
 
 
-def _rebuild(
-    home: Home,
-    caller: Caller,
-    planned: Change,
-    command: str,
-    decided: Decided,
-    started: Callable[[int], None],
-) -> Decided:
-    from evolve.service.rebuilds import run_rebuild
-
-    site, intent = planned.site, planned.plan.intent
-    failure = run_rebuild(home, caller, site, intent.revision, command, started)
-    if failure is None:
-        return decided
-    if not isinstance(intent, ev.Approved):
-        notices = (*decided.notices, _left_unbuilt(site.id, failure.cause), *failure.output)
+def _rebuild(builder: Builder, intent: ev.Intent, decided: Decided) -> Decided:
+    if isinstance(intent, ev.Approved):
+        builder.build_or_undo(intent.revision)
+    elif failure := builder.build(intent.revision):
+        notices = (*decided.notices, left_unbuilt(decided.loop_id, failure.message), *failure.details)
         return replace(decided, out_of_date=True, notices=notices)
-    outcome = _undo_activation(home, caller, site, command, failure, started)
-    raise Refused(
-        "rebuild-failed",
-        f"could not rebuild `{site.id}` on `{planned.plan.candidate}`: {failure.cause}; {outcome}",
-        hint=f"mend that, then propose it again with `loopyd evolve propose {site.id} --from {planned.plan.candidate}`",
-        details=failure.output,
-    )
-
-
-def _undo_activation(
-    home: Home, caller: Caller, site: Site, command: str, failure: "Failure", started: Callable[[int], None]
-) -> str:
-    """Our own claim keeps the loop idle, and the new revision was never built, so no run can be on it."""
-    from evolve.service.rebuilds import run_rebuild
-
-    try:
-        with writing(home, caller) as session, home.registry.locked():
-            activated = session.open(site.id)
-            plan = plan_rollback(home, session.stream, activated, f"the rebuild failed: {failure.cause}")
-            switch(session, activated, replace(plan, intent=replace(plan.intent, compiled=True)))
-    except Refused as refusal:
-        return f"it could not be rolled back ({refusal.message}), and its compiled output is out of date"
-    again = run_rebuild(home, caller, site, plan.intent.revision, command, started)
-    return "it was rolled back" + (
-        f", but {_left_unbuilt(site.id, again.cause)}" if again else " and rebuilt"
-    )
+    return decided
 
 
 def _report(home: Home, stream: Stream, attempt: Attempt, planned: Change) -> Decided:
@@ -134,7 +94,7 @@ def _report(home: Home, stream: Stream, attempt: Attempt, planned: Change) -> De
     opted_out = site.loop.policy.rebuild == NO_REBUILD
     out_of_date = intent.compiled and not opted_out and not planned.rebuild
     if out_of_date:
-        notices.append(_left_unbuilt(site.id, "`loopc` is not on PATH, and no policy names another command"))
+        notices.append(left_unbuilt(site.id, "`loopc` is not on PATH, and no policy names another command"))
     elif intent.compiled and opted_out:
         notices.append(
             "the rebuild policy is `none`: compiled output stays on the old spec until you rebuild it"
@@ -157,7 +117,3 @@ def _report(home: Home, stream: Stream, attempt: Attempt, planned: Change) -> De
         out_of_date=out_of_date,
         notices=tuple(notices),
     )
-
-
-def _left_unbuilt(loop_id: str, cause: str) -> str:
-    return f"the compiled output of `{loop_id}` is out of date: {cause}; mend that, then run `loopyd rebuild {loop_id}`"

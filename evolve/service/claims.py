@@ -48,7 +48,7 @@ def _refuse(site: Site, running: Running | None) -> None:
 
 @contextmanager
 def claimed(home: Home, loop_id: str, run_id: str, action: str) -> Iterator[Callable[[int], None]]:
-    """Enter it under both locks, and leave it outside them. It yields a way to name the child that does the work."""
+    """Enter it under both locks, and leave it outside them. What it yields adds a child's pid."""
     claim = Claim(os.getpid(), run_id, action, now())
 
     def under_locks(edit: Callable[[], None]) -> None:

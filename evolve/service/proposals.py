@@ -1,4 +1,4 @@
-"""Evaluates a candidate against the recorded revision, and records it. Nothing here writes to the artifact."""
+"""Evaluates a candidate against the recorded revision, and records it. The artifact is never written."""
 
 from collections.abc import Callable
 

@@ -1,21 +1,14 @@
-"""Keeps compiled output on the recorded revision."""
+"""Rebuilds compiled output that a change left out of date."""
 
-import os
-import shlex
-import shutil
-from collections.abc import Callable
 from contextlib import ExitStack
 
-from evolve.errors import Refused, cause_of
-from evolve.hashing import digest
-from evolve.host.children import Failure, run_limited
-from evolve.lifecycle import events as ev
+from evolve.errors import Refused
 from evolve.lifecycle.decide import require_no_drift
 from evolve.lifecycle.values import NO_REBUILD, Caller, Revision
+from evolve.service.building import Builder, no_way_to_rebuild, rebuild_command
 from evolve.service.claims import claimed, require_idle
 from evolve.service.home import Home
-from evolve.service.session import Attempt, deciding, writing
-from evolve.service.site import Site
+from evolve.service.session import Attempt, deciding
 
 
 def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
@@ -32,43 +25,11 @@ def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
                 raise no_way_to_rebuild(loop_id)
             require_idle(home, site)
             started = claim.enter_context(claimed(home, loop_id, "rebuild", "rebuild"))
-        if failure := run_rebuild(home, caller, site, site.revision, command, started):
+        if failure := Builder(home, caller, site, command, started).build(site.revision):
             raise Refused(
                 "rebuild-failed",
-                f"could not rebuild `{loop_id}`: {failure.cause}",
+                f"could not rebuild `{loop_id}`: {failure.message}",
                 hint=f"mend that, then run `loopyd rebuild {loop_id}` again",
-                details=failure.output,
+                details=failure.details,
             )
     return site.revision
-
-
-def rebuild_command(site: Site) -> str | None:
-    if site.loop.policy.rebuild:
-        return site.loop.policy.rebuild
-    compiler = shutil.which("loopc")
-    return compiler and shlex.join([os.path.abspath(compiler), "reprint", site.revision.path])
-
-
-def no_way_to_rebuild(loop_id: str) -> Refused:
-    return Refused(
-        "no-rebuild",
-        f"`{loop_id}` runs compiled output, and there is no way to rebuild it: `loopc` is not on PATH",
-        hint=f"put `loopc` on PATH or name a command with `loopyd policy set {loop_id} rebuild '<command>' --reason …`;"
-        f" or, to rebuild it yourself, `loopyd policy set {loop_id} rebuild none --reason …`",
-    )
-
-
-def run_rebuild(
-    home: Home, caller: Caller, site: Site, revision: Revision, command: str, started: Callable[[int], None]
-) -> Failure | None:
-    """Runs outside both locks, under a claim on the loop, and records how it went."""
-    try:
-        failure = run_limited(command, revision.path, site.loop.policy.rebuild_timeout, started)
-        if not failure and digest(site.artifact.read_source() or b"") != revision.spec_hash:
-            failure = Failure("the source changed while the command ran")
-    except OSError as error:
-        failure = Failure(cause_of(error))
-    fact = ev.RebuildFailed(revision.spec_hash, failure.cause) if failure else ev.Rebuilt(revision.spec_hash)
-    with writing(home, caller) as session:
-        session.append(site.id, ev.Draft(fact, revision.active))
-    return failure

@@ -30,7 +30,7 @@ class Session(Struct, frozen=True):
             return self.stream.append(loop, self.caller, now(), drafts)
 
     def open(self, loop_id: str) -> Site:
-        """A loop that may be changed. One that only Loopy's registry knows enters the record here, as it is."""
+        """A loop that may be changed. One that only Loopy's registry knows enters the record here."""
         site = inspect(self.home, self.stream, loop_id)
         require_changeable(self.home, site)
         if site.loop.revision:

@@ -53,7 +53,7 @@ def switch(session: Session, site: Site, plan: Plan) -> None:
     try:
         _write(session.home, site, intent, plan.content, undo)
     except (OSError, LoopydError) as error:
-        # The source goes back last. If any of this fails, the intent stays open, and recovery follows the source.
+        # The source goes back last: if any of this fails, the intent stays open, and recovery follows it.
         for step in reversed(undo):
             step()
         session.append(site.id, ev.Draft(ev.Failed(seq, cause_of(error)), plan.candidate))

@@ -79,6 +79,7 @@ class Database:
         )
         if mode == "rw":
             connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA fullfsync = ON")  # macOS: a plain fsync stops at the drive's cache.
         return connection
 
     def outstanding_migrations(self, connection: sqlite3.Connection) -> list[str]:

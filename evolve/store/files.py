@@ -92,7 +92,7 @@ class Files:
 
     @contextmanager
     def adding(self, seq: int, contents: Mapping[str, bytes]) -> Iterator[None]:
-        """Makes files durable for the block to name in event `seq`. If it never does, recovery finds the note."""
+        """Makes files durable for the block to name in event `seq`. If it does not, recovery drops them."""
         fresh = {
             name: content for name, content in contents.items() if read_file(self.root / name) != content
         }
@@ -145,7 +145,7 @@ def _damaged(path: str, how: str, evidence: bytes = b"") -> Refused:
     return _newer_evidence(path, evidence) or Refused(
         "damaged-file",
         f"`{path}` {how}",
-        hint="put it back from a backup, or propose the spec again; `loopyd audit verify` checks the whole store",
+        hint="put it back from a backup, or propose the spec again; `loopyd audit verify` checks all files",
     )
 
 

@@ -28,7 +28,7 @@ def chained_events(stream: Stream) -> Iterator[Event]:
 
 
 def schema_faults(stream: Stream) -> Iterator[str]:
-    """A changed view can mislead an auditor as well as a changed row. Views of the auditor's own are welcome."""
+    """A changed view misleads as well as a changed row. Views of an auditor's own are welcome."""
     with closing(blank_database()) as blank:
         expected = _definitions(blank)
     actual = _definitions(stream.connection)

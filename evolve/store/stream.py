@@ -57,11 +57,13 @@ class Stream:
         return seq
 
     def loop(self, loop: str) -> Loop:
-        latest = "SELECT (SELECT max(seq) FROM events WHERE loop = ? AND type = kind.value) FROM json_each(?) AS kind"
+        latest = """SELECT (SELECT max(seq) FROM events WHERE loop = ? AND type = kind.value)
+                    FROM json_each(?) AS kind"""
         return fold_loop(self.events(f"seq IN ({latest})", loop, type_names(HEAD_FACTS)))
 
     def candidate(self, loop: str, candidate: str) -> Candidate | None:
-        own = "SELECT seq FROM events WHERE loop = ? AND candidate = ? AND type IN (SELECT value FROM json_each(?))"
+        own = """SELECT seq FROM events
+                 WHERE loop = ? AND candidate = ? AND type IN (SELECT value FROM json_each(?))"""
         return fold_candidate(self.events(f"seq IN ({own})", loop, candidate, type_names(CANDIDATE_FACTS)))
 
     def history(self, loop: str, kinds: Kinds) -> Iterator[ev.Event]:
@@ -69,7 +71,7 @@ class Stream:
         return self.events(f"seq IN ({own})", loop, type_names(kinds))
 
     def maybe_interrupted(self) -> list[str]:
-        """The only loops that can have an intent with no outcome: every writer recovers before it adds one."""
+        """The only loops that can have an intent with no outcome: a writer recovers before it adds one."""
         latest = "SELECT max((SELECT max(seq) FROM events WHERE type = kind.value)) FROM json_each(?) AS kind"
         for event in self.events(f"seq = ({latest})", type_names((ev.Intent,))):
             if event.loop and isinstance(event.fact, ev.Intent):

@@ -48,6 +48,7 @@ def candidates(
     elif status == "candidate":
         where = f"seq IN (SELECT seq FROM pending WHERE {page}) ORDER BY seq DESC"
     elif (few := _few_that_may_be(stream, loop, status)) is not None:
+        # The `+` keeps SQLite from walking the whole loop in place of these few.
         where = f"seq IN ({', '.join(map(str, few))}) AND status = :status AND +{page}"
     else:
         where = f"status = :status AND {page}"
@@ -110,7 +111,7 @@ def tokens(stream: Stream) -> list[TokenRow]:
 
 
 def _few_that_may_be(stream: Stream, loop: str, status: Status) -> list[int] | None:
-    """A rare status is found from the events that lead to it. None if it is common, and so quick to come across."""
+    """Finds a rare status from the events that lead to it. None for a common one, which a scan soon meets."""
     if status == "active":
         leading = "SELECT candidate FROM placements WHERE loop = :loop ORDER BY seq DESC LIMIT 1"
     else:

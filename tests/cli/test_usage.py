@@ -104,6 +104,12 @@ def test_a_closed_pipe_is_no_traceback(world):
     assert finish(process).err == ""
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_stdout_gets_a_message(world):
+    with open("/dev/full", "w") as full:
+        assert world.process("list", stdout=full).err.startswith("loopyd: no space left")
+
+
 def test_a_state_root_that_cannot_be_made_gets_a_message(empty):
     empty.root.write_text("a file")
     assert str(empty.root) in empty.refused("install", empty.artifact())

@@ -12,7 +12,8 @@ from tests.world import BROKEN, COSTLIER, HARMLESS, LOOP, TIGHTER, hash_of
 def test_a_proposal_prints_one_line_for_scripts(world):
     draft = world.draft(COSTLIER)
     result = world.process("evolve", "propose", LOOP, draft, "--actor", "alice")
-    line = rf"candidate-\d{{13}}-{hash_of(draft.read_bytes())[:10]}\tcandidate\t100→100\tgates=budget-tokens,budget-wallclock\n"
+    candidate = rf"candidate-\d{{13}}-{hash_of(draft.read_bytes())[:10]}"
+    line = f"{candidate}\tcandidate\t100→100\tgates=budget-tokens,budget-wallclock\n"
     assert re.fullmatch(line, result.out)
     assert (result.status, result.err) == (0, "")
 

@@ -100,7 +100,8 @@ def test_proposals_and_verification_are_not_upset_by_decisions_under_way(world):
 
 def test_a_wait_for_the_write_lock_is_bounded_and_names_the_holder(world, monkeypatch):
     monkeypatch.setattr("evolve.store.lock.WAIT_SECONDS", 0.2)
-    hold = "from evolve.service.home import Home\nwith Home.from_environment().database.locked(): print(); input()"
+    hold = "from evolve.service.home import Home\n"
+    hold += "with Home.from_environment().database.locked(): print(); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-uc", hold], env=os.environ | world.env, **pipes) as holder:
         holder.stdout.readline()

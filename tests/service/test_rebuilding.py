@@ -101,12 +101,17 @@ def test_a_rebuild_is_stopped_at_its_time_limit(compiled):
     assert "time limit of 1 s" in compiled.refused("rebuild", LOOP)
 
 
-def test_a_rebuild_that_changes_the_source_is_no_success(compiled):
-    rebuild_with(compiled, "echo '# more' >> loop.source.yaml")
+def test_a_rebuild_that_wrecks_the_source_is_rolled_back_and_the_wreck_is_kept(compiled):
+    rebuild_with(
+        compiled, f"{COMPILE}; ! grep -q 'iterations: 30' loop.mjs || printf half > loop.source.yaml"
+    )
+    original = compiled.source().read_bytes()
     assert "the source changed" in compiled.refused(
         "evolve", "approve", LOOP, compiled.propose(HARMLESS), *WHY
     )
-    assert (compiled.loop()["drifted"], compiled.loop()["outOfDate"]) == (True, True)
+    assert compiled.source().read_bytes() == output(compiled).read_bytes() == original
+    assert (compiled.root / "kept" / LOOP / hash_of(b"half")).exists()
+    compiled.assert_consistent()
 
 
 def test_a_rebuild_runs_under_a_claim_and_outside_the_locks(compiled):
@@ -169,7 +174,8 @@ class TestExec:
         world.ok(*approve)
 
     def test_passes_on_signals(self, world):
-        script = "import signal, sys; signal.signal(15, lambda *_: sys.exit(42)); print('up', flush=True); signal.pause()"
+        script = "import signal, sys; signal.signal(signal.SIGTERM, lambda *_: sys.exit(42))\n"
+        script += "print('up', flush=True); signal.pause()"
         for number, status in ((signal.SIGTERM, 42), (signal.SIGUSR1, 128 + signal.SIGUSR1)):
             process = self.running(world, script)
             process.send_signal(number)

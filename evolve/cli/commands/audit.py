@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from evolve.cli.context import PAGE, acting, report
-from evolve.cli.output import Line, complain, progress, say, say_json, say_table, when
-from evolve.cli.render.verdict import counted
+from evolve.cli.output import Line, complain, counted, progress, say, say_json, say_table, when
 from evolve.service.audit import backup as backups
 from evolve.service.audit import log as audit_log
 from evolve.service.audit import redact as redaction

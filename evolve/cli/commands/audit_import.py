@@ -3,8 +3,7 @@
 from argparse import Namespace
 
 from evolve.cli.context import acting, report
-from evolve.cli.output import progress
-from evolve.cli.render.verdict import counted
+from evolve.cli.output import counted, progress
 from evolve.service.audit.importing import import_history
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evolve.analysis.fixtures import Fixture
 from evolve.cli.context import read_input
-from evolve.cli.output import Styled, complain, say, say_json, say_lines, say_table
+from evolve.cli.output import Styled, complain, say, say_json, say_lines, say_table, section
 from evolve.cli.render import pull_request, verdict
 from evolve.errors import BadInput, listed
 from evolve.service import catalogue, checks
@@ -32,9 +32,7 @@ def check(arguments: Namespace) -> int:
     else:
         say(verdict.headline(checked, checked.waived), "  ", names[-1])
         say()
-        say_lines(
-            (*verdict.body(checked, checked.waived), *verdict.section("Warnings", verdict.warnings(checked)))
-        )
+        say_lines((*verdict.body(checked, checked.waived), *section("Warnings", verdict.warnings(checked))))
     if checked.unused_waivers:
         complain(f"nothing was waived for {listed(checked.unused_waivers)}")
     return 0 if checked.ok else 1
@@ -55,7 +53,7 @@ def gates(arguments: Namespace) -> None:
         say()
         say_lines((line,) for line in textwrap.wrap(gate.explanation, 100))
         for title, snippet in (("Before", gate.before), ("After", gate.after)):
-            say_lines(verdict.section(title, [(line,) for line in snippet.splitlines()]))
+            say_lines(section(title, [(line,) for line in snippet.splitlines()]))
 
 
 def _fixtures_in(folder: Path) -> list[Fixture]:

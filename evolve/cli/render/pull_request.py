@@ -16,7 +16,8 @@ def markdown(checked: Checked) -> Iterator[str]:
     yield f"### loopyd: {verdict.headline(checked, checked.waived).text.lower()}"
     yield ""
     score = verdict.moved(checked.base_score, checked.candidate_score, compared)
-    yield f"Score **{score}**, grounding **{verdict.moved(checked.base_grounding, checked.candidate_grounding, compared)}**"
+    grounding = verdict.moved(checked.base_grounding, checked.candidate_grounding, compared)
+    yield f"Score **{score}**, grounding **{grounding}**"
     for gate in checked.gates:
         title = f"{verdict.standing(gate, checked.waived).text}: `{gate.code}`"
         yield from _list(

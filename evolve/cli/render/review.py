@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from evolve.cli.output import Line, Style, Styled, aligned, when
+from evolve.cli.output import Line, Style, Styled, aligned, counted, section, when
 from evolve.cli.render import verdict
-from evolve.cli.render.verdict import counted, moved, section
+from evolve.cli.render.verdict import moved
 from evolve.comparator.runs import Runs
 from evolve.service.records import CandidateRecord, Decision
 

@@ -1,8 +1,8 @@
 """The comparator's findings: the part of a review that `propose`, `show`, `check` and `diff` share."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
-from evolve.cli.output import Cell, Line, Styled
+from evolve.cli.output import Cell, Line, Styled, counted, section
 from evolve.comparator.evidence import Change, Finding, GateResult, Span
 from evolve.service.records import Verdict
 from evolve.spec.problems import Problem
@@ -44,14 +44,6 @@ def moved(before: object, after: object, compared: bool = True, arrow: str = " â
     return arrow.join(
         "?" if side is None else str(side) for side in ((before, after) if compared else (after,))
     )
-
-
-def section(title: str, lines: Iterable[Line]) -> Iterator[Line]:
-    for index, line in enumerate(lines):
-        if index == 0:
-            yield ()
-            yield (Styled(title, "bold"),)
-        yield ("  ", *line)
 
 
 def gate_lines(gate: GateResult, waived: Collection[str] = ()) -> Iterator[Line]:
@@ -100,10 +92,6 @@ def place(note: Finding | Problem) -> str:
     if note.line:
         return f"  (line {note.line}, column {note.column})" if note.column else f"  (line {note.line})"
     return f"  (base line {note.base_line})" if isinstance(note, Finding) and note.base_line else ""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _fixtures(verdict: Verdict) -> Iterator[Line]:

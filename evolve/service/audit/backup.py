@@ -30,7 +30,7 @@ class Migration(Record, frozen=True):
 
 
 def backup(home: Home, folder: Path, progress: Callable[[int, int], None]) -> Backup:
-    """The copy is a state root of its own. Its database comes last, so half a backup is never taken for one."""
+    """The copy is a state root. Its database comes last, so half a backup is never taken for one."""
     folder = folder.resolve()
     _require_database(home)
     if folder.is_relative_to(home.root.resolve()):

@@ -62,7 +62,7 @@ def test_newer_evidence_is_refused_by_name_and_not_migrated(world):
         "UPDATE events SET actor = 'x'",
         "DELETE FROM events",
         "INSERT OR REPLACE INTO events SELECT * FROM events WHERE seq = (SELECT max(seq) FROM events)",
-        f"INSERT INTO events SELECT seq + 100, {COLUMNS.removeprefix('seq,')}, hash FROM events WHERE seq = 1",
+        "INSERT INTO events VALUES (100, 0, NULL, NULL, 'gap', 'x', 'x', 'cli', '{}', 'x')",
     ],
 )
 def test_the_database_refuses_to_change_history(history, statement):
