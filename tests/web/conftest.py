@@ -10,7 +10,7 @@ from tests.tools import require
 PATIENCE_MS = 15_000
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     path = os.environ.get("LOOPYD_TEST_BROWSER") or require("chromium")
     expect.set_options(timeout=PATIENCE_MS)

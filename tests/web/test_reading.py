@@ -43,7 +43,7 @@ def test_candidates_are_filtered_by_state_and_paged(world, page):
 def test_a_finding_has_its_witness_and_leads_to_its_line(world, page):
     review(page, world.propose(("errors < 5", "errors <= 5")))
     gate = page.locator(".gate", has_text="termination-predicate")
-    expect(gate).to_contain_text("state.errors = 5")
+    expect(gate).to_contain_text("`state.errors` = 5")
     button(gate, "line 44").click()
     expect(page.locator("tr.revealed .code")).to_contain_text(["errors < 5", "errors <= 5"])
     expect(page.locator("tr.revealed")).to_be_in_viewport()
@@ -51,6 +51,13 @@ def test_a_finding_has_its_witness_and_leads_to_its_line(world, page):
     expect(page.locator(".code").first).to_have_text('loopspec: "0.1"')
     link(gate, "termination-predicate").click()
     expect(page.locator("#termination-predicate")).to_be_in_viewport()
+
+
+def test_backticks_in_a_command_stay_in_sight(world, page):
+    review(
+        page, world.propose(("terminate:", "  - { id: more, kind: shell, cmd: echo `whoami` }\nterminate:"))
+    )
+    expect(page.locator(".finding")).to_contain_text("echo `whoami`")
 
 
 def test_a_huge_diff_says_that_it_holds_changes_back(world, page):

@@ -46,11 +46,14 @@ function ageText(at) {
   return unit ? relative.format(Math.trunc(seconds / size), unit) : "just now";
 }
 
-/** A message with `code` in it. If any backtick could be the user's own, they all stay as they are. */
-export function prose(message) {
-  const pieces = message.split(CODE_SPAN);
-  if (pieces.some((piece) => piece.includes("`"))) return message;
-  return pieces.map((piece, index) => (index % 2 ? h("code", piece) : piece));
-}
+const withCode = (message, inside) =>
+  message.split(CODE_SPAN).map((piece, index) => (index % 2 ? h("code", inside(piece)) : piece));
+
+/** A message with `code` in it. */
+export const prose = (message) => withCode(message, (code) => code);
+
+/** The same for one that may hold a spec's text, where a backtick can run a command and must stay in sight. */
+export const quoting = (message) =>
+  withCode(message, (code) => [h("span.muted", "`"), code, h("span.muted", "`")]);
 
 export const sentence = (message) => prose(capitalized(message) + (/[.?!]$/.test(message) ? "" : "."));

@@ -19,7 +19,7 @@ const HEADINGS = [
   "Iterations / run",
   "Tokens / run",
   "Cost / run",
-  "",
+  "Actions",
 ];
 
 export function revisionsTab(loopId) {

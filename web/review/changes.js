@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
+import { isLongMove, wasAndBecomes } from "./details.js";
 
 const TONES = { added: "good", removed: "bad", changed: "neutral", moved: "violet", renamed: "violet" };
 const WORD_TAGS = { same: "span", added: "ins", removed: "del" };
@@ -14,20 +15,7 @@ export function changesCard({ changes, omittedChanges = 0, baseAssessment, candi
     h(
       "li.change",
       h(`span.change-kind.${TONES[change.kind]}`, change.kind),
-      h(
-        "div.located",
-        h(
-          "div",
-          h("span.path-name", change.path),
-          change.words
-            ? h(
-                "p.words",
-                change.words.map(({ kind, text }) => h(WORD_TAGS[kind], text)),
-              )
-            : h("span", change.summary),
-        ),
-        link(change),
-      ),
+      h("div.located", h("div", h("span.path-name", change.path), described(change)), link(change)),
     );
   return card(
     ["Changes", tally(changes.length + omittedChanges)],
@@ -41,4 +29,13 @@ export function changesCard({ changes, omittedChanges = 0, baseAssessment, candi
         h("p.hint", `${count(omittedChanges, "more change")} left out here. The text diff has them all.`),
       ),
   );
+}
+
+function described({ kind, words, summary, before, after }) {
+  if (words)
+    return h(
+      "p.words",
+      words.map((span) => h(WORD_TAGS[span.kind], span.text)),
+    );
+  return kind === "changed" && isLongMove(summary) ? wasAndBecomes(before, after) : h("span", summary);
 }

@@ -1,7 +1,7 @@
 // The fixtures that were replayed, and the summaries of the runs that the comparator saw.
 
 import { h } from "../lib/dom.js";
-import { age, capitalized, count, dollars, number, prose } from "../lib/format.js";
+import { age, capitalized, count, dollars, number, quoting } from "../lib/format.js";
 import { badge } from "../parts/badges.js";
 import { card, table } from "../parts/cards.js";
 
@@ -20,7 +20,7 @@ export function fixturesCard({ fixtures }) {
       "li.fixture",
       passed ? badge("good", "check", "Passed") : badge("bad", "close", "Failed"),
       h("span.mono", name),
-      detail && h("span.muted", prose(detail)),
+      detail && h("span.muted", quoting(detail)),
     );
   const passed = fixtures.filter((fixture) => fixture.passed).length;
   return card("Fixtures", `${passed} of ${fixtures.length} passed`, h("ul.rows", fixtures.map(row)));

@@ -1,13 +1,11 @@
 // The gates that a change raised, with their findings and witnesses.
 
 import { h } from "../lib/dom.js";
-import { capitalized, count, prose, sentence } from "../lib/format.js";
+import { capitalized, count, prose, quoting, sentence } from "../lib/format.js";
 import { gateUrl } from "../lib/router.js";
 import { severityBadge, tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
-import { marked } from "./lines.js";
-
-const MAX_INLINE = 50;
+import { detail, isLongMove, wasAndBecomes } from "./details.js";
 
 /** `link(place)` makes the way to a finding's line, and `label(severity)` a gate's badge. */
 export function gatesCard(gates, link, { title = "Gates", label = severityBadge } = {}) {
@@ -47,23 +45,17 @@ export function warningsCard({ warnings, unreachedSteps = [] }, link) {
 
 function finding(found, link) {
   const { path, message, before, after, witness, help } = found;
-  const detail = (label, value) => h("div.detail", h("span", label), h("div", value));
-  // A long `old → new` is easier to read as two lines, one above the other.
-  const stacked = message === `${before} → ${after}` && message.length > MAX_INLINE;
+  const stacked = message === `${before} → ${after}` && isLongMove(message);
   const isUnsaid = (value) => value !== undefined && (stacked || !message.includes(value));
-  const side = (text, other, tag) => h("span.verbatim", other ? marked(text, other, tag) : text);
   return h(
     "li.finding",
     h(
       "div.located",
-      h("div", path && h("span.path-name", path), !stacked && h("span", prose(message))),
+      h("div", path && h("span.path-name", path), !stacked && h("span", quoting(message))),
       link(found),
     ),
-    (isUnsaid(before) || isUnsaid(after)) && [
-      before !== undefined && detail("Was", side(before, after, "del")),
-      after !== undefined && detail("Becomes", side(after, before, "ins")),
-    ],
-    witness && !message.includes(witness) && detail("Witness", h("strong", prose(witness))),
+    (isUnsaid(before) || isUnsaid(after)) && wasAndBecomes(before, after),
+    witness && !message.includes(witness) && detail("Witness", quoting(witness)),
     help && h("p.hint", sentence(help)),
   );
 }

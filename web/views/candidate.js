@@ -103,9 +103,9 @@ function evidenceOf(candidate, hunks) {
       link,
       wasActivated(candidate) ? { label: () => badge("neutral", "check", "Waived") } : {},
     ),
+    warningsCard(candidate, link),
     changesCard(candidate, link),
     diff?.element,
-    warningsCard(candidate, link),
     isWhole && [fixturesCard(candidate), runsCard(candidate.evidence)],
   ];
 }
