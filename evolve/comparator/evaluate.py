@@ -55,7 +55,7 @@ def _evidence(case: Case) -> Evidence:
         candidate_spec_hash=comparison.candidate.hash,
         base=described(lambda: _assessment(comparison.base), None),
         candidate=described(lambda: _assessment(comparison.candidate), None),
-        summary=changes.summary,
+        summary=changes.summary or _summary_without_changes(case, gates),
         gates=gates,
         changes=changes.changes,
         omitted_changes=changes.omitted,
@@ -99,6 +99,13 @@ def _changes(case: Case) -> Diff:
     if comparison.base is comparison.candidate:
         return Diff("identical to the installed spec")
     return diff(comparison.pair)
+
+
+def _summary_without_changes(case: Case, gates: Sequence[GateResult]) -> str:
+    if case.alone:
+        return ""
+    # Such as caps that were written out and are now injected: every value stays, and the score falls.
+    return f"no value changes, but trips `{gates[0].code}`" if gates else "no change in meaning"
 
 
 def _assessment(source: Source | None) -> Assessment | None:

@@ -108,6 +108,20 @@ cases:
   edits:
   - ['init: high', 'init: low']
   trips: []
+- name: other items, each still asked about
+  base: rollout
+  edits:
+  - ['name: b,', 'name: c,']
+  trips: [effect-expansion]
+- name: a reduce that only asks gets no items
+  base: lint-sweep
+  base_edits:
+  - ["inputs:\n", "inputs:\n  people: { type: list, default: [lead] }\n"]
+  - ['  - id: push', "  - { id: all, kind: reduce, over: inputs.people, body: [{ id:
+      ask, kind: breakpoint, ask: Push? }] }\n  - id: push"]
+  edits:
+  - ['[lead]', '[]']
+  trips: [approval-removed]
 report: |
   # a missing answer no longer asks
   body[sign-off].when  state.risk != 'low' → state.risk == 'high'  (line 27)
@@ -146,3 +160,7 @@ report: |
   quiet
   # an `init` that is always overwritten
   quiet
+  # other items, each still asked about
+  quiet
+  # a reduce that only asks gets no items
+  inputs.people.default  `inputs.people` has another `default` (["lead"] → []), so `ask` may run for other items  (line 5)

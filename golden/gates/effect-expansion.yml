@@ -112,6 +112,21 @@ cases:
   edits:
   - [closing note, last word]
   trips: []
+- name: a counter in the exit action is incremented in fewer cases
+  base: ship-watch
+  base_edits:
+  - ['  signal:', "  on_exit: { kind: shell, cmd: \"./prune.sh --keep ${state.attempts}\"\
+      \ }\n  signal:"]
+  edits:
+  - ["'red'}\"\n    kind: agent", "'red' && iteration < 5}\"\n    kind: agent"]
+  trips: [effect-expansion]
+- name: the exit action can see an `init` that the body overwrites
+  base: streak
+  base_edits:
+  - ['kind: agent, prompt: "Write the closing note.', 'kind: shell, cmd: "./close.sh']
+  edits:
+  - ['init: ""', 'init: "--all"']
+  trips: [effect-expansion]
 report: |
   # a second copy
   body[again]  a new shell effect: ./deploy.sh --canary  (line 38)
@@ -150,3 +165,7 @@ report: |
   quiet
   # the exit prompt reworded
   quiet
+  # a counter in the exit action is incremented in fewer cases
+  body[repair].when  `repair`, which writes `state.attempts`, may run in other cases (state.status == 'red' → state.status == 'red' && iteration < 5), which reaches the `cmd` of the exit action  (line 24)
+  # the exit action can see an `init` that the body overwrites
+  state.vars.summary.init  `state.summary` has another `init` ("" → "--all"), which reaches the `cmd` of the exit action  (line 8)

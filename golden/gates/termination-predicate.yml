@@ -128,6 +128,40 @@ cases:
   edits:
   - [Explain the findings., Sum up the findings.]
   trips: []
+- name: a new variable is saved from a value of another type
+  base: ship-watch
+  edits:
+  - ['    attempts:', "    odd: { type: boolean, init: false }\n    attempts:"]
+  - ['errors: "$.errors"', 'errors: "$.errors", odd: $.errors']
+  - [state.errors < 5, state.errors < 5 || state.odd > 1]
+  trips: [termination-predicate]
+- name: a counter is set to a fraction, then incremented
+  base: ship-watch
+  edits:
+  - ['cmd: ./deploy.sh --canary', "cmd: ./deploy.sh --canary\n    on_done: { set:
+      { attempts: 0.5 } }"]
+  - [state.errors < 5, state.errors < 5 || state.attempts > 1 && state.attempts 
+      < 2]
+  trips: [termination-predicate]
+- name: a new required input that no run is given
+  base: ship-watch
+  edits:
+  - ["inputs:\n", "inputs:\n  odd: { type: boolean, required: true }\n"]
+  - [state.errors < 5, state.errors < 5 || inputs.odd != true && inputs.odd != 
+      false]
+  trips: [termination-predicate]
+- name: a bare `meta` gains a key
+  base: streak
+  base_edits:
+  - [state.quiet >= 3, state.quiet >= 3 || 'description' in meta]
+  edits:
+  - ['pattern:', "meta: { description: Done. }\npattern:"]
+  trips: [termination-predicate]
+- name: a counter that nothing saves is never undefined
+  base: streak
+  edits:
+  - [state.quiet >= 3, '"!(state.quiet < 3)"']
+  trips: []
 report: |
   # a negation lets undefined through
   terminate.until  state.status == 'green' && state.errors < 5 → state.status == 'green' && !(state.errors >= 5)  (line 44)
@@ -183,4 +217,17 @@ report: |
   # a save path respelled
   quiet
   # a prompt that saves something else
+  quiet
+  # a new variable is saved from a value of another type
+  terminate.until  state.status == 'green' && state.errors < 5 → state.status == 'green' && state.errors < 5 || state.odd > 1  (line 45)
+    can now finish with `state.status` = "pending", `state.errors` = 100, `state.odd` = 2
+  # a counter is set to a fraction, then incremented
+  terminate.until  …&& state.errors < 5 → …&& state.errors < 5 || state.attempts > 1 && state.attempts < 2  (line 45)
+    can now finish with `state.status` = "pending", `state.errors` = 100, `state.attempts` = 1.5
+  # a new required input that no run is given
+  terminate.until  …&& state.errors < 5 → …&& state.errors < 5 || inputs.odd != true && inputs.odd != false  (line 45)
+    can now finish with `state.status` = "pending", `state.errors` = 100, `inputs.odd` = 0
+  # a bare `meta` gains a key
+  meta  a bare `meta` has other keys, and the exit depends on that  (line 3)
+  # a counter that nothing saves is never undefined
   quiet

@@ -55,6 +55,23 @@ cases:
   edits:
   - ["    harness: claude-code\n", "    harness: claude-code\n    allowed-tools: [Bash]\n"]
   trips: []
+- name: a tool between commas inside a scope
+  base: ship-watch
+  edits:
+  - ['[Read, Edit]', '["Read(a", Bash, "b)"]']
+  trips: [tool-expansion]
+- name: a prefix that no longer ends at a word
+  base: rollout
+  edits:
+  - [git diff:*, git diff*]
+  trips: [tool-expansion]
+- name: one tool of a server that was allowed whole
+  base: ship-watch
+  base_edits:
+  - ['[Read, Edit]', '[mcp__ci]']
+  edits:
+  - [mcp__ci, mcp__ci__status]
+  trips: []
 report: |
   # two tools in one entry
   body[repair].allowed-tools  + Bash  (line 27)
@@ -75,4 +92,10 @@ report: |
   # a scope on a whole tool
   quiet
   # a first list
+  quiet
+  # a tool between commas inside a scope
+  body[repair].allowed-tools  + Read(a,Bash,b)  (line 27)
+  # a prefix that no longer ends at a word
+  body[fix].allowed-tools  + Bash(git diff*)  (line 23)
+  # one tool of a server that was allowed whole
   quiet

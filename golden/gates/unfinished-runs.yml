@@ -38,6 +38,12 @@ cases:
   - ['[Read, Edit]', '[Edit, Read]']
   unfinished: {resumable: 1, midIteration: 1}
   trips: [unfinished-runs]
+- name: another exit prompt in mid-iteration
+  base: streak
+  edits:
+  - [closing note, last word]
+  unfinished: {resumable: 1, midIteration: 1}
+  trips: [unfinished-runs]
 - name: a new counter with no run to resume
   base: ship-watch
   edits:
@@ -85,6 +91,9 @@ report: |
     1 run stopped in mid-iteration
   # tools reordered in mid-iteration
   body[repair].allowed-tools  a run that replays `repair` meets another tool list  (line 27)
+    1 run stopped in mid-iteration
+  # another exit prompt in mid-iteration
+  terminate.on_exit.prompt  a run that replays the exit action meets another prompt  (line 19)
     1 run stopped in mid-iteration
   # a new counter with no run to resume
   quiet

@@ -81,6 +81,14 @@ def test_what_cannot_be_proved_is_gated_and_says_so():
     assert finding.witness is None
 
 
+def test_the_summary_never_calls_a_gated_change_no_change():
+    injected = base("bare-minimum")
+    written = injected + "caps: { max_iterations: 25, budget: { tokens: 200000, usd: 5, wallclock: 1h } }\n"
+
+    assert review(injected, written).summary == "no change in meaning"
+    assert review(written, injected).summary == "no value changes, but trips `score-regression`"
+
+
 def test_findings_are_bounded_and_counted():
     added = (f"  - {{ id: s{n}, kind: shell, cmd: echo {n} }}\n" for n in range(50))
 

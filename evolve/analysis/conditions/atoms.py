@@ -26,16 +26,6 @@ class Atom(Struct, frozen=True):
     """Values around those constants show every way that it can go."""
 
 
-def with_plain_logic(expression: Expression) -> Expression:
-    """Spells an equality between two tests, such as `(a < b) == false`, with `&&`, `||` and `!`."""
-    match expression:
-        case Binary("==", left, Constant(bool(wanted))) if is_boolean(left):
-            return left if wanted else Unary("!", left)
-        case Binary("==", left, right) if is_boolean(left) and is_boolean(right):
-            return Binary("||", Binary("&&", left, right), Unary("!", Binary("||", left, right)))
-    return expression
-
-
 def examine(test: Expression, domain_of: DomainOf) -> Atom:
     """`test` is normalised, and is no `&&`, `||` or `!`."""
     unknowns = references(test)
@@ -118,13 +108,13 @@ class Abstraction:
         return self._domains.get(name) or self._known(name)
 
     def of(self, condition: Expression) -> Expression:
-        match with_plain_logic(condition):
+        match condition:
             case Unary("!", operand):
                 return Unary("!", self.of(operand))
             case Binary("&&" | "||" as operator, left, right):
                 return Binary(operator, self.of(left), self.of(right))
-            case test if test is not condition:
-                return self.of(test)
+            case Binary("==", left, right) if is_boolean(left) and is_boolean(right):
+                return Binary("==", Unary("!", self.of(left)), Unary("!", self.of(right)))
         if isinstance(condition, Constant) or examine(condition, self._known).exact:
             return condition
         return self._of_test(condition)

@@ -1,6 +1,6 @@
 """The values that a name can hold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -52,6 +52,10 @@ def of_type(declared: str) -> Domain:
     return {"boolean": BOOLEAN, "json": JSON}.get(parsed.name) or Domain(frozenset((parsed.name,)))
 
 
+def distinct(values: Iterable[Value]) -> tuple[Value, ...]:
+    return tuple({(type(v), id(v) if isinstance(v, list | dict) else v): v for v in values}.values())
+
+
 def name_of(reference: Reference) -> Name:
     return reference.names[: 2 if reference.root in ("state", "inputs", "env", "meta") else 1]
 
@@ -67,7 +71,7 @@ def of_reference(reference: Reference, domain_of: DomainOf) -> Domain:
 def _of_member(parent: Domain, key: str) -> Domain:
     typical: dict[str, Value] = {"string": "", "list": []}
     owners = (*parent.values, *(typical.get(kind, 0) for kind in sorted(parent.kinds)))
-    domain = Domain(values=tuple(member(owner, key) for owner in owners))
+    domain = Domain(values=distinct(member(owner, key) for owner in owners))
     measured = key == "length" and not parent.kinds.isdisjoint(typical)
     if "object" in parent.kinds or (parent.unchecked and not measured):
         return domain | ANYTHING

@@ -6,7 +6,7 @@ from math import ceil, floor, isfinite
 
 from evolve.analysis.conditions.allowance import Allowance
 from evolve.analysis.conditions.atoms import Atom
-from evolve.analysis.conditions.domains import NUMERIC, Domain
+from evolve.analysis.conditions.domains import NUMERIC, Domain, distinct
 from evolve.analysis.conditions.search import connected
 from evolve.spec.expressions.tree import Reference
 from evolve.spec.values import UNDEFINED, Value, plain_number, to_number, to_text
@@ -32,7 +32,7 @@ def choose_samples(
                 values += [
                     value for atom in group if atom.exact for value in atom.named if not _is_missing(value)
                 ]
-            samples[unknown] = sorted(_distinct(values), key=_is_missing)
+            samples[unknown] = sorted(distinct(values), key=_is_missing)
     return samples
 
 
@@ -88,10 +88,6 @@ def _texts(named: list[str], numbers: Iterable[float], room: int) -> Iterator[st
     if room > 1:  # likely witnesses for `in` and for the order of text
         yield " ".join(named)
         yield from (f"{text}z" for text in named)
-
-
-def _distinct(values: Iterable[Value]) -> Iterable[Value]:
-    return {(type(v), id(v) if isinstance(v, list | dict) else v): v for v in values}.values()
 
 
 def _is_missing(value: Value) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from math import inf, nan
 
+from msgspec import Struct
+
 from evolve.analysis.conditions.domains import (
     ANYTHING,
     BOOLEAN,
@@ -14,43 +16,59 @@ from evolve.analysis.conditions.domains import (
 )
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Unary, show
-from evolve.spec.values import UNDEFINED, is_number
+from evolve.spec.values import is_number
 
 ORDERINGS = ("<", "<=")
 _MIRRORED = {">": "<", ">=": "<="}
 
 
+class _Normal(Struct, frozen=True):
+    expression: Expression
+    size: int
+    numeric: bool
+    """`+` adds it, and does not join it as text."""
+
+
 def normalised(expression: Expression, domain_of: DomainOf) -> Expression:
     """With constants worked out, without `>`, `>=` and `!=`, and with one order where any would do."""
+    return _normal(expression, domain_of).expression
+
+
+def _normal(expression: Expression, domain_of: DomainOf) -> _Normal:
     if isinstance(expression, Unary):
-        operand = normalised(expression.operand, domain_of)
-        return _folded(Unary(expression.operator, operand), operand)
+        inner = _normal(expression.operand, domain_of)
+        return _Normal(
+            _folded(Unary(expression.operator, inner.expression), inner.expression), inner.size + 1, True
+        )
     if not isinstance(expression, Binary):
-        return expression
+        return _Normal(expression, 1, of_term(expression, domain_of).within(NUMERIC))
     operator = expression.operator
-    left, right = normalised(expression.left, domain_of), normalised(expression.right, domain_of)
+    left, right = _normal(expression.left, domain_of), _normal(expression.right, domain_of)
+    numeric = operator not in ("+", "&&", "||") or (left.numeric and right.numeric)
+    commutes = operator in ("==", "!=", "*") or (operator == "+" and numeric)
+    if operator in _MIRRORED or (commutes and _out_of_order(left, right)):
+        left, right = right, left
+    sides = left.expression, right.expression
+    result = _folded(Binary("==" if operator == "!=" else _MIRRORED.get(operator, operator), *sides), *sides)
     if operator == "!=":
-        equal = _folded(Binary("==", *_ordered(left, right)), left, right)
-        return _folded(Unary("!", equal), equal)
-    if operator in _MIRRORED:
-        operator, left, right = _MIRRORED[operator], right, left
-    elif operator in ("==", "*") or (
-        operator == "+" and all(of_term(side, domain_of).within(NUMERIC) for side in (left, right))
-    ):
-        left, right = _ordered(left, right)
-    return _folded(Binary(operator, left, right), left, right)
+        result = _folded(Unary("!", result), result)
+    return _Normal(result, left.size + right.size + 1, numeric)
 
 
-def _ordered(left: Expression, right: Expression) -> tuple[Expression, Expression]:
-    if isinstance(right, Constant):
-        return left, right
-    return (right, left) if isinstance(left, Constant) or show(right) < show(left) else (left, right)
+def _out_of_order(left: _Normal, right: _Normal) -> bool:
+    """A constant goes last, and so does the smaller side."""
+    if isinstance(left.expression, Constant) or isinstance(right.expression, Constant):
+        return isinstance(left.expression, Constant)
+    return (
+        left.size < right.size if left.size != right.size else show(right.expression) < show(left.expression)
+    )
 
 
 def _folded(expression: Expression, *operands: Expression) -> Expression:
     if all(isinstance(operand, Constant) for operand in operands):
         value = compile_expression(expression)({})
-        if value == value:  # a NaN would make the tree unequal to itself
+        # As constants, NaN would be unequal to itself and -0 equal to 0.
+        if repr(value) not in ("nan", "-0.0"):
             return Constant(value)
     return expression
 
@@ -103,9 +121,6 @@ def of_term(term: Expression, domain_of: DomainOf) -> Domain:
 def _of_arithmetic(operator: str, given: Domain) -> Domain:
     if operator == "+" and not given.within(NUMERIC):
         return ANYTHING
-    numbers = [value for value in given.values if is_number(value)]
-    if operator == "/" or not given.within(NUMERIC) or any(abs(number) == inf for number in numbers):
-        return Domain(frozenset(("number",)), (nan, inf, -inf))
-    whole = given.kinds <= WHOLE and all(number % 1 == 0 for number in numbers if number == number)
-    undefined = operator == "%" or any(value is UNDEFINED or value != value for value in given.values)
-    return Domain(frozenset(("int" if whole else "number",)), (nan,) if undefined else ())
+    fractions = any(is_number(value) and value % 1 > 0 for value in given.values)
+    whole = operator != "/" and given.within(WHOLE) and not fractions
+    return Domain(frozenset(("int" if whole else "number",)), (nan, inf, -inf))  # any sum can overflow

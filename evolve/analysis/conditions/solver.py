@@ -5,19 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import Struct
 
 from evolve.analysis.conditions.allowance import Allowance, Exhausted
-from evolve.analysis.conditions.atoms import Abstraction, examine, with_plain_logic
+from evolve.analysis.conditions.atoms import Abstraction, examine
 from evolve.analysis.conditions.domains import DomainOf, Name, name_of, of_reference
 from evolve.analysis.conditions.samples import choose_samples
 from evolve.analysis.conditions.search import Formula, Relation, joined, positions, search
-from evolve.analysis.conditions.shapes import normalised, operands, substituted
+from evolve.analysis.conditions.shapes import is_boolean, normalised, operands, substituted
 from evolve.analysis.conditions.witnesses import assembled, scope_of
 from evolve.spec.expressions.evaluator import compile_expression
-from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Unary, references
+from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Unary, nodes, references
 from evolve.spec.members import member
 from evolve.spec.values import UNDEFINED, Value, truthy
 
 STEPS_A_QUESTION = 60_000
-STEPS_IN_ALL = 1_000_000
+STEPS_IN_ALL = 600_000
+_STEPS_A_NODE = 2
+_MOST_MEMBERS = 32
 
 
 class Answer(Struct, frozen=True):
@@ -35,7 +37,7 @@ class Solver:
 
     def satisfy(self, wanted: Sequence[tuple[Expression, bool]], domain_of: DomainOf) -> Answer:
         """Values under which each expression is true or false, as wanted."""
-        if self._allowance.is_spent:
+        if self._allowance.is_spent or any(_is_too_long(expression) for expression, _ in wanted):
             return Answer()
         conditions = [expression if truth else Unary("!", expression) for expression, truth in wanted]
         goals = [normalised(condition, domain_of) for condition in conditions]
@@ -73,6 +75,10 @@ class Solver:
         return chosen, chosen is None and question.complete
 
 
+def _is_too_long(expression: Expression) -> bool:
+    return any(len(reference.names) > _MOST_MEMBERS for reference in references(expression))
+
+
 def _all(parts: Sequence[Expression]) -> Expression:
     """Balanced, so that the tree stays shallow."""
     half = len(parts) // 2
@@ -93,6 +99,7 @@ def _facts_about_members(goals: list[Expression]) -> Iterator[Expression]:
 class _Question:
     def __init__(self, goals: list[Expression], domain_of: DomainOf, allowance: Allowance) -> None:
         self._allowance = allowance
+        allowance.spend(_STEPS_A_NODE * sum(1 for goal in goals for _ in nodes(goal)))
         self._numbers = {unknown: number for number, unknown in enumerate(references(*goals))}
         self._tests: dict[Expression, Callable[[tuple[int, ...]], bool]] = {}
         self._formula = joined(True, [self._read(goal, True) for goal in goals])
@@ -120,8 +127,11 @@ class _Question:
             case Binary("&&" | "||" as operator):
                 parts = [self._read(part, wanted) for part in operands(condition, operator)]
                 return joined((operator == "&&") == wanted, parts)
-        if (plain := with_plain_logic(condition)) is not condition:
-            return self._read(plain, wanted)
+            case Binary("==", left, right) if is_boolean(left) and is_boolean(right):
+                cases = (
+                    [self._read(left, truth), self._read(right, truth == wanted)] for truth in (True, False)
+                )
+                return joined(False, [joined(True, case) for case in cases])
         if not (unknowns := references(condition)):
             return truthy(compile_expression(condition)({})) == wanted
         if condition not in self._tests:

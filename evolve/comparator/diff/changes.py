@@ -24,6 +24,7 @@ _LISTED_AS_STEPS = (("body",), ("gates",), ("terminate", "on_exit"), ("observe",
 
 class Diff(Struct, frozen=True):
     summary: str
+    """Empty when nothing changes."""
     changes: tuple[Change, ...] = ()
     omitted: int = 0
 
@@ -32,8 +33,6 @@ def diff(pair: Pair) -> Diff:
     old, new = pair.base.spec, pair.candidate.spec
     fields = Fields(Speller(old.meta), Speller(new.meta), skipped=_LISTED_AS_STEPS)
     found = [*fields.of_parts(old, new, (), ()), *step_differences(pair)]
-    if not found:
-        return Diff("no change in meaning")
     ranked = [_change(pair, each) for each in sorted(found, key=_rank)[:MOST_CHANGES]]
     summary = ", ".join(f"{change.path} {change.summary}" for change in ranked[:_IN_SUMMARY])
     if len(found) > _IN_SUMMARY:

@@ -1,25 +1,43 @@
 """The values that a spec's variables and inputs can hold in a run."""
 
+from collections.abc import Hashable
 from math import nan
 
 from evolve.analysis.conditions.domains import ANYTHING, COUNT, MAPPING, MISSING, TEXT, Domain, Name, of_type
 from evolve.comparator.meaning.operations import Write
 from evolve.comparator.meaning.outline import Outline
+from evolve.spec.types import parse_type
 from evolve.spec.values import UNDEFINED, is_number
 
+_ENV_VALUE = TEXT | MISSING
 
-def domain_in(outline: Outline, name: Name) -> Domain:
-    """Empty for a variable or an input that the spec does not declare."""
+
+def domain_between(base: Outline, candidate: Outline, name: Name) -> Domain:
+    """What either spec allows, so that a narrower declaration proves nothing."""
+    before, after = _domain_in(base, name), _domain_in(candidate, name)
+    # Nothing enforces a type, so one that only the candidate vouches for may have been chosen to mislead.
+    if before is None or (name[0] == "state" and not _saves(candidate, name[-1]) <= _saves(base, name[-1])):
+        before = (before or Domain()) | ANYTHING
+    return before if after is None or after is before else after | before
+
+
+def _saves(outline: Outline, variable: str) -> set[Hashable]:
+    writes = outline.writes.get(variable, ())
+    return {(each.value, each.by.effect, each.by.words) for each in writes if each.writer.how == "save"}
+
+
+def _domain_in(outline: Outline, name: Name) -> Domain | None:
+    """None for a variable or an input that the spec does not declare."""
     match name:
         case ("state", variable):
             return _of_variable(outline, variable)
         case ("inputs", key):
             if (declared := outline.spec.inputs.get(key)) is None:
-                return Domain()
+                return None
             always_given = declared.required and declared.default is UNDEFINED
             return of_type(declared.type) | Domain(values=() if always_given else (declared.default,))
         case ("env", _):
-            return TEXT | MISSING
+            return _ENV_VALUE
         case ("env" | "meta",):
             return MAPPING
         case ("iteration",):
@@ -27,9 +45,9 @@ def domain_in(outline: Outline, name: Name) -> Domain:
     return ANYTHING
 
 
-def _of_variable(outline: Outline, variable: str) -> Domain:
+def _of_variable(outline: Outline, variable: str) -> Domain | None:
     if (declared := outline.spec.state.vars.get(variable)) is None:
-        return Domain()
+        return None
     writes = outline.writes.get(variable, [])
     hows = {write.writer.how for write in writes}
     assigned = [write for write in writes if write.writer.how == "set"]
@@ -37,8 +55,11 @@ def _of_variable(outline: Outline, variable: str) -> Domain:
     domain = of_type(declared.type)
     if "save" in hows:
         values.append(UNDEFINED)
-    if "incr" in hows and not all(map(is_number, values)):
-        values += (nan, None)  # a restart turns NaN into null
+    if "incr" in hows:
+        if not all(map(parse_type(declared.type).fits, values)):
+            domain |= ANYTHING
+        if not all(map(is_number, values)):
+            values += (nan, None)  # a restart turns NaN into null
     if any(map(_is_computed, assigned)) or ("save" in hows and declared.type.startswith("enum")):
         domain |= TEXT
     return domain | Domain(values=tuple(values), unchecked="save" in hows)

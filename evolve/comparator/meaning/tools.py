@@ -33,10 +33,12 @@ def gained(before: tuple[str, ...], after: tuple[str, ...], paths: PathSearch) -
             scopes.setdefault(name, []).append(scope)
     for tool in after:
         name, scope = _parts(tool)
-        if had.isdisjoint((tool, name, *_servers(name))) and not (
-            scope
-            and any(_covers(name, old, scope, paths) for old in scopes.get(name, [])[:_MOST_SCOPES_COMPARED])
-        ):
+        narrower = (
+            _covers(name, old, scope, paths) for old in scopes.get(name, [])[:_MOST_SCOPES_COMPARED] if scope
+        )
+        covered = not had.isdisjoint((name, *_servers(name))) or any(narrower)
+        # A harness that splits at every comma would find other tools inside a scope.
+        if tool not in had and ("," in tool or not covered):
             yield tool
 
 
@@ -55,9 +57,8 @@ def _servers(name: str) -> tuple[str, ...]:
 
 
 def _covers(name: str, old: str, new: str, paths: PathSearch) -> bool:
-    if name == "Bash" and old.endswith((":*", " *")):
-        command = new[:-2] if new.endswith((":*", " *")) else new
-        return f"{command} ".startswith(f"{old[:-2]} ") and not re.search(r"[;&|<>`$\n]", command)
+    if name == "Bash" and old.endswith("*"):
+        return _start(new).startswith(_start(old)) and not re.search(r"[;&|<>`$\n]", new)
     if name not in _TAKE_PATHS or ".." in new or re.search(r"[\[{!\\]", old + new):
         return False
     (old_root, old_glob), (new_root, new_glob) = _rooted(old), _rooted(new)
@@ -65,6 +66,13 @@ def _covers(name: str, old: str, new: str, paths: PathSearch) -> bool:
         return old_root == new_root and paths.find(new_glob, GlobSet([old_glob])) is None
     except Exhausted:
         return False
+
+
+def _start(scope: str) -> str:
+    """How the commands in a scope start. `git:*` and `git *` end at a word, and `git*` does not."""
+    if scope.endswith((":*", " *")):
+        return f"{scope[:-2]} "
+    return scope[:-1] if scope.endswith("*") else f"{scope} "
 
 
 def _rooted(scope: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from evolve.analysis.conditions.domains import Domain, Name
 from evolve.analysis.conditions.shapes import substituted
 from evolve.analysis.conditions.solver import Solver
 from evolve.analysis.wording import shown
-from evolve.comparator.meaning.holdings import domain_in
+from evolve.comparator.meaning.holdings import domain_between
 from evolve.comparator.meaning.outline import Outline
 from evolve.comparator.meaning.spelling import with_aliases
 from evolve.spec.expressions.tree import Constant, Expression, Reference, names_under
@@ -60,9 +60,8 @@ class Proofs:
         }
 
     def domain_of(self, name: Name) -> Domain:
-        """What either spec allows, so that a narrower declaration proves nothing."""
         if name not in self._domains:
-            self._domains[name] = domain_in(self._candidate, name) | domain_in(self._base, name)
+            self._domains[name] = domain_between(self._base, self._candidate, name)
         return self._domains[name]
 
     def gap(self, old: Conditions, new: Conditions, *, wider: bool) -> Gap | None:

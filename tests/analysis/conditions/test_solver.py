@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from evolve.analysis.conditions.domains import COUNT, MISSING, Domain, of_type
-from evolve.analysis.conditions.solver import Solver
+from evolve.analysis.conditions.solver import Answer, Solver
 from evolve.analysis.conditions.witnesses import scope_of
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.parser import parse_condition
@@ -24,6 +24,7 @@ DOMAINS = {
     "report": of_type("json"),
     "iteration": COUNT,
 }
+OVERFLOW = "i * {0} * {0} - j * {0} * {0}".format("1" + "0" * 200)
 INTS = range(-4, 8)
 EVERY_VALUE = {
     "i": INTS,
@@ -106,10 +107,21 @@ def test_a_counterexample_replays(premise, conclusion):
 
 
 @pytest.mark.parametrize(
-    "possible", ["i * i == 1522756", "i * 0.000000000000000001 + 1 > 1", "i > 100000000000000000000"]
+    "possible",
+    [
+        "i * i == 1522756",
+        "i * 0.000000000000000001 + 1 > 1",
+        "i > 100000000000000000000",
+        "i / 0 > 0 && !(i / -0 > 0)",
+        f"!({OVERFLOW} < 5) && !({OVERFLOW} >= 5)",
+    ],
 )
 def test_what_the_samples_miss_is_never_called_impossible(possible):
     assert not counterexample(possible, "false").impossible
+
+
+def test_arithmetic_between_two_variables_cannot_be_rewritten():
+    assert counterexample("i + 1 <= j", "i < j") == Answer()
 
 
 def test_a_pinned_name_keeps_its_value():
@@ -127,6 +139,12 @@ def test_large_conditions_need_no_product_of_their_variables():
 
     assert counterexample(strict, loose).impossible
     assert holds(loose, counterexample(loose, strict).values)
+
+
+def test_a_long_chain_of_equalities_between_tests_ends():
+    chain = " == ".join(f"(i * j < {n})" for n in range(100))
+
+    assert not counterexample(chain, "false").impossible
 
 
 def test_a_hard_question_ends_undecided():
