@@ -23,7 +23,7 @@ const HEADINGS = [
 ];
 
 export function revisionsTab(loopId) {
-  const body = h("div", loading("Reading the runs…"));
+  const body = h("div.revisions", loading("Reading the runs…"));
   let loop;
   let outcomes;
   let superseded;

@@ -16,7 +16,10 @@ export const facts = (...pairs) =>
 
 /** `numeric` is the index of the first column of numbers, which align right. */
 export function table(headings, rows, numeric = headings.length) {
-  const cells = (tag, values) => values.map((value, at) => h(at < numeric ? tag : `${tag}.numeric`, value));
+  const cells = (tag, values) =>
+    values.map((value, at) =>
+      h(at < numeric ? tag : `${tag}.numeric`, { "data-heading": headings[at] }, value),
+    );
   const body = rows.map((row) => h("tr", cells("td", row)));
   return h("div.scroller", h("table.table", h("thead", h("tr", cells("th", headings))), h("tbody", body)));
 }
