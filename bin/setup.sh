@@ -1,11 +1,11 @@
-# Sourced by the scripts beside it, which set $root. It runs on every command, so the usual path starts no process.
-
-venv=$root/.venv
+# Sourced by the scripts beside it, which set $loopyd_root. It runs on every command, so the usual path starts
+# no process. Its names have a prefix because a caller's exported variables must reach `loopyd exec` unchanged.
 
 # The stamp names the checkout, because a moved or copied .venv still points at the old one.
 is_ready() {
-  [ -f "$venv/.ready-$1" ] && [ -x "$venv/bin/python" ] && [ ! "$root/pyproject.toml" -nt "$venv/.ready-$1" ] &&
-    IFS= read -r made_for <"$venv/.ready-$1" && [ "$made_for" = "$root" ]
+  set -- "$loopyd_root/.venv/.ready-$1"
+  [ -f "$1" ] && [ -x "$loopyd_root/.venv/bin/python" ] && [ ! "$loopyd_root/pyproject.toml" -nt "$1" ] &&
+    IFS= read -r loopyd_home <"$1" && [ "$loopyd_home" -ef "$loopyd_root" ]
 }
 
 find_python() {
@@ -19,25 +19,27 @@ find_python() {
   return 1
 }
 
-set_up() {
-  python=$(find_python) || return
+set_up() (
+  python=$(find_python) || exit
   # Commands started together take turns. The lock lasts as long as descriptor 9 is open.
-  "$python" -I -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)' || return
-  is_ready "$1" && return
+  "$python" -I -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)' || exit
+  is_ready "$1" && exit
+  root=$(CDPATH= cd -P -- "$loopyd_root" && pwd) || exit
+  venv=$root/.venv
   echo "loopyd: setting up $venv (once)"
   [ "$1" = dev ] && extra='[dev]' || extra=
-  is_ready run || "$python" -I -m venv --clear "$venv" || return
-  "$venv/bin/python" -I -m pip install -qq --disable-pip-version-check --editable "$root$extra" || return
+  is_ready run || "$python" -I -m venv --clear "$venv" || exit
+  "$venv/bin/python" -I -m pip install -qq --disable-pip-version-check --editable "$root$extra" || exit
   # Python 3.11 puts setuptools in every venv, and its start-up hook slows each command.
-  "$venv/bin/python" -I -m pip uninstall --quiet --yes setuptools 2>/dev/null
+  "$venv/bin/python" -I -m pip uninstall -qq --yes setuptools
   "$venv/bin/python" -I -m compileall -q "$root/evolve"
   printf '%s\n' "$root" | tee "$venv/.ready-run" >"$venv/.ready-$1"
-}
+)
 
-# need run | need dev
+# `need run` or `need dev`. Afterwards $loopyd_home is the checkout's real path.
 need() {
   is_ready "$1" && return
-  (set_up "$1") 9>"$root/.venv.lock" >&2 </dev/null && return
-  echo "loopyd: could not set up $venv; mend the error above and run this again" >&2
+  set_up "$1" 9>"$loopyd_root/.venv.lock" >&2 </dev/null && is_ready "$1" && return
+  echo "loopyd: could not set up .venv; mend the error above and run this again" >&2
   exit 2
 }

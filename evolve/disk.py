@@ -6,6 +6,16 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec import Struct
+
+
+class Access(Struct, frozen=True):
+    mode: int
+    owner: tuple[int, int] | None = None
+
+
+OWNER_ONLY = Access(0o600)
+
 
 def read_file(path: Path | str, limit: int | None = None) -> bytes | None:
     """The bytes of a regular file, or None if there is none."""
@@ -37,27 +47,30 @@ def make_folder(path: Path, *, durable: bool = True) -> None:
         sync(path.parent)
 
 
-def write_file(
-    path: Path, content: bytes, *, like: os.stat_result | None = None, durable: bool = True
-) -> None:
-    """A new file: 0600, or with the owner and mode of `like`. Sync its folder to make its name durable."""
+def write_file(path: Path, content: bytes, access: Access = OWNER_ONLY, *, durable: bool = True) -> None:
+    """A new file. Sync its folder to make its name durable too."""
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
         file.write(content)
         file.flush()
         made = os.fstat(file.fileno())
-        if like and (like.st_uid, like.st_gid) != (made.st_uid, made.st_gid):
-            os.fchown(file.fileno(), like.st_uid, like.st_gid)
-        os.fchmod(file.fileno(), stat.S_IMODE(like.st_mode) if like else 0o600)
+        if access.owner and access.owner != (made.st_uid, made.st_gid):
+            try:
+                os.fchown(file.fileno(), *access.owner)
+            except PermissionError as error:
+                uid, gid = access.owner
+                why = f"only root or that owner can keep the file's owner ({uid}:{gid})"
+                raise PermissionError(error.errno, why, str(path.parent)) from None
+        os.fchmod(file.fileno(), access.mode)
         if durable:
             os.fsync(file.fileno())
 
 
-def replace_file(path: Path, content: bytes, *, like: os.stat_result | None = None) -> None:
+def replace_file(path: Path, content: bytes, access: Access = OWNER_ONLY) -> None:
     """A reader or a crash finds the old bytes or the new, never a mix. Needs the write lock."""
     draft = draft_of(path)
     remove_file(draft)
     try:
-        write_file(draft, content, like=like)
+        write_file(draft, content, access)
         draft.replace(path)
     except OSError:
         with suppress(OSError):

@@ -34,10 +34,6 @@ class Unavailable(LoopydError):
     """The disk, the database or a lock got in the way."""
 
 
-def listed(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
-
-
 def cause_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower() + (f" (`{error.filename}`)" if error.filename else "")
@@ -46,6 +42,14 @@ def cause_of(error: Exception) -> str:
 
 def trouble(error: Exception) -> Unavailable:
     """An error of the system or of SQLite, as one of ours."""
-    where = "" if isinstance(error, OSError) else "audit.db: "
-    hint = "mend that and try again; the next command that writes recovers anything left half done"
-    return Unavailable("system", where + cause_of(error), hint=hint)
+    if isinstance(error, OSError):
+        return Unavailable(
+            "system", cause_of(error), hint="mend that, and see `loopyd list` for where things stand"
+        )
+    damaged = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+    hint = (
+        "restore a backup"
+        if damaged
+        else "check its disk and permissions, and that no shell is writing to it"
+    )
+    return Unavailable("system", f"audit.db: {error}", hint=hint)

@@ -30,7 +30,12 @@ def api_decide(client: Client) -> Job:
 
 def after_a_change(client: Client, path: str) -> Job:
     """So that no cache can answer."""
-    return lambda: client.propose(LOOP, inputs.fresh()) and partial(client.call, path)
+
+    def prepare() -> Callable[[], bytes]:
+        client.propose(LOOP, inputs.fresh())
+        return partial(client.call, path)
+
+    return prepare
 
 
 COMMANDS: dict[str, Callable[[Subject], Job]] = {

@@ -10,12 +10,12 @@ from evolve.analysis.failures import fault_text
 from evolve.analysis.running.limits import measure
 from evolve.analysis.running.program import Program
 from evolve.analysis.running.run import Fault, Run, Status, World
-from evolve.analysis.wording import counted
 from evolve.spec import harnesses
 from evolve.spec.model import AgentStep, EffectStep, LoopSpec
 from evolve.spec.reading.builder import read_value
 from evolve.spec.values import Value, json_round_trip
 from evolve.spec.wording import one_of, quoted
+from evolve.wording import counted
 
 _SCENARIO_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}"
 _SHAPE = "a fixture is {scenario, inputs?, effect_results?, expect: {status, reason?, agent_calls}}"

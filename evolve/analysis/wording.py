@@ -7,10 +7,6 @@ _MOST_ITEMS = 6
 _DEEPEST = 4
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def shown(value: Value, depth: int = 0) -> str:
     """Like JSON on one line, with the rest of anything long left out."""
     if type(value) is str:

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from evolve.api.listing import Listing
 from evolve.service.home import Home
-from evolve.service.tokens import Bearer
+from evolve.service.settings.tokens import Bearer
 
 
 class Call(Struct, frozen=True):

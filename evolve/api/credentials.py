@@ -6,7 +6,7 @@ from flask import Request, Response, after_this_request
 
 from evolve.api.replies import Unauthenticated
 from evolve.service.home import Home
-from evolve.service.tokens import Bearer, authenticate
+from evolve.service.settings.tokens import Bearer, authenticate
 
 COOKIE = "loopy_token"
 COOKIE_PATH = "/api/"

@@ -14,7 +14,7 @@ import msgspec
 from evolve.disk import make_folder, remove_file, replace_file
 from evolve.errors import Refused, Unavailable
 from evolve.service.home import Home
-from evolve.service.tokens import owner_token
+from evolve.service.settings.tokens import owner_token
 
 HOST = "127.0.0.1"
 RECORD, LOG = "server.json", "server.log"

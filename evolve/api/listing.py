@@ -9,8 +9,8 @@ from flask import Request, Response
 
 from evolve.api.replies import JSON, OPENING
 from evolve.api.shapes import CandidatesQuery
-from evolve.service import reviews
 from evolve.service.home import Home
+from evolve.service.queries import reviews
 
 PAGE = 50
 CACHED_RECORDS = 500

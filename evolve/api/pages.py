@@ -6,7 +6,7 @@ from evolve.api.credentials import remember, wrong_token
 from evolve.api.replies import error_reply
 from evolve.assets import asset_folder
 from evolve.service.home import Home
-from evolve.service.tokens import authenticate
+from evolve.service.settings.tokens import authenticate
 
 
 def add_pages(app: Flask, home: Home) -> None:

@@ -6,7 +6,7 @@ from evolve import __version__
 from evolve.api import shapes
 from evolve.api.call import Call
 from evolve.api.guards import MAX_REQUEST_BYTES
-from evolve.service import catalogue, diffs, loops, outcomes, previews, reviews, timeline
+from evolve.service.queries import catalogue, diffs, loops, outcomes, previews, reviews, timeline
 
 
 def health(_call: Call, asked: shapes.Query) -> shapes.Ok:

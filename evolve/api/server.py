@@ -20,7 +20,7 @@ from evolve.api.guards import too_large
 from evolve.api.replies import HEADERS, JSON, encoded, failure_of, protocol_failure
 from evolve.errors import BadInput, Unavailable, cause_of
 from evolve.service.home import Home
-from evolve.service.tokens import owner_token
+from evolve.service.settings.tokens import owner_token
 
 TICK_SECONDS = 0.1
 """How soon an idle server notices a signal."""

@@ -6,10 +6,10 @@ from msgspec import Meta, Struct
 
 from evolve.comparator.textdiff import Hunk
 from evolve.lifecycle.values import Role, Status
-from evolve.service.catalogue import GateEntry
-from evolve.service.diffs import INSTALLED
+from evolve.service.queries.catalogue import GateEntry
+from evolve.service.queries.diffs import INSTALLED
+from evolve.service.queries.timeline import Moment
 from evolve.service.records import CandidateRecord, LoopRecord, Record
-from evolve.service.timeline import Moment
 from evolve.spec.limits import MAX_WHOLE_NUMBER
 
 Count = Annotated[int, Meta(ge=1, le=MAX_WHOLE_NUMBER)]

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from evolve.cli.output import complain, say, say_json
 from evolve.errors import BadInput, cause_of
 from evolve.lifecycle.values import Caller
-from evolve.service.home import Home, identify
+from evolve.service.home import Home, default_root, identify
 from evolve.spec.limits import MAX_SPEC_BYTES
 
 PAGE = 100
 
 
 def acting(arguments: Namespace) -> tuple[Home, Caller]:
-    return Home.from_environment(), identify(arguments.actor, "cli")
+    return Home(default_root(), complain), identify(arguments.actor, "cli")
 
 
 def read_input(name: str) -> bytes:

@@ -17,6 +17,9 @@ INTERRUPTED, BROKEN_PIPE = 130, 141
 
 
 def main() -> NoReturn:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by the caller. Its number must not go to one of our files.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -36,7 +39,7 @@ def run(argv: Sequence[str]) -> int:
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
-        complain("interrupted")
+        complain("interrupted; `loopyd list` shows anything that was left half done")
         return INTERRUPTED
     except BrokenPipeError:
         return BROKEN_PIPE

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +12,9 @@ from typing import Literal, TextIO
 import msgspec
 
 from evolve.errors import LoopydError
+from evolve.wording import visible
+
+NARROWEST_COLUMN = 20
 
 Style = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
 CODES: dict[Style, str] = {
@@ -36,13 +40,6 @@ def on_terminal() -> bool:
     return sys.stdout.isatty()
 
 
-def visible(text: str) -> str:
-    """Escape codes, line breaks, bidirectional marks and the like, spelled out."""
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
-
-
 def say(*cells: Cell, to: TextIO | None = None) -> None:
     stream = to or sys.stdout
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -59,13 +56,14 @@ def say_fields(*fields: Cell) -> None:
     sys.stdout.write("\t".join(_painted(field, False) for field in fields) + "\n")
 
 
-def say_table(header: Sequence[str], rows: Iterable[Line], empty: str) -> None:
-    """Aligned under a header on a terminal; otherwise bare rows with tabs."""
+def say_table(header: Sequence[str], rows: Iterable[Line], empty: str, *, clip: bool = False) -> None:
+    """Aligned on a terminal, where `clip` cuts the last column to fit; otherwise bare rows with tabs."""
     if not on_terminal():
         for row in rows:
             say_fields(*row)
     elif rows := list(rows):
-        say_lines(aligned([[Styled(title.upper(), "dim") for title in header], *rows]))
+        lines = aligned([[Styled(title.upper(), "dim") for title in header], *rows])
+        say_lines(map(_clipped, lines) if clip else lines)
     else:
         say(empty)
 
@@ -131,13 +129,19 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def when(milliseconds: int | None) -> str:
     """UTC, as in the SQL views."""
     return time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(milliseconds // 1000)) if milliseconds else "?"
+
+
+def _clipped(line: Line) -> Line:
+    *start, last, _gap = line
+    room = max(
+        NARROWEST_COLUMN,
+        shutil.get_terminal_size().columns - sum(len(_painted(cell, False)) for cell in start),
+    )
+    text = _painted(last, False)
+    return (*start, last if len(text) <= room else f"{text[: room - 1]}…")
 
 
 def _painted(cell: Cell, coloured: bool) -> str:

@@ -1,11 +1,11 @@
 """One file, and all that follows from its bytes alone."""
 
 from functools import cached_property, lru_cache
-from hashlib import sha256
 
 from evolve.analysis.facts import Facts
 from evolve.comparator.meaning.exposure import Use, uses
 from evolve.comparator.meaning.outline import Outline
+from evolve.hashing import digest
 from evolve.spec.document import Document, read_spec
 from evolve.spec.model import LoopSpec
 from evolve.spec.paths import Path
@@ -37,7 +37,7 @@ class Source:
     """A file, valid or not."""
 
     def __init__(self, content: bytes) -> None:
-        self.hash = sha256(content).hexdigest()
+        self.hash = digest(content)
         self.document = read_spec(content)
         spec = self.document.spec
         self.revision = Revision(spec, self.document) if spec else None

@@ -1,11 +1,12 @@
 """The folder that Loopy compiles a spec into. `loop.source.yaml` is the only file here that we write."""
 
 import os
+import stat
 from pathlib import Path
 
 from msgspec import Struct
 
-from evolve.disk import draft_of, read_file, remove_file, replace_file, sync
+from evolve.disk import Access, draft_of, read_file, remove_file, replace_file, sync
 from evolve.host import documents
 
 SOURCE = "loop.source.yaml"
@@ -28,8 +29,10 @@ class Artifact:
     def manifest(self) -> Manifest:
         return documents.load(Path(self.path, "loop.lock"), Manifest) or Manifest()
 
-    def is_compiled(self) -> bool:
-        return self.manifest().factory_version is not None
+    def is_compiled(self, *, otherwise: bool) -> bool:
+        """`otherwise` is the answer when `loop.lock` is gone."""
+        manifest = self.manifest()
+        return otherwise if manifest == Manifest() else manifest.factory_version is not None
 
     def has_host_schedule(self) -> bool:
         return any(Path(self.path, "schedule").glob("*"))
@@ -43,7 +46,7 @@ class Artifact:
         if content is None:
             remove_file(real)
         else:
-            replace_file(real, content, like=real.stat() if real.exists() else None)
+            replace_file(real, content, _access_to(real))
 
     def settle(self) -> None:
         """After a crash: removes a half-written draft, and makes whichever source is there durable."""
@@ -54,3 +57,11 @@ class Artifact:
 
     def _real_source(self) -> Path:
         return Path(os.path.realpath(f"{self.path}/{SOURCE}"))
+
+
+def _access_to(source: Path) -> Access:
+    """A source that was deleted comes back readable by whoever can read its folder."""
+    if not source.exists():
+        return Access(stat.S_IMODE(source.parent.stat().st_mode) & 0o644)
+    status = source.stat()
+    return Access(stat.S_IMODE(status.st_mode), (status.st_uid, status.st_gid))

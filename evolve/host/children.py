@@ -57,7 +57,7 @@ def run_attached(argv: Sequence[str], folder: str, started: Callable[[int], None
     heeded = [number for number in FORWARDED if signal.getsignal(number) is not signal.SIG_IGN]
     previous = {number: signal.signal(number, forward) for number in heeded}
     try:
-        child = subprocess.Popen(argv, cwd=folder, env=os.environ | {"PWD": folder})
+        child = subprocess.Popen(argv, cwd=folder, env=os.environ | {"PWD": folder}, close_fds=False)
         for number in early:
             child.send_signal(number)
         started(child.pid)

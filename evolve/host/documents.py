@@ -8,6 +8,7 @@ import msgspec
 
 from evolve.disk import read_file, replace_file
 from evolve.errors import Refused
+from evolve.versions import refuse_newer
 
 SCHEMA_VERSION = 1
 MAX_BYTES = 64 << 20
@@ -15,19 +16,10 @@ MAX_BYTES = 64 << 20
 T = TypeVar("T")
 
 
-class Versioned(msgspec.Struct, rename="camel"):
-    schema_version: int = SCHEMA_VERSION
-
-
 def decode(path: Path, content: bytes, shape: type[T]) -> T:
     content = content.removeprefix(codecs.BOM_UTF8)
+    refuse_newer(path, content, SCHEMA_VERSION)
     try:
-        if (version := msgspec.json.decode(content, type=Versioned).schema_version) > SCHEMA_VERSION:
-            raise Refused(
-                "newer-schema",
-                f"`{path}` has schemaVersion {version}, and this loopyd reads {SCHEMA_VERSION}",
-                hint="upgrade loopyd",
-            )
         return msgspec.json.decode(content, type=shape)
     except (ValueError, RecursionError) as error:
         raise Refused(

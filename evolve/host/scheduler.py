@@ -9,12 +9,15 @@ from evolve.disk import draft_of, remove_file
 from evolve.host import documents
 from evolve.host.processes import is_holder
 
+US = "loopyd"
+
 
 class Claim(Struct, frozen=True, omit_defaults=True, rename="camel"):
     pid: int
     run_id: str = ""
     action: str = ""
     started_at: float = 0
+    by: str = ""
     child_pid: int | None = None
     """Ours alone: the command that `pid` started, which keeps the claim alive if `pid` is killed."""
 
@@ -41,18 +44,24 @@ class Scheduler:
         return next((pid for pid in (claim.pid, claim.child_pid) if pid and is_holder(pid, written_at)), None)
 
     def claim(self, loop: str, claim: Claim) -> None:
-        document = documents.load_for_edit(self.path)
-        document.setdefault("loops", {}).setdefault(loop, {})["active"] = to_builtins(claim)
-        documents.save(self.path, document)
+        self._put(loop, claim)
 
     def release(self, loop: str) -> None:
         claim = self.claims().get(loop)
-        if claim is None or claim.pid != os.getpid():
-            return
+        if claim and claim.pid == os.getpid():
+            self._put(loop, None)
+
+    def _put(self, loop: str, claim: Claim | None) -> None:
+        # Rewriting the file would make a dead claim look recent, so any that we left behind go too.
+        dead = {name: None for name, held in self.claims().items() if held.by == US and not self.holder(held)}
         document = documents.load_for_edit(self.path)
-        del document["loops"][loop]["active"]
-        if not document["loops"][loop]:
-            del document["loops"][loop]
+        slots = document.setdefault("loops", {})
+        for name, active in (dead | {loop: claim}).items():
+            slots.setdefault(name, {}).pop("active", None)
+            if active:
+                slots[name]["active"] = to_builtins(active)
+            elif not slots[name]:
+                del slots[name]
         documents.save(self.path, document)
 
     def sweep(self) -> None:

@@ -6,10 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.comparator.evidence import Evidence
-from evolve.errors import Refused, listed
+from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.state import Candidate, drift, is_stale
 from evolve.lifecycle.values import Found, Policy, Revision, Waived
+from evolve.wording import listed
 
 MAX_NAMED_WAIVERS = 20
 
@@ -116,7 +117,9 @@ def require_redactable(candidate: Candidate) -> None:
         raise Refused(
             "not-final",
             f"`{candidate.id}` is {described(candidate)}, so its files are still needed",
-            hint="reject it or roll it back first",
+            hint="reject it first"
+            if candidate.status == "candidate"
+            else "roll back to a revision before it first",
         )
 
 
@@ -151,7 +154,9 @@ def require_no_drift(loop: Standing) -> None:
 
 def ways_out_of_drift(loop: Standing) -> str:
     restore_it = f"put the recorded revision back with `loopyd evolve restore {loop.id} --reason …`"
-    if loop.found.source_hash in (None, loop.revision.spec_hash):
+    if loop.found.source_hash is None:
+        return f"{restore_it}; if the artifact moved, `loopyd uninstall {loop.id}` and install it again"
+    if loop.found.source_hash == loop.revision.spec_hash:
         return restore_it
     return f"review the edit with `loopyd evolve adopt {loop.id}`, or {restore_it}"
 

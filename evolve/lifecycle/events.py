@@ -199,6 +199,13 @@ class Refusal(Fact, frozen=True, kw_only=True):
 # Compiled output and runs
 
 
+class Rebuilding(Fact, frozen=True):
+    """A rebuild that no change called for. It too may leave the output half written."""
+
+    type = "rebuilding"
+    spec_hash: str
+
+
 class Rebuilt(Fact, frozen=True):
     type = "rebuilt"
     spec_hash: str

@@ -9,7 +9,16 @@ from msgspec.structs import replace
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import NO_REBUILD, Found, Policy, Revision, Status
 
-HEAD_FACTS = (ev.Intent, ev.Outcome, ev.Failed, ev.Abandoned, ev.Rebuilt, ev.PolicySet, ev.FixturesSet)
+HEAD_FACTS = (
+    ev.Intent,
+    ev.Outcome,
+    ev.Failed,
+    ev.Abandoned,
+    ev.Rebuilding,
+    ev.Rebuilt,
+    ev.PolicySet,
+    ev.FixturesSet,
+)
 """What `Loop` is folded from. Each overwrites its part, so the latest of each type is enough."""
 
 STATUS_AFTER: dict[type[ev.Fact], Status] = {
@@ -28,6 +37,8 @@ class Loop(Struct, frozen=True):
     installed: bool = False
     interrupted: ev.Event | None = None
     """An intent with no outcome."""
+    compiled: bool = False
+    """Whether the artifact was a compiled one at the last change."""
     unbuilt: bool = False
     policy: Policy = Policy()
     fixtures: dict[str, str] = {}
@@ -55,16 +66,16 @@ def evolve_loop(loop: Loop, event: ev.Event) -> Loop:
     match event.fact:
         case ev.Intent():
             return replace(loop, interrupted=event)
-        case ev.Installed(revision=revision):
-            return replace(loop, interrupted=None, revision=revision, installed=True)
+        case ev.Installed(revision=revision, compiled=compiled):
+            return replace(loop, interrupted=None, revision=revision, compiled=compiled, installed=True)
         case ev.Uninstalled():
             return replace(loop, interrupted=None, installed=False)
         case ev.Outcome(revision=revision, compiled=compiled):
-            return replace(loop, interrupted=None, revision=revision, unbuilt=compiled)
+            return replace(loop, interrupted=None, revision=revision, compiled=compiled, unbuilt=compiled)
         case ev.Failed() | ev.Abandoned():
             return replace(loop, interrupted=None)
-        case ev.Rebuilt():
-            return replace(loop, unbuilt=False)
+        case ev.Rebuilding() | ev.Rebuilt():
+            return replace(loop, unbuilt=isinstance(event.fact, ev.Rebuilding))
         case ev.PolicySet(policy=policy):
             return replace(loop, policy=policy)
         case ev.FixturesSet(fixtures=fixtures):

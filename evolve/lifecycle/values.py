@@ -77,9 +77,14 @@ def stated(what: str, text: str, limit: int) -> str:
     return text.strip()
 
 
+def reason_given(reason: str | None) -> str:
+    """Some changes need no reason, but none takes a blank one."""
+    return "" if reason is None else stated("reason", reason, MAX_REASON)
+
+
 def encodable(what: str, text: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:
-        raise BadInput(f"bad-{what}", f"the {what} is not valid Unicode", hint="write it in UTF-8") from None
+        raise BadInput("not-unicode", f"the {what} is not valid Unicode", hint="write it in UTF-8") from None
     return text

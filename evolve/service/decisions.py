@@ -6,11 +6,11 @@ from functools import partial
 from evolve.lifecycle import decide
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import Caller, encodable
-from evolve.service.changes import change
 from evolve.service.home import Home
-from evolve.service.plans import plan_approval, plan_restore, plan_rollback
+from evolve.service.protocol.changes import change
+from evolve.service.protocol.plans import plan_approval, plan_restore, plan_rollback
+from evolve.service.queries.reviews import record_of
 from evolve.service.records import Decided
-from evolve.service.reviews import record_of
 from evolve.service.session import Attempt, deciding
 from evolve.service.site import find_candidate
 
@@ -27,7 +27,9 @@ def approve(
 ) -> Decided:
     distinct = list(dict.fromkeys(encodable("waiver", waiver) for waiver in waivers))
     planner = partial(plan_approval, name=name, actor=caller.actor, waivers=distinct)
-    return change(home, caller, Attempt("approve", loop_id, reason, name), planner, dry_run=dry_run)
+    return change(
+        home, caller, Attempt("approve", loop_id, reason, name, retries=ev.Approved), planner, dry_run=dry_run
+    )
 
 
 def roll_back(
@@ -41,11 +43,14 @@ def roll_back(
     dry_run: bool = False,
 ) -> Decided:
     planner = partial(plan_rollback, to=to, expected=expected)
-    return change(home, caller, Attempt("rollback", loop_id, reason), planner, dry_run=dry_run)
+    attempt = Attempt("rollback", loop_id, reason, retries=None if to or expected else ev.RollingBack)
+    return change(home, caller, attempt, planner, dry_run=dry_run)
 
 
 def restore(home: Home, caller: Caller, loop_id: str, reason: str) -> Decided:
-    return change(home, caller, Attempt("restore", loop_id, reason), plan_restore, dry_run=False)
+    return change(
+        home, caller, Attempt("restore", loop_id, reason, retries=ev.Restoring), plan_restore, dry_run=False
+    )
 
 
 def reject(home: Home, caller: Caller, loop_id: str, name: str, reason: str) -> Decided:

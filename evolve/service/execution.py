@@ -1,15 +1,16 @@
 """Runs a host's command so that it never overlaps a change, and only on the recorded revision."""
 
+import sqlite3
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from evolve.errors import BadInput, Refused, cause_of
+from evolve.errors import LoopydError, Refused, cause_of
 from evolve.host.children import run_attached
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import require_no_drift
 from evolve.lifecycle.values import Caller
-from evolve.service.claims import claimed, require_unclaimed
 from evolve.service.home import Home
+from evolve.service.protocol.claims import claimed, require_unclaimed
 from evolve.service.session import Attempt, deciding, writing
 
 COULD_NOT_START = 127
@@ -28,15 +29,16 @@ def execute(home: Home, caller: Caller, loop_id: str, argv: Sequence[str]) -> in
             revision = site.revision
             seq = session.append(loop_id, ev.Draft(ev.RunStarted(revision.spec_hash), revision.active))
             started = claim.enter_context(claimed(home, loop_id, f"exec-{seq}", "run"))
-        status = COULD_NOT_START
         try:
             status = run_attached(argv, revision.path, started)
         except OSError as error:
-            hint = "the command runs in the artifact folder, without a shell"
-            raise BadInput(
-                "cannot-start", f"could not start the command: {cause_of(error)}", hint=hint
-            ) from None
-        finally:
+            status = COULD_NOT_START
+            home.tell(
+                f"could not start the command, in the artifact folder and with no shell: {cause_of(error)}"
+            )
+        try:
             with writing(home, caller) as session:
                 session.append(loop_id, ev.Draft(ev.RunEnded(seq, status), revision.active))
+        except (OSError, sqlite3.Error, LoopydError) as error:  # It did run, so its status must get through.
+            home.tell(f"the run ended, but recording that failed: {cause_of(error)}")
     return status

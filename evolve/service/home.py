@@ -3,11 +3,12 @@
 import os
 import pwd
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from evolve.host.registry import Registry
 from evolve.host.scheduler import Scheduler
-from evolve.lifecycle.values import MAX_NAME, Caller, Role, stated
+from evolve.lifecycle.values import MAX_NAME, Caller, Role, encodable, stated
 from evolve.store.database import Database
 from evolve.store.files import Files
 from evolve.store.pending import PendingCounts
@@ -16,8 +17,11 @@ HOME_VARIABLE = "LOOPY_OPERATOR_HOME"
 
 
 class Home:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, tell: Callable[[str], None] = lambda _news: None) -> None:
+        """`tell` hears of what was done in passing, such as a recovery."""
         self.root = root.absolute()
+        self.tell = tell
+        encodable("state root's path", str(self.root))
         self.database = Database(self.root)
         self.files = Files(self.root)
         self.pending = PendingCounts()
@@ -26,7 +30,11 @@ class Home:
 
     @classmethod
     def from_environment(cls) -> "Home":
-        return cls(Path(os.environ.get(HOME_VARIABLE) or "~/.loopy/operator").expanduser())
+        return cls(default_root())
+
+
+def default_root() -> Path:
+    return Path(os.path.expanduser(os.environ.get(HOME_VARIABLE) or "~/.loopy/operator"))
 
 
 def identify(actor: str | None, surface: str, role: Role = "approver") -> Caller:

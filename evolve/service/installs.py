@@ -13,14 +13,14 @@ from evolve.host.registry import LOOP_ID, is_loop_id
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import require_no_drift
 from evolve.lifecycle.values import Caller, Revision, encodable
-from evolve.service.checks import located, require_within_limit
-from evolve.service.claims import require_idle
 from evolve.service.home import Home
-from evolve.service.loops import describe
+from evolve.service.protocol.claims import require_idle
+from evolve.service.protocol.switch import Plan, switch
+from evolve.service.queries.checks import located, require_within_limit
+from evolve.service.queries.loops import describe
 from evolve.service.records import LoopRecord, Record
 from evolve.service.session import Attempt, Session, deciding
 from evolve.service.site import Site, inspect, observe, require_imported, revision_of
-from evolve.service.switch import Plan, switch
 from evolve.spec.problems import Problem
 
 
@@ -59,6 +59,7 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
             intent = ev.Installing(
                 reason=reason,
                 revision=site.revision,
+                compiled=artifact.is_compiled(otherwise=site.loop.compiled),
                 score=evidence.candidate.score if is_new and evidence.candidate else None,
             )
             switch(session, site, Plan(intent, keep=source if is_new else None))

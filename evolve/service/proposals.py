@@ -13,12 +13,12 @@ from evolve.host.runs import RunFolders
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import require_no_drift, ways_out_of_drift
 from evolve.lifecycle.values import Caller
-from evolve.service.checks import require_within_limit
-from evolve.service.fixtures import load_fixtures
 from evolve.service.home import Home, now
+from evolve.service.queries.checks import require_within_limit
+from evolve.service.queries.reviews import record_of
 from evolve.service.records import CandidateRecord
-from evolve.service.reviews import record_of
 from evolve.service.session import Attempt, Session, deciding, writing
+from evolve.service.settings.fixtures import load_fixtures
 from evolve.service.site import (
     Site,
     candidate_bytes,

@@ -3,11 +3,12 @@
 from contextlib import ExitStack
 
 from evolve.errors import Refused
+from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import require_no_drift
 from evolve.lifecycle.values import NO_REBUILD, Caller, Revision
-from evolve.service.building import Builder, no_way_to_rebuild, rebuild_command
-from evolve.service.claims import claimed, require_idle
 from evolve.service.home import Home
+from evolve.service.protocol.building import Builder, no_way_to_rebuild, rebuild_command
+from evolve.service.protocol.claims import claimed, require_idle
 from evolve.service.session import Attempt, deciding
 
 
@@ -19,12 +20,13 @@ def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
             if site.loop.policy.rebuild == NO_REBUILD:
                 hint = f"name a command with `loopyd policy set {loop_id} rebuild '<command>' --reason …`"
                 raise Refused("rebuild-off", f"the rebuild policy of `{loop_id}` is `none`", hint=hint)
-            if not (site.loop.unbuilt or site.artifact.is_compiled()):
+            if not site.compiled:
                 raise Refused("not-compiled", f"`{loop_id}` has no compiled output to rebuild")
             if not (command := rebuild_command(site)):
                 raise no_way_to_rebuild(loop_id)
             require_idle(home, site)
             started = claim.enter_context(claimed(home, loop_id, "rebuild", "rebuild"))
+            session.append(loop_id, ev.Draft(ev.Rebuilding(site.revision.spec_hash), site.revision.active))
         if failure := Builder(home, caller, site, command, started).build(site.revision):
             raise Refused(
                 "rebuild-failed",

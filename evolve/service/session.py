@@ -8,9 +8,9 @@ from msgspec import Struct
 from evolve.errors import BadInput, LoopydError, Refused
 from evolve.host.registry import is_loop_id
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.values import MAX_REASON, Caller, Role, stated
+from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, now
-from evolve.service.recovery import recover
+from evolve.service.protocol.recovery import Recovery, recover
 from evolve.service.site import Site, find_candidate, inspect, require_changeable
 from evolve.store.files import kept_file
 from evolve.store.stream import Stream
@@ -22,8 +22,7 @@ class Session(Struct, frozen=True):
     home: Home
     stream: Stream
     caller: Caller
-    unsettled: tuple[str, ...]
-    """Loops whose interrupted change could not be recovered."""
+    recovery: Recovery
 
     def append(self, loop: str | None, *drafts: ev.Draft, files: Mapping[str, bytes] | None = None) -> int:
         with self.home.files.adding(self.stream.head()[0] + 1, files or {}):
@@ -32,6 +31,9 @@ class Session(Struct, frozen=True):
     def open(self, loop_id: str) -> Site:
         """A loop that may be changed. One that only Loopy's registry knows enters the record here."""
         site = inspect(self.home, self.stream, loop_id)
+        if cause := self.recovery.stuck.get(loop_id):
+            message = f"an interrupted change to `{loop_id}` cannot be recovered: {cause}"
+            raise Refused("interrupted", message, hint="mend that, and try again")
         require_changeable(self.home, site)
         if site.loop.revision:
             return site
@@ -52,11 +54,13 @@ class Attempt(Struct, frozen=True):
     reason: str | None = None
     candidate: str | None = None
     role: Role = "approver"
+    retries: type[ev.Intent] | None = None
+    """The kind of interrupted change that this would be a second try at."""
 
     def authorize(self, caller: Caller) -> str:
         """Returns the reason as it will be recorded."""
         caller.require(self.role)
-        return "" if self.reason is None else stated("reason", self.reason, MAX_REASON)
+        return reason_given(self.reason)
 
 
 @contextmanager

@@ -2,18 +2,20 @@
 
 from msgspec import Struct
 
-from evolve.errors import BadInput, NotFound, Refused, cause_of, listed
+from evolve.errors import BadInput, NotFound, Refused, cause_of
 from evolve.hashing import digest, short
 from evolve.host.artifact import Artifact
 from evolve.host.history import has_history
 from evolve.host.registry import Entry, is_loop_id
+from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import Standing
 from evolve.lifecycle.state import Candidate, Loop, drift
-from evolve.lifecycle.values import Found, Revision
+from evolve.lifecycle.values import NO_REBUILD, Found, Revision
 from evolve.service.home import Home
 from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, candidate_file, kept_file
 from evolve.store.stream import Stream
+from evolve.wording import listed
 
 ORIGINAL = "original"
 """Names the spec as first installed, which no candidate holds."""
@@ -39,11 +41,24 @@ class Site(Struct, frozen=True):
 
     @property
     def drift(self) -> str | None:
-        return None if self.loop.interrupted else drift(self.revision, self.found)
+        intent = self.loop.interrupted.fact if self.loop.interrupted else None
+        if isinstance(intent, ev.Intent) and self.found.source_hash in (
+            intent.found_source,
+            intent.revision.spec_hash,
+        ):
+            return None
+        return drift(self.revision, self.found)
+
+    @property
+    def compiled(self) -> bool:
+        """Whether it has output to rebuild. A `loop.lock` that was lost does not make it forget."""
+        if self.loop.unbuilt or self.loop.policy.rebuild not in (None, NO_REBUILD):
+            return True
+        return self.artifact.is_compiled(otherwise=self.loop.compiled)
 
     @property
     def installed(self) -> bool:
-        return self.loop.installed or self.entry is not None
+        return is_installed(self.loop, self.entry)
 
 
 def inspect(home: Home, stream: Stream, loop_id: str) -> Site:
@@ -54,6 +69,10 @@ def inspect(home: Home, stream: Stream, loop_id: str) -> Site:
     if revision is None:
         raise unknown_loop(loop_id)
     return observe(loop_id, loop, revision, entry)
+
+
+def is_installed(loop: Loop, entry: Entry | None) -> bool:
+    return loop.installed or entry is not None
 
 
 def revision_of(loop: Loop, entry: Entry | None) -> Revision | None:
@@ -99,7 +118,7 @@ def require_changeable(home: Home, site: Site) -> None:
         raise Refused(
             "interrupted",
             f"a change to `{site.id}` was interrupted and is not recovered yet",
-            hint="any command that writes recovers it, once its artifact and the registry can be written",
+            hint="any command that writes recovers it",
         )
 
 

@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 
 from evolve.spec.values import Value, is_number, to_text
+from evolve.wording import visible
 
 _LONGEST_QUOTE = 40
 
 
 def shortened(text: str) -> str:
     """A short, single-line piece of a user's text, with anything unprintable escaped."""
-    piece = text[: _LONGEST_QUOTE + 1]
-    if not piece.isprintable():
-        piece = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in piece)
+    piece = visible(text[: _LONGEST_QUOTE + 1])
     return piece if len(piece) <= _LONGEST_QUOTE else piece[: _LONGEST_QUOTE - 1] + "…"
 
 

@@ -8,8 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from evolve.assets import asset_folder
-from evolve.errors import Unavailable, listed
+from evolve.errors import NotFound, Unavailable
 from evolve.store.stream import Stream
+from evolve.wording import listed
 
 BUSY_SECONDS = 5
 
@@ -19,6 +20,18 @@ class Database:
         self.root = root
         self.path = root / "audit.db"
         self._idle: list[tuple[int, sqlite3.Connection]] | None = None
+
+    def exists(self) -> bool:
+        """The sqlite3 shell leaves an empty file where it finds none."""
+        try:
+            return self.path.stat().st_size > 0
+        except FileNotFoundError:
+            return False
+
+    def require_exists(self) -> None:
+        if not self.exists():
+            hint = "check $LOOPY_OPERATOR_HOME, or restore a backup"
+            raise NotFound("no-store", f"`{self.root}` has no audit.db", hint=hint)
 
     def keep_readers_open(self) -> None:
         """For a server: reuse read connections, which also spares each writer a checkpoint as it closes."""
@@ -32,12 +45,11 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Stream]:
         """One consistent snapshot. It waits for no writer, and a store that does not exist reads as empty."""
-        try:
-            inode = self.path.stat().st_ino
-        except FileNotFoundError:
+        if not self.exists():
             with closing(blank_database()) as connection:
                 yield Stream(connection)
             return
+        inode = self.path.stat().st_ino
         connection = self._idle_reader(inode) or self.connect("ro")
         try:
             connection.execute("BEGIN")
@@ -54,9 +66,10 @@ class Database:
     def writing(self) -> Iterator[Stream]:
         """Holds the write lock until the connection is closed, because closing may checkpoint."""
         with self.locked():
-            if not self.path.exists():
+            if not self.exists():
                 from evolve.store.migrate import create
 
+                self._require_no_history()
                 create(self.path)
             with closing(self.connect("rw")) as connection:
                 self._require_current(connection)
@@ -66,6 +79,7 @@ class Database:
     def locked(self) -> Iterator[None]:
         from evolve.store.lock import write_lock
 
+        self._require_owner()
         with write_lock(self.root):
             yield
 
@@ -78,6 +92,7 @@ class Database:
             check_same_thread=False,
         )
         if mode == "rw":
+            connection.execute("PRAGMA journal_mode = WAL")  # A restored backup is not yet.
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA fullfsync = ON")  # macOS: a plain fsync stops at the drive's cache.
         return connection
@@ -103,6 +118,22 @@ class Database:
                 f"`{self.path}` is from an older loopyd: it lacks the migration {listed(outstanding)}",
                 hint="run `loopyd audit migrate`, which backs it up first",
             )
+
+    def _require_no_history(self) -> None:
+        """A fresh start would silently drop the record, and every policy with it."""
+        if any(self.root.glob("kept/*/*")) or any(self.root.glob("revisions/*/*/evidence.json")):
+            raise Unavailable(
+                "lost-database",
+                f"`{self.path}` is gone, though the files that it named are still there",
+                hint="restore a backup; or, to start a new history, move `kept` and `revisions` away",
+            )
+
+    def _require_owner(self) -> None:
+        """What root writes here is root's alone, and would lock the owner out."""
+        for path in (self.path, self.root / "registry.json") if os.geteuid() == 0 else ():
+            if path.exists() and (owner := path.stat().st_uid):
+                hint = f"run loopyd as that user: `sudo -u '#{owner}' loopyd …`"
+                raise Unavailable("other-owner", f"`{path}` belongs to uid {owner}, not to root", hint=hint)
 
     def _idle_reader(self, inode: int) -> sqlite3.Connection | None:
         while self._idle:

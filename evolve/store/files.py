@@ -11,6 +11,7 @@ from evolve.disk import make_folder, read_file, remove_file, sync, write_file
 from evolve.errors import Refused, cause_of
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
+from evolve.versions import refuse_newer
 
 BASE, CANDIDATE, EVIDENCE = "base.yaml", "candidate.yaml", "evidence.json"
 NOTE = "unnamed.json"
@@ -22,10 +23,6 @@ class Unnamed(msgspec.Struct):
 
     seq: int
     files: tuple[str, ...]
-
-
-class Versioned(msgspec.Struct, rename="camel"):
-    schema_version: int
 
 
 def candidate_file(loop: str, candidate: str, name: str) -> str:
@@ -72,9 +69,9 @@ class Files:
         if content is None:
             raise _damaged(path, "is missing")
         if digest(content) != expected_hash:
-            raise _damaged(
-                path, "does not match its recorded hash", content if name.endswith(EVIDENCE) else b""
-            )
+            if name.endswith(EVIDENCE):
+                refuse_newer(path, content, SCHEMA_VERSION)
+            raise _damaged(path, "does not match its recorded hash")
         return content
 
     def read_intact(self, name: str, expected_hash: str) -> bytes | None:
@@ -86,8 +83,7 @@ class Files:
     def evidence(self, loop: str, candidate: str, proposal: ev.Proposed) -> Evidence:
         name = candidate_file(loop, candidate, EVIDENCE)
         content = self.read(name, proposal.evidence_hash)
-        if newer := _newer_evidence(f"{self.root}/{name}", content):
-            raise newer
+        refuse_newer(f"{self.root}/{name}", content, SCHEMA_VERSION)
         return msgspec.json.decode(content, type=Evidence)
 
     @contextmanager
@@ -141,17 +137,9 @@ class Files:
             sync(next(each for each in (folder, *folder.parents) if each.is_dir()))
 
 
-def _damaged(path: str, how: str, evidence: bytes = b"") -> Refused:
-    return _newer_evidence(path, evidence) or Refused(
+def _damaged(path: str, how: str) -> Refused:
+    return Refused(
         "damaged-file",
         f"`{path}` {how}",
         hint="put it back from a backup, or propose the spec again; `loopyd audit verify` checks all files",
     )
-
-
-def _newer_evidence(path: str, content: bytes) -> Refused | None:
-    with suppress(msgspec.DecodeError, RecursionError):
-        if (version := msgspec.json.decode(content, type=Versioned).schema_version) > SCHEMA_VERSION:
-            message = f"`{path}` has evidence schemaVersion {version}, and this loopyd reads {SCHEMA_VERSION}"
-            return Refused("newer-evidence", message, hint="upgrade loopyd")
-    return None

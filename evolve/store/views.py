@@ -59,13 +59,15 @@ def candidate(stream: Stream, loop: str, candidate_id: str) -> CandidateRow:
     return _candidates(stream, "loop = :loop AND candidate = :id", loop=loop, id=candidate_id)[0]
 
 
-def turned_down(stream: Stream, loop: str, spec_hash: str, before: int, limit: int) -> list[CandidateRow]:
-    """Earlier proposals of the same bytes that were rejected or rolled back, newest first."""
+def turned_down(
+    stream: Stream, loop: str, spec_hash: str, before: int | None, limit: int
+) -> list[CandidateRow]:
+    """Proposals of the same bytes that were rejected or rolled back, newest first."""
     where = (
         "loop = :loop AND spec_hash = :hash AND seq < :before AND status IN ('rejected', 'rolled-back')"
         " ORDER BY seq DESC LIMIT :limit"
     )
-    return _candidates(stream, where, loop=loop, hash=spec_hash, before=before, limit=limit)
+    return _candidates(stream, where, loop=loop, hash=spec_hash, before=before or NEWEST, limit=limit)
 
 
 def candidates_named(stream: Stream, loop: str, prefix: str, limit: int) -> list[str]:

@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 
 from evolve.api import daemon, openapi
 from evolve.api.app import create_app
-from evolve.service.tokens import owner_token
+from evolve.service.settings.tokens import owner_token
 from tests.world import LOOP
 
 JSON = "application/json"

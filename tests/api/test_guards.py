@@ -4,7 +4,7 @@ from http.cookies import SimpleCookie
 
 import pytest
 
-from evolve.service import loops
+from evolve.service.queries import loops
 from tests.api.client import CANDIDATES, EVOLUTION, WireClient, document, named_token, serving
 from tests.world import World
 

@@ -9,7 +9,7 @@ import pytest
 from evolve import __version__
 from evolve.cli.parsing import parse
 from evolve.cli.table import COMMANDS
-from tests.world import COSTLIER, HARMLESS, LOOP, finish
+from tests.world import COSTLIER, HARMLESS, LOOP, LOOPYD, finish
 
 NASTY = "a\x1b[2J\r\u202e\x9b\nb"
 
@@ -108,6 +108,12 @@ def test_a_closed_pipe_is_no_traceback(world):
 def test_a_full_stdout_gets_a_message(world):
     with open("/dev/full", "w") as full:
         assert world.process("list", stdout=full).err.startswith("loopyd: no space left")
+
+
+@pytest.mark.parametrize("words", ["list >&-", "list 2>&-", "check - <&-"])
+def test_a_closed_stream_is_no_traceback(world, words):
+    done = subprocess.run(f"{LOOPYD} {words}", shell=True, env=os.environ | world.env, capture_output=True)
+    assert done.stderr == b""
 
 
 def test_a_state_root_that_cannot_be_made_gets_a_message(empty):

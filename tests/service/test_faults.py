@@ -54,8 +54,8 @@ def each_fault(world, words, fault):
 def recover(world):
     """Reading changes nothing. Then one write, about something else, is all that it takes."""
     before = world.files()
-    for words in (("list",), ("audit", "verify"), ("audit", "log")):
-        world.ok(*words)
+    world.ok("list"), world.ok("audit", "log")
+    assert world.run("audit", "verify").status == (0 if world.home.database.exists() else 1)
     assert world.files() == before
     world.ok("token", "create", "next-writer", "--role", "viewer")
 
@@ -147,6 +147,29 @@ def test_activation_writes_the_source_then_the_registry_then_the_pointer(world):
     assert renamed == ["loop.source.yaml", "registry.json", "active.json"]
 
 
+@pytest.mark.parametrize("fault", ["rename:signal=KILL:when=2", "fdatasync:error=EIO:when=4"])
+def test_trying_an_interrupted_rollback_again_does_not_undo_a_second_revision(world, fault):
+    first, second = world.activate(HARMLESS), world.activate(TIGHTER)
+    rollback = ("evolve", "rollback", LOOP, *WHY)
+    assert world.process(*rollback, under=strace(world, "-e", f"inject=/^{fault}")).status != 0
+    assert world.ok(*rollback).out == f"rolled back 'ship-watch' revision {second}\n"
+    assert world.statuses() == {first: "active", second: "rolled-back"}
+
+
+def test_trying_an_interrupted_approval_again_finishes_it_with_its_rebuild(world):
+    world.ok("policy", "set", LOOP, "rebuild", "touch built", *WHY)
+    approve = ("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
+    killed_at(world, "rename", 3, *approve)
+    assert "recovered `ship-watch`" in world.ok(*approve).err
+    assert (world.source().with_name("built").exists(), world.read("scheduler.json")["loops"]) == (True, {})
+
+
+def test_a_recovery_that_is_stuck_says_why(world):
+    killed_at(world, "rename", 2, "evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
+    (world.root / "revisions" / LOOP / "active.json").write_text("{")
+    assert "active.json` cannot be read" in world.refused("evolve", "rollback", LOOP, *WHY)
+
+
 def test_readers_show_an_interrupted_change(world):
     candidate = world.propose(HARMLESS)
     killed_at(world, "rename", 2, "evolve", "approve", LOOP, candidate, *WHY)
@@ -157,6 +180,7 @@ def test_readers_show_an_interrupted_change(world):
 def test_an_edit_after_a_crash_is_kept_and_shows_as_drift(world):
     killed_at(world, "rename", 2, "evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
     edit = world.hand_edit(COSTLIER)
+    assert "was changed" in world.refused("audit", "verify")
     world.ok("token", "create", "next-writer", "--role", "viewer")
     assert (world.source().read_bytes(), world.loop()["drifted"]) == (edit, True)
     assert "abandoned" in world.types()

@@ -6,7 +6,7 @@ import pytest
 from msgspec import to_builtins
 
 from evolve.lifecycle.state import fold_candidate, fold_loop
-from evolve.service import loops, reviews
+from evolve.service.queries import loops, reviews
 from tests.corpus import base
 from tests.world import LOOP, hash_of
 

@@ -175,6 +175,12 @@ def test_a_review_says_when_the_same_bytes_were_turned_down_and_why(world):
     assert re.search(r"rolled back before.*it timed out", review)
 
 
+def test_a_pending_review_knows_of_a_later_copy_that_was_rejected(world):
+    waiting = world.propose(HARMLESS)
+    world.ok("evolve", "reject", LOOP, world.propose(HARMLESS), "--reason", "it hides something")
+    assert "it hides something" in world.ok("evolve", "show", LOOP, waiting).out
+
+
 def test_a_prefix_of_the_id_or_of_the_hash_names_a_candidate(world):
     first, second = world.propose(HARMLESS), world.propose(TIGHTER)
     assert world.show(first[:-3])["id"] == first

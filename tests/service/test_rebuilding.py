@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -95,6 +96,29 @@ def test_a_rollback_always_restores_the_source_and_is_out_of_date_until_rebuilt(
     assert (is_built(compiled), compiled.loop()["outOfDate"]) == (True, False)
 
 
+@pytest.mark.parametrize("command", [": > loop.mjs; false", ": > loop.mjs; kill -9 $PPID"])
+def test_a_rebuild_that_fails_leaves_current_output_out_of_date(compiled, command):
+    rebuild_with(compiled, command)
+    assert compiled.process("rebuild", LOOP).status != 0
+    assert compiled.loop()["outOfDate"]
+
+
+def test_losing_the_lock_file_does_not_end_rebuilding(compiled):
+    compiled.source().with_name("loop.lock").unlink()
+    assert "no way to rebuild" in compiled.refused("evolve", "approve", LOOP, compiled.propose(TIGHTER), *WHY)
+    rebuild_with(compiled, COMPILE)
+    compiled.activate(HARMLESS)
+    assert is_built(compiled)
+
+
+def test_a_rollbacks_rebuild_cannot_leave_the_source_wrecked(compiled):
+    original = compiled.source().read_bytes()
+    rebuild_with(compiled, COMPILE)
+    compiled.activate(HARMLESS)
+    rebuild_with(compiled, ": > loop.source.yaml; false")
+    assert (compiled.run(*ROLLBACK).status, compiled.source().read_bytes()) == (1, original)
+
+
 def test_a_rebuild_is_stopped_at_its_time_limit(compiled):
     rebuild_with(compiled, "sleep 600 & sleep 600")
     compiled.ok("policy", "set", LOOP, "rebuild-timeout", "1")
@@ -145,6 +169,8 @@ def test_a_changed_schedule_says_that_the_host_trigger_needs_installing_again(wo
     assert world.ok("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY).err == ""
     assert "host trigger" in world.ok("evolve", "approve", LOOP, world.propose(("0 */6", "30 */6")), *WHY).err
     assert "host trigger" in world.ok(*ROLLBACK).err
+    world.hand_edit(("0 */6", "30 */6"))
+    assert "host trigger" in world.ok("evolve", "restore", LOOP, *WHY).err
 
 
 class TestExec:
@@ -163,6 +189,11 @@ class TestExec:
         assert world.sql("SELECT candidate, spec_hash FROM runs") == [
             (candidate, hash_of(world.source().read_bytes()))
         ]
+
+    def test_passes_on_the_environment_and_open_files(self, world):
+        world.env |= {"root": "mine", "venv": "too"}
+        script = f"{LOOPYD} exec {LOOP} -- sh -c 'echo $root $venv >&3' 3>&1"
+        assert subprocess.check_output(script, shell=True, env=os.environ | world.env) == b"mine too\n"
 
     def test_never_overlaps_an_activation_or_another_run(self, world):
         approve = ("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
@@ -191,7 +222,8 @@ class TestExec:
         finish(process, "\n")
 
     def test_refuses_a_drifted_source_and_says_when_the_command_cannot_start(self, world):
-        assert "could not start" in world.refused("exec", LOOP, "--", "./no-such-program")
+        missing = world.run("exec", LOOP, "--", "./no-such-program")
+        assert (missing.status, "could not start" in missing.err) == (127, True)
         world.hand_edit(COSTLIER)
         assert "drifted" in world.refused("exec", LOOP, "--", "touch", "ran")
         assert not world.source().with_name("ran").exists()

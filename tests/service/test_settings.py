@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from evolve.service import tokens
+from evolve.service.settings import tokens
 from tests.world import HARMLESS, LOOP, hash_of
 
 WHY = ("--reason", "reviewed")

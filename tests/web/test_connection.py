@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from evolve.api import daemon
-from evolve.service.tokens import owner_token
+from evolve.service.settings.tokens import owner_token
 from tests.api.client import serving
 from tests.web.steps import LOOP_PAGE, button, link, review, sign
 from tests.world import HARMLESS, LOOP, World

@@ -5,20 +5,21 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from evolve.cli.context import PAGE, acting, report
-from evolve.cli.output import Line, complain, counted, progress, say, say_json, say_table, when
+from evolve.cli.output import Line, complain, progress, say, say_json, say_table, when
 from evolve.service.audit import backup as backups
 from evolve.service.audit import log as audit_log
+from evolve.service.audit import migration
 from evolve.service.audit import redact as redaction
 from evolve.service.audit import verify as verification
 from evolve.service.home import Home
-from evolve.service.timeline import Moment
-from evolve.store.log import Filter
+from evolve.service.queries.timeline import Moment
+from evolve.wording import counted
 
 
 def log(arguments: Namespace) -> None:
     home = Home.from_environment()
     paged = not (arguments.json or arguments.limit or arguments.after is not None)
-    wanted = Filter(
+    wanted = audit_log.Filter(
         loop=arguments.loop,
         actor=arguments.actor,
         types=tuple(arguments.type),
@@ -73,11 +74,11 @@ def backup(arguments: Namespace) -> None:
 
 def redact(arguments: Namespace) -> None:
     done = redaction.redact(*acting(arguments), arguments.loop, arguments.candidate, arguments.reason)
-    report(arguments, done, f"redacted '{arguments.loop}' revision {done.candidate}", done.notices)
+    report(arguments, done, f"redacted '{arguments.loop}' revision {done.redacted}", done.notices)
 
 
 def migrate(arguments: Namespace) -> None:
-    done = backups.migrate(*acting(arguments))
+    done = migration.migrate(*acting(arguments))
     line = (
         f"applied {', '.join(done.applied)}; the backup is {done.backup}"
         if done.applied

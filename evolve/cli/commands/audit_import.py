@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from evolve.cli.context import acting, report
-from evolve.cli.output import counted, progress
+from evolve.cli.output import progress
 from evolve.service.audit.importing import import_history
+from evolve.wording import counted
 
 
 def bring_in(arguments: Namespace) -> int:

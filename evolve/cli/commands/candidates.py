@@ -6,13 +6,24 @@ from collections.abc import Iterator
 from msgspec import to_builtins
 
 from evolve.cli.context import PAGE
-from evolve.cli.output import Line, Styled, complain, say_json, say_json_list, say_lines, say_table, when
+from evolve.cli.output import (
+    Line,
+    Styled,
+    complain,
+    on_terminal,
+    say_json,
+    say_json_list,
+    say_lines,
+    say_table,
+    when,
+)
 from evolve.cli.render import review
-from evolve.service import reviews
 from evolve.service.home import Home
+from evolve.service.queries import reviews
 from evolve.service.records import CandidateRecord
+from evolve.wording import counted
 
-HEADER = ("candidate", "status", "score", "gates", "flags", "proposer", "proposed (utc)", "change")
+HEADER = ("candidate", "status", "score", "gates", "proposer", "change")
 
 
 def listing(arguments: Namespace) -> None:
@@ -25,7 +36,7 @@ def listing(arguments: Namespace) -> None:
         home, arguments.loop, limit=limit + 1, status=arguments.status, before=arguments.before
     )
     empty = f"No candidates. Propose one with `loopyd evolve propose {arguments.loop} <file>`."
-    say_table(HEADER, [_row(record) for record in records[:limit]], empty)
+    say_table(HEADER, map(_short_row if on_terminal() else _row, records[:limit]), empty, clip=True)
     if len(records) > limit:
         complain(f"there are more: add --before {records[limit - 1].seq}")
 
@@ -40,7 +51,7 @@ def show(arguments: Namespace) -> int:
             say_lines((*review.review(record), *review.next_steps(record)))
     else:
         from evolve.cli.render.diff import unified
-        from evolve.service.diffs import of_candidate
+        from evolve.service.queries.diffs import of_candidate
 
         hunks = of_candidate(home, record.loop_id, record.id)
         if arguments.json:
@@ -66,5 +77,13 @@ def _pages(home: Home, arguments: Namespace) -> Iterator[CandidateRecord]:
 
 
 def _row(record: CandidateRecord) -> Line:
-    flags = Styled(",".join(review.flags(record)) or "-", "yellow" if record.stale else "dim")
+    """The fields that `propose` prints, and then some."""
+    flags = ",".join(review.flags(record)) or "-"
     return (*review.fields(record), flags, record.proposer, when(record.created_at), record.summary)
+
+
+def _short_row(record: CandidateRecord) -> Line:
+    name, _, scores, _ = review.fields(record)
+    status = Styled(", ".join([record.status, *review.flags(record)]), review.style_of(record))
+    waivers = counted(len(record.required_waivers), "waiver") if record.required_waivers else "pass"
+    return (name, status, scores, "fatal" if record.fatal_gates else waivers, record.proposer, record.summary)

@@ -8,9 +8,10 @@ from evolve.analysis.fixtures import Fixture
 from evolve.cli.context import read_input
 from evolve.cli.output import Styled, complain, say, say_json, say_lines, say_table, section
 from evolve.cli.render import pull_request, verdict
-from evolve.errors import BadInput, listed
-from evolve.service import catalogue, checks
-from evolve.service.fixtures import MAX_FIXTURES, parse_fixture
+from evolve.errors import BadInput
+from evolve.service.queries import catalogue, checks
+from evolve.service.settings.fixtures import MAX_FIXTURES, parse_fixture
+from evolve.wording import listed
 
 FIXTURE_SUFFIXES = (".json", ".yaml", ".yml")
 

@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from evolve.cli.context import acting, read_input, report
 from evolve.cli.output import say_json, say_table
-from evolve.service import fixtures
 from evolve.service.home import Home
+from evolve.service.settings import fixtures
 
 
 def add(arguments: Namespace) -> None:

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from evolve.cli.output import Line, Styled, progress, say_json, say_lines, say_table, when
-from evolve.service import outcomes as run_outcomes
 from evolve.service.home import Home
+from evolve.service.queries import outcomes as run_outcomes
 
 HEADER = (
     "revision",
@@ -24,7 +24,7 @@ HEADER = (
 def diff(arguments: Namespace) -> None:
     from evolve.cli.render import verdict
     from evolve.cli.render.diff import unified
-    from evolve.service.diffs import between
+    from evolve.service.queries.diffs import between
 
     difference = between(Home.from_environment(), arguments.loop, arguments.a, arguments.b)
     if arguments.json:

@@ -4,8 +4,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from evolve.cli.output import Line, Styled, complain, on_terminal, say_fields, say_json, say_table
-from evolve.service import loops
 from evolve.service.home import Home
+from evolve.service.queries import loops
 from evolve.service.records import LoopRecord
 
 

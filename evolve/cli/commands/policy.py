@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from evolve.cli.context import acting, report
 from evolve.cli.output import say_json, say_table
-from evolve.service import policies
 from evolve.service.home import Home
+from evolve.service.settings import policies
 
 
 def change(arguments: Namespace) -> None:

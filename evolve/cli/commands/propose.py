@@ -8,9 +8,8 @@ from evolve.cli.output import complain, on_terminal, say_fields, say_json, say_l
 from evolve.cli.parsing import misused
 from evolve.cli.render import review, verdict
 from evolve.service import proposals
-from evolve.service.checks import located
+from evolve.service.queries.checks import located
 from evolve.service.records import CandidateRecord
-from evolve.store.files import CANDIDATE
 
 
 def propose(arguments: Namespace) -> int:
@@ -39,7 +38,7 @@ def _present(arguments: Namespace, record: CandidateRecord) -> int:
                 complain(f"fatal gate {gate.code}: {gate.message}")
                 say_lines([*verdict.gate_lines(gate)][1:], to=sys.stderr)
         for warning in record.warnings:
-            complain(f"warning: {located(CANDIDATE, warning)}")
+            complain(f"warning: {located('candidate.yaml', warning)}")
         for precedent in review.precedents(record):
             complain(precedent)
     return 1 if record.fatal_gates else 0

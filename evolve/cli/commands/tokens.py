@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from evolve.cli.context import acting, report
 from evolve.cli.output import on_terminal, say_json, say_table, when
-from evolve.service import tokens
 from evolve.service.home import Home
+from evolve.service.settings import tokens
 
 
 def create(arguments: Namespace) -> None:

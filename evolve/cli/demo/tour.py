@@ -13,8 +13,8 @@ from evolve.cli.demo.stage import LOOP, set_stage, write_run
 from evolve.cli.main import run
 from evolve.cli.output import Styled, aligned, on_terminal, say, say_lines
 from evolve.errors import Unavailable
-from evolve.service import reviews
 from evolve.service.home import HOME_VARIABLE, Home
+from evolve.service.queries import reviews
 from evolve.service.records import CandidateRecord
 
 QUERY = "SELECT actor, gate, setting, old_value, new_value, reason FROM waivers"

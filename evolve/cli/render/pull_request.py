@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from evolve.cli.output import Styled, visible
+from evolve.cli.output import Styled
 from evolve.cli.render import verdict
 from evolve.comparator.evidence import Finding
-from evolve.service.checks import Checked
+from evolve.service.queries.checks import Checked
 from evolve.spec.problems import Problem
+from evolve.wording import visible
 
 
 def markdown(checked: Checked) -> Iterator[str]:

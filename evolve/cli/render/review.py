@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from evolve.cli.output import Line, Style, Styled, aligned, counted, section, when
+from evolve.cli.output import Line, Style, Styled, aligned, section, when
 from evolve.cli.render import verdict
 from evolve.cli.render.verdict import moved
 from evolve.comparator.runs import Runs
 from evolve.service.records import CandidateRecord, Decision
+from evolve.wording import counted
 
 STATUS_STYLES: dict[str, Style] = {"candidate": "yellow", "active": "green", "rolled-back": "red"}
 
@@ -39,8 +40,16 @@ def next_steps(record: CandidateRecord) -> Iterator[Line]:
 def fields(record: CandidateRecord) -> Line:
     """The line that scripts read."""
     gates = ",".join(gate.code for gate in record.gates) or "none"
-    status = Styled(record.status, STATUS_STYLES.get(record.status, "dim"))
-    return (record.id, status, moved(record.base_score, record.candidate_score, arrow="→"), f"gates={gates}")
+    return (
+        record.id,
+        record.status,
+        moved(record.base_score, record.candidate_score, arrow="→"),
+        f"gates={gates}",
+    )
+
+
+def style_of(record: CandidateRecord) -> Style:
+    return STATUS_STYLES.get(record.status, "dim")
 
 
 def flags(record: CandidateRecord) -> list[str]:
@@ -52,7 +61,7 @@ def _headline(record: CandidateRecord) -> Styled:
     if record.damaged:
         return Styled("DAMAGED", "red")
     if record.status != "candidate":
-        return Styled(record.status.upper(), STATUS_STYLES.get(record.status, "bold"))
+        return Styled(record.status.upper(), style_of(record))
     return Styled("STALE", "yellow") if record.stale and not record.fatal_gates else verdict.headline(record)
 
 

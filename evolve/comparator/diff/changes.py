@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from evolve.analysis.wording import counted
 from evolve.comparator.diff.difference import Difference, plain
 from evolve.comparator.diff.fields import Fields, members
 from evolve.comparator.diff.steps import step_differences
@@ -13,6 +12,7 @@ from evolve.comparator.pair import Pair
 from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.expressions.tree import show
 from evolve.spec.values import UNDEFINED, Value, is_number, plain_number
+from evolve.wording import counted
 
 MOST_CHANGES = 100
 _IN_SUMMARY = 2

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from evolve.analysis.capabilities import TARGETS, Support, support
-from evolve.analysis.wording import counted
 from evolve.comparator.case import Case
 from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.gates.gate import Gate, comparing
@@ -13,6 +12,7 @@ from evolve.comparator.pair import Pair
 from evolve.spec.model import LoopSpec
 from evolve.spec.paths import Path
 from evolve.spec.walks import HOOK_PATH, steps
+from evolve.wording import counted
 
 _STEP_KINDS = {"breakpoints": "breakpoint", "durable-sleep": "sleep", "http-native": "http"}
 _CAPABILITY_PATHS: dict[str, Path] = {

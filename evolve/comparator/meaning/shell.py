@@ -6,7 +6,7 @@ from collections.abc import Sequence
 _SHELLS = "sh|ash|bash|csh|dash|fish|ksh|mksh|tcsh|zsh"
 _VARIABLE = r"\$(?:\{[#!]?)?([A-Za-z_][A-Za-z0-9_]*)"
 _ARITHMETIC = r"\$\(\(([^()]*)"
-_PIECE = r"""(?s)\\.|'[^']*'|"(?:[^"\\]|\\.)*+"|[^\\'"]+|."""
+_PIECE = r"""(?s)\\.|'[^']*'|"(?>(?:[^"\\]++|\\.)*)"|[^\\'"]+|."""
 # Quotes protect nothing from a program that parses its arguments again, and comments, here-documents and
 # substitutions have quoting rules of their own.
 _QUOTES_ARE_UNSURE = (

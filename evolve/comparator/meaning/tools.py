@@ -14,7 +14,7 @@ _MOST_SCOPES_COMPARED = 100
 
 def listed_tools(entries: tuple[str, ...]) -> tuple[str, ...]:
     """The harness gets the entries joined by commas, and splits them at commas and spaces outside `( )`."""
-    return tuple(dict.fromkeys(re.findall(r"(?:[^\s,(]|\([^)]*+\)?)++", ",".join(entries))))
+    return tuple(dict.fromkeys(re.findall(r"(?>(?:[^\s,(]++|\([^)]*+\)?)+)", ",".join(entries))))
 
 
 def allowed_tools(step: AgentStep) -> tuple[str, ...] | None:

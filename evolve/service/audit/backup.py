@@ -1,4 +1,4 @@
-"""Copies the store while writers run, and migrates an older database."""
+"""Copies the store while writers run."""
 
 import sqlite3
 from collections.abc import Callable
@@ -6,15 +6,22 @@ from contextlib import closing
 from pathlib import Path
 
 from evolve.disk import draft_of, make_folder, read_file, sync, write_file
-from evolve.errors import BadInput, NotFound, Unavailable
-from evolve.lifecycle import events as ev
-from evolve.lifecycle.values import Caller
-from evolve.service.home import Home, now
+from evolve.errors import BadInput, Unavailable
+from evolve.lifecycle.values import encodable
+from evolve.service.home import Home
 from evolve.service.records import Record
 from evolve.store.files import NOTE
 from evolve.store.stream import Stream
 
-REWRITTEN = ("registry.json", "token", "operator-events.jsonl", NOTE, "revisions/*/active.json")
+REWRITTEN = (
+    "registry.json",
+    "scheduler.json",
+    "config.json",
+    "token",
+    "operator-events.jsonl",
+    NOTE,
+    "revisions/*/active.json",
+)
 WRITTEN_ONCE = ("revisions/*/*/*", "kept/*/*")
 
 
@@ -24,15 +31,10 @@ class Backup(Record, frozen=True):
     files: int
 
 
-class Migration(Record, frozen=True):
-    applied: tuple[str, ...]
-    backup: str | None = None
-
-
 def backup(home: Home, folder: Path, progress: Callable[[int, int], None]) -> Backup:
     """The copy is a state root. Its database comes last, so half a backup is never taken for one."""
-    folder = folder.resolve()
-    _require_database(home)
+    folder = Path(encodable("path", str(folder.resolve())))
+    home.database.require_exists()
     if folder.is_relative_to(home.root.resolve()):
         raise BadInput(
             "bad-backup", "a backup cannot be inside the state root", hint="name a folder elsewhere"
@@ -62,43 +64,20 @@ def backup(home: Home, folder: Path, progress: Callable[[int, int], None]) -> Ba
             *(parent for copy in copies for parent in copy.parents if parent.is_relative_to(folder)),
         }:
             sync(path)
-        _copy_database(connection, folder / home.database.path.name)
+        copy_database(connection, folder / home.database.path.name)
     return Backup(str(folder), events, len(paths))
 
 
-def migrate(home: Home, caller: Caller) -> Migration:
-    from evolve.store.migrate import apply_migrations
-
-    if not home.database.path.exists():
-        return Migration(())
-    with home.database.locked(), closing(home.database.connect("rw")) as connection:
-        outstanding = tuple(home.database.outstanding_migrations(connection))
-        if not outstanding:
-            return Migration(())
-        copy = home.root / "backups" / f"audit-{now()}.db"
-        make_folder(copy.parent)
-        _copy_database(connection, copy)
-        connection.execute("PRAGMA journal_mode = WAL")
-        with (stream := Stream(connection)).transaction():
-            apply_migrations(connection)
-            stream.append(None, caller, now(), [ev.Draft(ev.Migrated(outstanding))])
-    return Migration(outstanding, str(copy))
-
-
-def _require_database(home: Home) -> None:
-    if not home.database.path.exists():
-        raise NotFound("no-store", f"`{home.root}` has no audit.db, so there is nothing to back up")
-
-
 def _matching(home: Home, patterns: tuple[str, ...]) -> list[Path]:
-    return [path for pattern in patterns for path in home.root.glob(pattern)]
+    return [path for pattern in patterns for path in home.root.glob(pattern) if path.is_file()]
 
 
-def _copy_database(connection: sqlite3.Connection, target: Path) -> None:
+def copy_database(connection: sqlite3.Connection, target: Path) -> None:
     draft = draft_of(target)
     write_file(draft, b"", durable=False)  # SQLite would make it 0644.
     with closing(sqlite3.connect(draft)) as copy:
         connection.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")  # So that it opens on read-only storage too.
     sync(draft)
     draft.replace(target)
     sync(target.parent)

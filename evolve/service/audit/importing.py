@@ -52,7 +52,7 @@ def import_history(home: Home, caller: Caller, progress: Callable[[int, int], No
         try:
             counts[loop_id] = _import_loop(home, caller, loop_id, logged.get(loop_id, []), progress)
         except (OSError, LoopydError) as error:
-            failed[loop_id] = cause_of(error)
+            failed[loop_id] = f"{cause_of(error)}; mend that, or move that candidate's folder away"
     return Imported(counts, failed, tuple(notices))
 
 
@@ -105,7 +105,7 @@ class Replay:
         path = entry.path if entry else next((step.detail.path for step in logged if step.detail.path), "")
         self.place = Revision(path, entry.target if entry else "standalone", "")
         # Loopy's activations rebuild nothing, so compiled output cannot be taken to be current.
-        self.compiled = self.is_new and entry is not None and Artifact(path).is_compiled()
+        self.compiled = self.is_new and entry is not None and Artifact(path).is_compiled(otherwise=False)
         candidates = {each.fact.spec_hash for each in evaluated.values()}
         self.copies = {
             kept_file(loop_id, each.fact.base_hash): each.base
@@ -163,7 +163,9 @@ class Replay:
         self, step: Step, kind: type[ev.Intent], revision: Revision, candidate: str | None = None, **more: Any
     ) -> None:
         before = self.session.stream.loop(self.loop_id).revision
-        intent = kind(reason=step.detail.reason, revision=revision, unsettled=self.session.unsettled, **more)
+        intent = kind(
+            reason=step.detail.reason, revision=revision, unsettled=tuple(self.session.recovery.stuck), **more
+        )
         seq = self._append(step, ev.Draft(intent, candidate))
         self._append(step, *completion(before, intent, candidate, seq))
 

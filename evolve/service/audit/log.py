@@ -6,12 +6,15 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
-from evolve.errors import BadInput, listed
+from evolve.errors import BadInput
 from evolve.lifecycle.events import FACT_TYPES
 from evolve.service.home import Home
-from evolve.service.timeline import Moment, moment
+from evolve.service.queries.timeline import Moment, moment
 from evolve.store.log import Filter, matching
 from evolve.store.stream import decode_event
+from evolve.wording import listed
+
+__all__ = ["Filter", "moments", "shipped"]
 
 
 class Shipped(Struct, rename="camel"):

@@ -14,27 +14,32 @@ from evolve.store.stream import Stream
 
 
 class Redaction(Record, frozen=True):
-    candidate: str
+    redacted: str
+    """The candidate, or the hash of a hand edit."""
     files: tuple[str, ...]
     notices: tuple[str, ...]
 
 
 def redact(home: Home, caller: Caller, loop_id: str, name: str, reason: str) -> Redaction:
+    """`name` is a candidate, or the whole hash of a hand edit that a restore kept."""
     with deciding(home, caller, Attempt("redact", loop_id, reason, name)) as (session, reason):
         stream = session.stream
         site = inspect(home, stream, loop_id)
         require_imported(home, site)
-        candidate = find_candidate(stream, loop_id, name)
-        require_redactable(candidate)
-        spec_hash = candidate.proposal.spec_hash
+        edits = _kept_edits(stream, loop_id)
+        candidate = None if name in edits else find_candidate(stream, loop_id, name)
+        spec_hash = candidate.proposal.spec_hash if candidate else name
 
-        files = [candidate_file(loop_id, candidate.id, each) for each in (BASE, CANDIDATE, EVIDENCE)]
-        extras = [candidate_file(loop_id, candidate.id, RECORD)]
-        if spec_hash not in _installed_hashes(stream, loop_id):
-            extras.append(kept_file(loop_id, spec_hash))  # The same bytes, kept as a hand edit.
-        names = (*files, *(extra for extra in extras if (home.root / extra).exists()))
-        with home.files.removing(stream.head()[0] + 1, names):
-            session.append(loop_id, ev.Draft(ev.Redacted(reason, names), candidate.id))
+        files = [kept_file(loop_id, spec_hash)] if spec_hash in edits else []
+        if candidate:
+            require_redactable(candidate)
+            files += [
+                candidate_file(loop_id, candidate.id, each) for each in (BASE, CANDIDATE, EVIDENCE, RECORD)
+            ]
+        with home.files.removing(stream.head()[0] + 1, tuple(files)):
+            session.append(
+                loop_id, ev.Draft(ev.Redacted(reason, tuple(files)), candidate.id if candidate else None)
+            )
 
         notices = [
             f"`{holder}` holds the same bytes{' as its base' if is_base else ''}: redact it too"
@@ -43,9 +48,19 @@ def redact(home: Home, caller: Caller, loop_id: str, name: str, reason: str) -> 
         ]
     if site.found.source_hash == spec_hash:
         notices.append(f"the same bytes are still the source in `{site.revision.path}`")
-    return Redaction(candidate.id, names, tuple(notices))
+    return Redaction(candidate.id if candidate else name, tuple(files), tuple(notices))
 
 
-def _installed_hashes(stream: Stream, loop_id: str) -> set[str]:
-    facts = (event.fact for event in stream.history(loop_id, (ev.Installed,)))
-    return {fact.revision.spec_hash for fact in facts if isinstance(fact, ev.Installed)}
+def _kept_edits(stream: Stream, loop_id: str) -> set[str | None]:
+    """The kept bytes that nothing needs: overwritten sources that are no fixture or installed spec."""
+    edits: set[str | None] = set()
+    needed: set[str] = set()
+    for event in stream.history(loop_id, (ev.Restoring, ev.RollingBack, ev.Installed, ev.FixturesSet)):
+        match event.fact:
+            case ev.Intent(kept=kept):
+                edits.add(kept)
+            case ev.Installed(revision=revision):
+                needed.add(revision.spec_hash)
+            case ev.FixturesSet(fixtures=fixtures):
+                needed.update(fixtures.values())
+    return edits - needed

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from evolve.errors import BadInput, Refused
 from evolve.lifecycle import events as ev
-from evolve.service import loops
 from evolve.service.home import Home
+from evolve.service.queries import loops
 from evolve.service.records import LoopRecord, Record
 from evolve.store.files import EVIDENCE, named_by
 from evolve.store.integrity import chained_events, schema_faults
@@ -29,11 +29,13 @@ class Verified(Record, frozen=True, kw_only=True):
 
 def head(home: Home) -> str:
     """A token to keep elsewhere. It vouches for every event so far."""
+    home.database.require_exists()
     with home.database.reading() as stream:
         return _token(stream)
 
 
 def verify(home: Home, kept_head: str | None, progress: Callable[[int, int], None]) -> Verified:
+    home.database.require_exists()
     # Listed before the snapshot, so that a proposal under way is either in the note or in the stream.
     unnamed = {str(path.relative_to(home.root)) for path in home.root.glob(f"revisions/*/*/{EVIDENCE}")}
     unnamed.difference_update(note.files if (note := home.files.unnamed()) else ())

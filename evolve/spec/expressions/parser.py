@@ -19,9 +19,9 @@ from evolve.spec.members import OBJECT_MEMBERS
 from evolve.spec.values import WHITE_SPACE
 from evolve.spec.wording import quoted
 
-_STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
+_STRING = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
 _TOKEN = rf"(?sa)[A-Za-z_]\w*|[0-9][0-9.]*|{_STRING}|[=!]==|[=!<>]=|&&|\|\||[^ \t\r\n]"
-_UP_TO_CLOSING_BRACE = rf"""(?s)(?:[^'"}}]++|{_STRING})*+}}"""
+_UP_TO_CLOSING_BRACE = rf"""(?s)(?>(?:[^'"}}]++|{_STRING})*)}}"""
 _END = ""
 _WORD_OPERATORS = {"or": "||", "and": "&&", "not": "!", "in": "in"}
 _WORD_CONSTANTS = {"true": True, "false": False, "null": None}

@@ -12,14 +12,14 @@ from evolve.spec.wording import quoted
 
 
 def _plain_line(stops: str) -> re.Pattern[str]:
-    word = rf"(?:[^ \t\n\0:{stops}]++|:(?![ \t\n\0{stops}]))++"
-    return re.compile(rf"(?:[ \t]*+(?!#){word})*+")
+    word = rf"(?>(?:[^ \t\n\0:{stops}]++|:(?![ \t\n\0{stops}]))+)"
+    return re.compile(rf"(?>(?:[ \t]*+(?!#){word})*)")
 
 
 _PLAIN_LINE = {False: _plain_line(""), True: _plain_line(r",\[\]{}")}
-_LINE_BREAKS = re.compile(r"(?:[ \t]*+\n)*+")
+_LINE_BREAKS = re.compile(r"(?>(?:[ \t]*+\n)*)")
 _SPACES = re.compile(" *")
-_QUOTED = {"'": r"'(?:[^']++|'')*+'", '"': r'(?s)"(?:[^"\\]++|\\.)*+"'}
+_QUOTED = {"'": r"'(?>(?:[^']++|'')*)'", '"': r'(?s)"(?>(?:[^"\\]++|\\.)*)"'}
 _FOLD = r"[ \t]++(?:\n[ \t\n]*+)?|\n[ \t\n]*+"
 _ESCAPE = r"\\(?:\n[ \t\n]*+|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)"
 _BLOCK_HEADER = r"[|>](?:[+-][1-9]?|[1-9][+-]?)?(?=(?:[ \t]++(?:#[^\n\0]*+)?)?[\n\0])"

@@ -17,7 +17,7 @@ from evolve.spec.wording import quoted
 _BLANK = " \t\n\0"
 _FLOW_BOUNDARY = _BLANK + ",[]{}"
 _INDICATORS = "-?:,[]{}#&*!|>'\"%@`.\0"
-_GAP = re.compile(r"(?:[ \t\n]++|#[^\n\0]*+)*+")
+_GAP = re.compile(r"(?>(?:[ \t\n]++|#[^\n\0]*+)*)")
 _LONGEST_KEY = 1024
 _QUOTE_IT = "put the text in quotes"
 

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sqlite3
 import stat
@@ -6,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.world import HARMLESS, LOOP, TIGHTER, World, finish
+from tests.world import HARMLESS, LOOP, TIGHTER, World, finish, hash_of
 
 WHY = ("--reason", "reviewed")
 SECRET = ("Watch a rollout", "ghp_S3CRET")
@@ -82,6 +83,35 @@ def test_redact_also_deletes_the_kept_copy_of_a_hand_edit(world):
     world.ok("audit", "redact", LOOP, candidate, *WHY)
     assert holding_the_secret(world) == []
     world.ok("audit", "verify")
+
+
+def test_redact_takes_the_hash_of_a_kept_hand_edit(world):
+    edit = world.hand_edit(SECRET)
+    world.ok("evolve", "restore", LOOP, *WHY)
+    world.ok("audit", "redact", LOOP, hash_of(edit), *WHY)
+    assert holding_the_secret(world) == []
+    world.ok("audit", "verify")
+
+
+def test_redact_spares_kept_bytes_that_are_still_needed(world):
+    candidate = world.ok("evolve", "propose", LOOP, world.source(), "--json").json["id"]
+    world.ok("evolve", "reject", LOOP, candidate, *WHY)
+    world.ok("audit", "redact", LOOP, candidate, *WHY)
+    world.hand_edit(HARMLESS)
+    world.ok("evolve", "restore", LOOP, *WHY)
+
+
+def test_the_empty_file_that_the_sqlite3_shell_leaves_is_no_database(empty):
+    empty.root.mkdir()
+    (empty.root / "audit.db").touch()
+    empty.install()
+    assert stat.S_IMODE((empty.root / "audit.db").stat().st_mode) == 0o600
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="needs root")
+def test_root_does_not_write_in_another_users_state_root(world):
+    os.chown(world.root / "registry.json", 1234, 1234)
+    assert "sudo -u" in world.refused("evolve", "propose", LOOP, world.source())
 
 
 def test_an_older_database_is_refused_until_migrated_and_is_backed_up_first(world):

@@ -106,10 +106,16 @@ def test_verify_checks_each_installed_source(history):
     assert "`ship-watch`: loop.source.yaml was changed" in history.refused("audit", "verify")
 
 
-def test_verify_notices_a_deleted_database(history):
+def test_verify_notices_a_cut_that_leaves_files_behind(history):
+    history.tamper("DELETE FROM events WHERE seq > 5")
+    assert "named by no event" in history.refused("audit", "verify")
+
+
+def test_a_deleted_database_is_no_pass_and_no_fresh_start(history):
     for path in history.root.glob("audit.db*"):
         path.unlink()
-    assert "named by no event" in history.refused("audit", "verify")
+    assert "has no audit.db" in history.refused("audit", "verify")
+    assert "is gone" in history.refused("evolve", "propose", LOOP, history.source())
 
 
 def test_a_head_token_stays_good_as_history_grows_and_detects_a_cut(history):

@@ -1,6 +1,5 @@
 """Carries a planned decision through: the switch, then the rebuild of compiled output."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 
 from msgspec import Struct
@@ -10,18 +9,17 @@ from evolve.errors import Refused
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import NO_REBUILD, Caller
-from evolve.service.building import Builder, left_unbuilt, no_way_to_rebuild, rebuild_command
-from evolve.service.claims import claimed, require_idle
 from evolve.service.home import Home
+from evolve.service.protocol.building import Builder, left_unbuilt, no_way_to_rebuild, rebuild_command
+from evolve.service.protocol.claims import claimed, require_idle
+from evolve.service.protocol.plans import Planner
+from evolve.service.protocol.switch import Plan, switch
+from evolve.service.queries.reviews import record_of
 from evolve.service.records import Decided
-from evolve.service.reviews import record_of
-from evolve.service.session import Attempt, deciding
-from evolve.service.site import Site, inspect, require_changeable
-from evolve.service.switch import Plan, switch
+from evolve.service.session import Attempt, Session, deciding
+from evolve.service.site import Site, find_candidate, inspect, require_changeable
 from evolve.store.files import kept_file
 from evolve.store.stream import Stream
-
-Planner = Callable[[Home, Stream, Site, str], Plan]
 
 
 class Change(Struct, frozen=True):
@@ -43,16 +41,31 @@ def change(home: Home, caller: Caller, attempt: Attempt, planner: Planner, *, dr
     with ExitStack() as claim:
         with deciding(home, caller, attempt) as (session, reason), home.registry.locked():
             site = session.open(attempt.loop)
-            planned = _prepare(home, site, planner(home, session.stream, site, reason))
+            retried = _retried(session, attempt)
+            planned = _prepare(home, site, retried or planner(home, session.stream, site, reason))
             if planned.rebuild:
                 started = claim.enter_context(claimed(home, site.id, "rebuild", "rebuild"))
-            switch(session, site, planned.plan)
+            if not retried:
+                switch(session, site, planned.plan)
             decided = _report(home, session.stream, attempt, planned)
         if planned.rebuild:
             return _rebuild(
                 Builder(home, caller, site, planned.rebuild, started), planned.plan.intent, decided
             )
     return decided
+
+
+def _retried(session: Session, attempt: Attempt) -> Plan | None:
+    """The same decision, if recovery has just finished it. A second rollback would undo one more."""
+    event = session.recovery.finished.get(attempt.loop)
+    if not (event and attempt.retries and isinstance(event.fact, attempt.retries)):
+        return None
+    if (
+        attempt.candidate
+        and find_candidate(session.stream, attempt.loop, attempt.candidate).id != event.candidate
+    ):
+        return None
+    return Plan(event.fact, event.candidate)
 
 
 def _prepare(home: Home, site: Site, plan: Plan) -> Change:
@@ -72,7 +85,7 @@ def _prepare(home: Home, site: Site, plan: Plan) -> Change:
 def _is_compiled(site: Site, plan: Plan) -> bool:
     """A wrecked `loop.lock` must neither block the way back nor hide old output."""
     try:
-        return site.loop.unbuilt or site.artifact.is_compiled()
+        return site.compiled
     except Refused:
         if isinstance(plan.intent, ev.Approved):
             raise

@@ -2,10 +2,10 @@
 
 from evolve.comparator.textdiff import hunks
 from evolve.errors import Refused
-from evolve.service.diffs import Difference
 from evolve.service.home import Home
 from evolve.service.proposals import Submission, judge
-from evolve.service.reviews import verdict_fields
+from evolve.service.queries.diffs import Difference, as_text
+from evolve.service.queries.reviews import verdict_fields
 from evolve.service.site import inspect, recorded_bytes
 
 
@@ -18,5 +18,4 @@ def preview(home: Home, loop_id: str, draft: bytes | None) -> Difference:
     if source is None:
         raise Refused("no-edit", f"the source of `{loop_id}` is missing")
     evidence = judge(home, site, Submission(base, source))
-    before, after = (content.decode(errors="backslashreplace") for content in (base or b"", source))
-    return Difference(**verdict_fields(evidence), diff=hunks(before, after))
+    return Difference(**verdict_fields(evidence), diff=hunks(as_text(base or b""), as_text(source)))

@@ -8,7 +8,7 @@ from evolve.disk import read_file, replace_file
 from evolve.errors import BadInput, NotFound, Refused
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.values import MAX_REASON, Caller, Role, stated
+from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, identify
 from evolve.service.records import Record
 from evolve.service.session import writing
@@ -46,7 +46,9 @@ def create(home: Home, caller: Caller, name: str, role: Role, reason: str | None
         ):
             hint = f"revoke it first with `loopyd token revoke {twin.name}`"
             raise Refused("token-exists", f"a token `{twin.name}` already exists", hint=hint)
-        session.append(None, ev.Draft(ev.TokenCreated(_reason(reason), name, role, digest(token.encode()))))
+        session.append(
+            None, ev.Draft(ev.TokenCreated(reason_given(reason), name, role, digest(token.encode())))
+        )
     return token
 
 
@@ -54,7 +56,7 @@ def revoke(home: Home, caller: Caller, name: str, reason: str | None) -> None:
     with writing(home, caller) as session:
         if all(row.name != name for row in views.tokens(session.stream)):
             raise NotFound("unknown-token", f"no token is called `{name}`", hint="see `loopyd token list`")
-        session.append(None, ev.Draft(ev.TokenRevoked(_reason(reason), name)))
+        session.append(None, ev.Draft(ev.TokenRevoked(reason_given(reason), name)))
 
 
 def named(home: Home) -> list[Token]:
@@ -84,7 +86,3 @@ def authenticate(home: Home, token: str) -> Bearer | None:
 
 def _stored_owner_token(home: Home) -> bytes:
     return (read_file(home.root / "token") or b"").strip()
-
-
-def _reason(reason: str | None) -> str:
-    return "" if reason is None else stated("reason", reason, MAX_REASON)

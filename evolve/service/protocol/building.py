@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from evolve.errors import LoopydError, Refused, cause_of
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.values import Caller, Found, Revision
+from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home
-from evolve.service.plans import plan_rollback
-from evolve.service.session import writing
+from evolve.service.protocol.plans import Planner, plan_restore, plan_rollback
+from evolve.service.protocol.switch import switch
+from evolve.service.session import Session, writing
 from evolve.service.site import Site
-from evolve.service.switch import switch
 
 
 class Builder(Struct, frozen=True):
@@ -42,6 +42,9 @@ class Builder(Struct, frozen=True):
         fact = ev.RebuildFailed(spec_hash, failure.message) if failure else ev.Rebuilt(spec_hash)
         with writing(self.home, self.caller) as session:
             session.append(self.site.id, ev.Draft(fact, revision.active))
+            # Loopy's compiler rewrites the source, so one that failed may have wrecked it.
+            if failure and session.open(self.site.id).found.source_hash != spec_hash:
+                self._switch(session, plan_restore, f"the rebuild failed: {failure.message}")
         return failure
 
     def build_or_undo(self, activated: Revision) -> None:
@@ -51,7 +54,9 @@ class Builder(Struct, frozen=True):
             return
         loop_id = self.site.id
         try:
-            again = self.build(self._roll_back(f"the rebuild failed: {failure.message}"))
+            with writing(self.home, self.caller) as session:
+                restored = self._switch(session, plan_rollback, f"the rebuild failed: {failure.message}")
+            again = self.build(restored)
             outcome = "it was rolled back"
             outcome += f", but {left_unbuilt(loop_id, again.message)}" if again else " and rebuilt"
         except Refused as refusal:
@@ -65,14 +70,12 @@ class Builder(Struct, frozen=True):
             details=failure.details,
         )
 
-    def _roll_back(self, reason: str) -> Revision:
-        """Loopy's compiler rewrites the source, and may have wrecked it. The wreck is kept, not obeyed."""
-        with writing(self.home, self.caller) as session, self.home.registry.locked():
+    def _switch(self, session: Session, planner: Planner, reason: str) -> Revision:
+        """Our own claim keeps the loop idle."""
+        with self.home.registry.locked():
             site = session.open(self.site.id)
-            as_recorded = Found(site.revision.spec_hash, site.found.registry_hash, site.found.registry_path)
-            plan = plan_rollback(self.home, session.stream, replace(site, found=as_recorded), reason)
-            keep = site.source if site.drift else plan.keep
-            switch(session, site, replace(plan, intent=replace(plan.intent, compiled=True), keep=keep))
+            plan = planner(self.home, session.stream, site, reason)
+            switch(session, site, replace(plan, intent=replace(plan.intent, compiled=True)))
         return plan.intent.revision
 
 

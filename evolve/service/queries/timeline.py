@@ -70,7 +70,11 @@ def _about_a_change(fact: ev.Fact) -> str:
             return "the source was neither the old nor the new"
         case ev.Recovered(intent=intent, result=result):
             return f"event {intent} was interrupted: {result}"
-        case ev.Rebuilt(spec_hash=spec_hash) | ev.RunStarted(spec_hash=spec_hash):
+        case (
+            ev.Rebuilding(spec_hash=spec_hash)
+            | ev.Rebuilt(spec_hash=spec_hash)
+            | ev.RunStarted(spec_hash=spec_hash)
+        ):
             return f"spec {short(spec_hash)}"
     return ""
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from evolve.errors import BadInput, listed
+from evolve.errors import BadInput
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import MAX_REASON, Caller, Policy, stated
 from evolve.service.home import Home
 from evolve.service.session import Attempt, deciding
 from evolve.service.site import inspect
+from evolve.wording import listed
 
 DEFAULT = "default"
 MAX_REBUILD_SECONDS = 86_400

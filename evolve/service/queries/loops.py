@@ -10,10 +10,10 @@ from evolve.host.scheduler import Claim
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.state import Loop, is_stale
 from evolve.lifecycle.values import Revision
-from evolve.service.claims import claimant, locked_run
 from evolve.service.home import Home
+from evolve.service.protocol.claims import claimant, locked_run
 from evolve.service.records import Interrupted, LoopRecord
-from evolve.service.site import Site, awaits_import, inspect, observe, revision_of
+from evolve.service.site import Site, awaits_import, inspect, is_installed, observe, revision_of
 from evolve.store import views
 from evolve.store.stream import Stream
 
@@ -32,7 +32,7 @@ def overview(home: Home, *, after: str = "", limit: int | None = None) -> list[L
             loop, entry = stream.loop(loop_id), entries.get(loop_id)
             intent = loop.interrupted.fact if loop.interrupted else None
             revision = intent.revision if isinstance(intent, ev.Installing) else revision_of(loop, entry)
-            if revision is None or not (loop.installed or entry or intent):
+            if revision is None or not (is_installed(loop, entry) or intent):
                 continue
             try:
                 records.append(describe(home, stream, observe(loop_id, loop, revision, entry), claims))
@@ -74,7 +74,7 @@ def _recorded(loop_id: str, loop: Loop, revision: Revision, entry: Entry | None)
         target=revision.target,
         spec_hash=revision.spec_hash,
         scheduler_authority=entry.scheduler_authority if entry else "host",
-        installed=loop.installed or entry is not None,
+        installed=is_installed(loop, entry),
         installed_at=entry.installed_at if entry else None,
         active=revision.active,
         previous=revision.previous,

@@ -5,8 +5,8 @@ from evolve.comparator.evaluate import evaluate
 from evolve.comparator.textdiff import Hunk, hunks
 from evolve.lifecycle import events as ev
 from evolve.service.home import Home
+from evolve.service.queries.reviews import verdict_fields
 from evolve.service.records import Verdict
-from evolve.service.reviews import verdict_fields
 from evolve.service.site import (
     ORIGINAL,
     Site,
@@ -35,7 +35,7 @@ def of_candidate(home: Home, loop_id: str, name: str, context: int = 3) -> tuple
         candidate = find_candidate(stream, inspect(home, stream, loop_id).id, name)
     after = candidate_bytes(home, loop_id, candidate)
     before = b"" if BASE in candidate.proposal.missing else base_bytes(home, loop_id, candidate)
-    return hunks(_text(before), _text(after), context)
+    return hunks(as_text(before), as_text(after), context)
 
 
 def between(home: Home, loop_id: str, first: str, second: str, context: int = 3) -> Difference:
@@ -43,12 +43,12 @@ def between(home: Home, loop_id: str, first: str, second: str, context: int = 3)
         site = inspect(home, stream, loop_id)
         before, after = (_revision_bytes(home, stream, site, name) for name in (first, second))
     evidence = evaluate(Comparison(before, after, loop_id))
-    return Difference(**verdict_fields(evidence), diff=hunks(_text(before), _text(after), context))
+    return Difference(**verdict_fields(evidence), diff=hunks(as_text(before), as_text(after), context))
 
 
 def text_of(home: Home, loop_id: str, name: str = INSTALLED) -> str:
     with home.database.reading() as stream:
-        return _text(_revision_bytes(home, stream, inspect(home, stream, loop_id), name))
+        return as_text(_revision_bytes(home, stream, inspect(home, stream, loop_id), name))
 
 
 def _revision_bytes(home: Home, stream: Stream, site: Site, name: str) -> bytes:
@@ -67,6 +67,6 @@ def _revision_bytes(home: Home, stream: Stream, site: Site, name: str) -> bytes:
     return content
 
 
-def _text(content: bytes) -> str:
+def as_text(content: bytes) -> str:
     """For showing only: what is installed is always the stored bytes."""
     return content.decode(errors="backslashreplace")

@@ -1,16 +1,17 @@
 """Checks a decision against the rules, the stored files and the runs, and says what it would write."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from evolve.comparator.evidence import Evidence
-from evolve.errors import Refused, listed
+from evolve.errors import Refused
 from evolve.host.runs import RunFolders
 from evolve.lifecycle import decide
 from evolve.lifecycle.state import Candidate
 from evolve.service.home import Home
+from evolve.service.protocol.switch import Plan
 from evolve.service.site import (
     ORIGINAL,
     Site,
@@ -20,11 +21,14 @@ from evolve.service.site import (
     no_copy,
     recorded_bytes,
 )
-from evolve.service.switch import Plan
 from evolve.store.files import BASE, CANDIDATE, candidate_file
 from evolve.store.stream import Stream
+from evolve.wording import listed
 
 UNFINISHED_RUNS = "unfinished-runs"
+
+Planner = Callable[[Home, Stream, Site, str], Plan]
+"""It is given the reason last."""
 
 
 def plan_approval(
@@ -69,7 +73,13 @@ def plan_restore(home: Home, stream: Stream, site: Site, reason: str) -> Plan:
     content = recorded_bytes(home, stream, site)
     if content is None:
         raise no_copy(site.revision.spec_hash)
-    return Plan(intent, content=content, keep=site.source if site.source != content else None)
+    if site.source is None or site.source == content:
+        return Plan(intent, content=content)
+    from evolve.comparator.comparison import Comparison
+    from evolve.comparator.evaluate import evaluate
+
+    undoing = evaluate(Comparison(site.source, content))
+    return Plan(intent, content=content, keep=site.source, new_trigger=_trigger_differs(undoing, undoing))
 
 
 def lineage(stream: Stream, site: Site) -> Iterator[Candidate]:
@@ -114,7 +124,7 @@ def _require_still_true(
         name: held for name, held in site.loop.fixtures.items() if held not in candidate.proposal.fixtures
     }
     if added:
-        from evolve.service.fixtures import failing, load_fixtures
+        from evolve.service.settings.fixtures import failing, load_fixtures
 
         if failed := failing(content, load_fixtures(home, site.id, added)):
             raise Refused(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from evolve.errors import LoopydError, Refused, cause_of
 from evolve.host.runs import RunFolders
-from evolve.host.scheduler import Claim
+from evolve.host.scheduler import US, Claim
 from evolve.service.home import Home, now
 from evolve.service.records import Running
 from evolve.service.site import Site
@@ -49,7 +49,7 @@ def _refuse(site: Site, running: Running | None) -> None:
 @contextmanager
 def claimed(home: Home, loop_id: str, run_id: str, action: str) -> Iterator[Callable[[int], None]]:
     """Enter it under both locks, and leave it outside them. What it yields adds a child's pid."""
-    claim = Claim(os.getpid(), run_id, action, now())
+    claim = Claim(os.getpid(), run_id, action, now(), by=US)
 
     def under_locks(edit: Callable[[], None]) -> None:
         # The work must not fail over bookkeeping, and a claim dies with its process anyway.

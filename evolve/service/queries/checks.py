@@ -7,11 +7,12 @@ from evolve.comparator.comparison import Comparison
 from evolve.comparator.evaluate import evaluate, evaluate_alone
 from evolve.comparator.evidence import Finding
 from evolve.comparator.gates.catalogue import GATES
-from evolve.errors import BadInput, listed
+from evolve.errors import BadInput
+from evolve.service.queries.reviews import verdict_fields
 from evolve.service.records import Verdict
-from evolve.service.reviews import verdict_fields
 from evolve.spec.limits import MAX_SPEC_BYTES
 from evolve.spec.problems import Problem
+from evolve.wording import listed
 
 
 class Checked(Verdict, frozen=True, kw_only=True):

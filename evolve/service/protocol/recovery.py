@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+from msgspec import Struct
+
 from evolve.disk import draft_of, remove_file
-from evolve.errors import LoopydError
+from evolve.errors import LoopydError, cause_of
 from evolve.hashing import digest
 from evolve.host.artifact import Artifact
 from evolve.host.pointer import pointer_path
@@ -11,33 +13,46 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.outcome import completion, recovery, writes_source
 from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home, now
-from evolve.service.publish import registry_is_as_found, update_pointer, update_registry
+from evolve.service.protocol.publish import registry_is_as_found, update_pointer, update_registry
 from evolve.store.stream import Stream
 
 INTERRUPTED = "interrupted before the source was replaced"
 
 
-def recover(home: Home, stream: Stream, caller: Caller) -> tuple[str, ...]:
-    """Returns the loops that could not be recovered: one loop's trouble never blocks another."""
+class Recovery(Struct):
+    finished: dict[str, ev.Event] = {}
+    """By loop, the intents that have just taken effect."""
+    stuck: dict[str, str] = {}
+    """By loop, why an intent could not be settled."""
+
+
+def recover(home: Home, stream: Stream, caller: Caller) -> Recovery:
+    """One loop's trouble never blocks another."""
     _discard_unnamed_files(home, stream, caller)
     with suppress(OSError):
         home.registry.sweep()
         home.scheduler.sweep()
-    unsettled = []
+    done = Recovery()
     for loop_id in stream.maybe_interrupted():
         loop = stream.loop(loop_id)
-        if loop.interrupted and isinstance(intent := loop.interrupted.fact, ev.Intent):
+        if (event := loop.interrupted) and isinstance(event.fact, ev.Intent):
             try:
                 with home.registry.locked():
-                    _finish(home, stream, caller, loop.interrupted, intent, loop.revision)
-            except (OSError, LoopydError):
-                unsettled.append(loop_id)
-    return tuple(unsettled)
+                    result = _settle(home, stream, caller, event, event.fact, loop.revision)
+            except (OSError, LoopydError) as error:
+                done.stuck[loop_id] = cause_of(error)
+                continue
+            home.tell(
+                f"recovered `{loop_id}` from an interrupted `{event.fact.type}` by {event.actor}: {result}"
+            )
+            if result == "finished":
+                done.finished[loop_id] = event
+    return done
 
 
-def _finish(
+def _settle(
     home: Home, stream: Stream, caller: Caller, event: ev.Event, intent: ev.Intent, before: Revision | None
-) -> None:
+) -> str:
     loop_id, source_hash = event.loop or "", None
     if writes_source(intent):
         artifact = Artifact(intent.revision.path)
@@ -61,6 +76,7 @@ def _finish(
     with stream.transaction():
         stream.append(loop_id, caller, now(), [ev.Draft(ev.Recovered(event.seq, result), event.candidate)])
         stream.append(loop_id, Caller(event.actor, event.os_user, event.surface), now(), drafts)
+    return result
 
 
 def _discard_unnamed_files(home: Home, stream: Stream, caller: Caller) -> None:

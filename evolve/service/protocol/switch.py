@@ -4,6 +4,7 @@ A rename and a commit cannot share a transaction, so the intent is recorded firs
 that, the next writer can tell from the source alone which way to finish (see recovery.py).
 """
 
+import sqlite3
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,7 @@ from evolve.host.pointer import pointer_path, require_readable
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.outcome import completion, writes_source
 from evolve.service.home import Home
-from evolve.service.publish import registry_is_as_found, update_pointer, update_registry
+from evolve.service.protocol.publish import registry_is_as_found, update_pointer, update_registry
 from evolve.service.session import Session
 from evolve.service.site import Site
 from evolve.store.files import kept_file
@@ -45,7 +46,7 @@ def switch(session: Session, site: Site, plan: Plan) -> None:
         found_source=site.found.source_hash,
         found_registry=site.found.registry_hash,
         kept=kept,
-        unsettled=session.unsettled,
+        unsettled=tuple(session.recovery.stuck),
     )
     seq = session.append(site.id, ev.Draft(intent, plan.candidate), files=copies)
 
@@ -62,7 +63,14 @@ def switch(session: Session, site: Site, plan: Plan) -> None:
             f"could not change `{site.id}`: {cause_of(error)}",
             hint="everything is as it was; mend the cause and try again",
         ) from error
-    session.append(site.id, *completion(site.loop.revision, intent, plan.candidate, seq))
+    try:
+        session.append(site.id, *completion(site.loop.revision, intent, plan.candidate, seq))
+    except sqlite3.Error as error:  # It may be durable all the same, so nothing is put back.
+        raise Unavailable(
+            "not-recorded",
+            f"the change to `{site.id}` is in place, but recording that failed: {error}",
+            hint="mend that; the next command that writes completes the record",
+        ) from error
 
 
 def _write(

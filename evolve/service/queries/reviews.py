@@ -11,7 +11,7 @@ from evolve.lifecycle.state import is_stale
 from evolve.lifecycle.values import Status
 from evolve.service.home import Home
 from evolve.service.records import CandidateRecord, Decision, Precedent
-from evolve.service.site import Site, find_candidate, inspect
+from evolve.service.site import Site, find_candidate, inspect, require_imported
 from evolve.store import views
 from evolve.store.files import proposal_files
 from evolve.store.stream import Stream
@@ -25,6 +25,7 @@ def candidates(
     """One page, newest first."""
     with home.database.reading() as stream:
         site = inspect(home, stream, loop_id)
+        require_imported(home, site)
         rows = views.candidates(stream, loop_id, status, before, limit)
     return [_record(home, site, row) for row in rows]
 
@@ -33,6 +34,7 @@ def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
     """One candidate, with all its files checked."""
     with home.database.reading() as stream:
         site = inspect(home, stream, loop_id)
+        require_imported(home, site)
         found = find_candidate(stream, loop_id, name)
         record = record_of(home, stream, site, found.id)
     try:
@@ -55,7 +57,8 @@ def version(home: Home, loop_id: str) -> str:
 def record_of(home: Home, stream: Stream, site: Site, candidate_id: str) -> CandidateRecord:
     row = views.candidate(stream, site.id, candidate_id)
     record = _record(home, site, row)
-    earlier = views.turned_down(stream, site.id, record.candidate_spec_hash, row.seq, MAX_PRECEDENTS)
+    before = None if row.status == "candidate" else row.seq
+    earlier = views.turned_down(stream, site.id, record.candidate_spec_hash, before, MAX_PRECEDENTS)
     precedents = tuple(Precedent(each.candidate, each.status, _decision(each)) for each in earlier)
     return msgspec.structs.replace(record, precedents=precedents)
 

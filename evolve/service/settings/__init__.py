@@ -1,0 +1,1 @@
+"""What an owner configures. Every change is an event."""
