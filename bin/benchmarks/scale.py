@@ -49,7 +49,9 @@ COMMANDS: dict[str, Callable[[Subject], Job]] = {
     "CLI first page of pending candidates": lambda subject: just(
         subject.run, "evolve", "list", LOOP, "--limit", PAGE, "--status", "candidate"
     ),
-    "CLI first page of loops": lambda subject: just(subject.run, "list", "--limit", PAGE, "--after", BUSY),
+    "CLI first page of loops": lambda subject: just(
+        subject.run, "list", "--limit", PAGE, "--after", BUSY, "--json"
+    ),
     "CLI first page of the log": lambda subject: just(subject.run, "audit", "log", "--loop", LOOP),
 }
 ROUTES: dict[str, Callable[[Client], Job]] = {

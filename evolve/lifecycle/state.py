@@ -44,6 +44,11 @@ class Loop(Struct, frozen=True):
     fixtures: dict[str, str] = {}
 
     @property
+    def intent(self) -> ev.Intent | None:
+        fact = self.interrupted.fact if self.interrupted else None
+        return fact if isinstance(fact, ev.Intent) else None
+
+    @property
     def out_of_date(self) -> bool:
         return self.unbuilt and self.policy.rebuild != NO_REBUILD
 

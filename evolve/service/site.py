@@ -7,7 +7,6 @@ from evolve.hashing import digest, short
 from evolve.host.artifact import Artifact
 from evolve.host.history import has_history
 from evolve.host.registry import Entry, is_loop_id
-from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import Standing
 from evolve.lifecycle.state import Candidate, Loop, drift
 from evolve.lifecycle.values import NO_REBUILD, Found, Revision
@@ -41,11 +40,8 @@ class Site(Struct, frozen=True):
 
     @property
     def drift(self) -> str | None:
-        intent = self.loop.interrupted.fact if self.loop.interrupted else None
-        if isinstance(intent, ev.Intent) and self.found.source_hash in (
-            intent.found_source,
-            intent.revision.spec_hash,
-        ):
+        intent = self.loop.intent
+        if intent and self.found.source_hash in (intent.found_source, intent.revision.spec_hash):
             return None
         return drift(self.revision, self.found)
 

@@ -10,7 +10,8 @@ from evolve.service.records import LoopRecord
 
 
 def overview(arguments: Namespace) -> None:
-    records = loops.overview(Home.from_environment(), after=arguments.after, limit=arguments.limit)
+    home, activity = Home.from_environment(), arguments.json or on_terminal()
+    records = loops.overview(home, after=arguments.after, limit=arguments.limit, activity=activity)
     if arguments.json:
         say_json(records)
         return

@@ -59,7 +59,7 @@ def verify(home: Home, kept_head: str | None, progress: Callable[[int, int], Non
     breaks += [f"`{home.root / name}` is named by no event: the history was cut" for name in sorted(unnamed)]
 
     # The loops are read through the views, which mean nothing once the record is broken.
-    installed = [] if breaks else [_settled(home, loop) for loop in loops.overview(home)]
+    installed = [] if breaks else [_settled(home, loop) for loop in loops.overview(home, activity=False)]
     breaks += [
         f"`{loop.id}`: {loop.drift or loop.trouble}" for loop in installed if loop.drift or loop.trouble
     ]

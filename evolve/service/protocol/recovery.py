@@ -35,16 +35,14 @@ def recover(home: Home, stream: Stream, caller: Caller) -> Recovery:
     done = Recovery()
     for loop_id in stream.maybe_interrupted():
         loop = stream.loop(loop_id)
-        if (event := loop.interrupted) and isinstance(event.fact, ev.Intent):
+        if (event := loop.interrupted) and (intent := loop.intent):
             try:
                 with home.registry.locked():
-                    result = _settle(home, stream, caller, event, event.fact, loop.revision)
+                    result = _settle(home, stream, caller, event, intent, loop.revision)
             except (OSError, LoopydError) as error:
                 done.stuck[loop_id] = cause_of(error)
                 continue
-            home.tell(
-                f"recovered `{loop_id}` from an interrupted `{event.fact.type}` by {event.actor}: {result}"
-            )
+            home.tell(f"recovered `{loop_id}` from an interrupted `{intent.type}` by {event.actor}: {result}")
             if result == "finished":
                 done.finished[loop_id] = event
     return done

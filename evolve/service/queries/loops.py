@@ -18,24 +18,28 @@ from evolve.store import views
 from evolve.store.stream import Stream
 
 
-def overview(home: Home, *, after: str = "", limit: int | None = None) -> list[LoopRecord]:
-    """By id. It includes a loop that we recorded and another tool took out of the registry."""
-    entries, claims = home.registry.entries(), home.scheduler.claims()
+def overview(
+    home: Home, *, after: str = "", limit: int | None = None, activity: bool = True
+) -> list[LoopRecord]:
+    """By id. Without `activity`, it neither counts candidates nor looks for a run, and leaves those blank."""
+    entries = home.registry.entries()
+    claims = home.scheduler.claims() if activity else {}
     records: list[LoopRecord] = []
     with home.database.reading() as stream:
-        ids = sorted(
-            {*entries, *views.installed_loops(stream, after, limit or -1), *stream.maybe_interrupted()}
-        )
-        for loop_id in (each for each in ids if each > after):
+        # The record's loops too, since another tool may have taken one out of the registry.
+        ids = {*entries, *views.installed_loops(stream, after, limit or -1), *stream.maybe_interrupted()}
+        for loop_id in sorted(each for each in ids if each > after):
             if len(records) == limit:
                 break
             loop, entry = stream.loop(loop_id), entries.get(loop_id)
-            intent = loop.interrupted.fact if loop.interrupted else None
-            revision = intent.revision if isinstance(intent, ev.Installing) else revision_of(loop, entry)
-            if revision is None or not (is_installed(loop, entry) or intent):
+            revision = (
+                loop.intent.revision if isinstance(loop.intent, ev.Installing) else revision_of(loop, entry)
+            )
+            if revision is None or not (is_installed(loop, entry) or loop.intent):
                 continue
             try:
-                records.append(describe(home, stream, observe(loop_id, loop, revision, entry), claims))
+                site = observe(loop_id, loop, revision, entry)
+                records.append(describe(home, stream, site, claims) if activity else _health(home, site))
             except (OSError, LoopydError) as error:
                 records.append(replace(_recorded(loop_id, loop, revision, entry), trouble=cause_of(error)))
     return records
@@ -54,16 +58,14 @@ def describe(home: Home, stream: Stream, site: Site, claims: Mapping[str, Claim]
         else:
             pending += count
     claim = (home.scheduler.claims() if claims is None else claims).get(site.id)
+    running = claimant(home, claim) or locked_run(site.revision.path)
+    return replace(_health(home, site), pending=pending, stale=stale, running=running)
+
+
+def _health(home: Home, site: Site) -> LoopRecord:
     drift = site.drift if site.installed else None
-    return replace(
-        _recorded(site.id, site.loop, site.revision, site.entry),
-        pending=pending,
-        stale=stale,
-        drifted=drift is not None,
-        drift=drift,
-        running=claimant(home, claim) or locked_run(site.revision.path),
-        needs_import=awaits_import(home, site),
-    )
+    record = _recorded(site.id, site.loop, site.revision, site.entry)
+    return replace(record, drifted=drift is not None, drift=drift, needs_import=awaits_import(home, site))
 
 
 def _recorded(loop_id: str, loop: Loop, revision: Revision, entry: Entry | None) -> LoopRecord:
