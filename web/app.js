@@ -14,7 +14,9 @@ import { signIn } from "./views/sign-in.js";
 
 const PATIENCE_MS = 250;
 const slot = (id) => document.getElementById(id);
-const signInForm = signIn();
+// The server answers a link with a wrong token in place, so the token is still in the address.
+const cameByWrongLink = new URLSearchParams(location.search).has("token");
+const signInForm = signIn(cameByWrongLink);
 let current;
 
 /** The view that is left stays up for a moment, so that a quick answer replaces it without a flicker. */
@@ -80,7 +82,6 @@ function standBy(content) {
   slot("view").hidden = Boolean(content);
 }
 
-// The server answers a link with a wrong token in place, so the token is still in the address.
-if (new URLSearchParams(location.search).has("token")) amend("/");
+if (cameByWrongLink) amend("/");
 onNavigation(open);
 open();

@@ -1,6 +1,7 @@
 """What a request must pass before a route sees it."""
 
-from typing import TypeVar
+from codecs import BOM_UTF8
+from typing import Literal, TypeVar, get_args, get_origin
 
 import msgspec
 from flask import Request
@@ -41,10 +42,10 @@ def read_input(request: Request, shape: type[Asked]) -> Asked:
             raise NotJson("not-json", f"the body must be {JSON}", hint=f"send `Content-Type: {JSON}`")
         if request.query_string:
             raise BadInput("bad-request", "a POST takes no query", hint="put every field in the body")
-        return msgspec.json.decode(request.get_data(), type=shape)
+        return msgspec.json.decode(request.get_data().removeprefix(BOM_UTF8), type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         part = "query" if issubclass(shape, Query) else "body"
-        fields = ", ".join(f"`{name}`" for name in shape.__struct_encode_fields__) or "no fields"
+        fields = ", ".join(map(_described, msgspec.structs.fields(shape))) or "no fields"
         message = f"bad {part}: {str(error)[:MAX_QUOTED]}"
         raise BadInput("bad-request", message, hint=f"this route takes {fields}") from None
 
@@ -55,6 +56,14 @@ def too_large() -> TooLarge:
         f"the request is larger than {MAX_REQUEST_BYTES:,} bytes",
         hint="propose a larger spec with `loopyd evolve propose <loop> <file>`",
     )
+
+
+def _described(field: msgspec.structs.FieldInfo) -> str:
+    kinds = (field.type, *get_args(field.type))
+    choices = " or ".join(
+        choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)
+    )
+    return f"`{field.encode_name}` ({choices})" if choices else f"`{field.encode_name}`"
 
 
 def _foreign() -> Forbidden:

@@ -129,6 +129,24 @@ def test_a_post_is_json(shared, content_type, status):
     assert shared.send("POST", CANDIDATES, {"yaml": ""}, {"Content-Type": content_type}).status == status
 
 
+def test_a_body_may_start_with_a_byte_order_mark(shared):
+    assert shared.send("POST", CANDIDATES, b'\xef\xbb\xbf{"yaml": ""}').status == 201
+
+
+def test_a_wrong_choice_is_answered_with_the_right_ones(shared):
+    action = shared.send("POST", f"{CANDIDATES}/any/actions", {"action": "approve", "reason": "fine"})
+    assert "`action` (activate or reject)" in action.json["hint"]
+    assert "`status` (candidate or " in shared.send("GET", f"{CANDIDATES}?status=pending").json["hint"]
+
+
+@pytest.mark.parametrize(
+    ("path", "kind"), [("/nothing", "text/html"), ("/api/v1/nothing", "application/json")]
+)
+def test_a_browser_at_a_wrong_address_gets_the_page_except_in_the_api(shared, path, kind):
+    reply = shared.send("GET", path, headers={"Accept": "text/html"})
+    assert (reply.status, reply.headers["Content-Type"].partition(";")[0]) == (404, kind)
+
+
 def test_unknown_paths_and_methods_get_json(shared):
     for path in (
         "/api/v1/nothing",

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.api.client import named_token
 from tests.web.steps import LOOP_PAGE, button, link, retype, review, sign
-from tests.world import BROKEN, COSTLIER, HARMLESS, LOOP, TIGHTER
+from tests.world import BROKEN, COSTLIER, HARMLESS, LOOP, TIGHTER, dead_pid
 
 
 def test_a_change_is_proposed_waived_activated_and_rolled_back(world, page):
@@ -59,6 +59,7 @@ def test_a_fatal_candidate_can_only_be_rejected_and_that_by_keyboard(world, page
     candidate = world.propose(BROKEN)
     review(page, candidate)
     expect(page.get_by_text("Blocked by 1 fatal gate")).to_be_visible()
+    expect(page.get_by_text("A decision takes your name and a reason")).to_be_visible()
     link(page, "Go to the decision").press("Enter")
     for words in ("alice", "it does not validate"):
         page.keyboard.press("Tab")
@@ -108,6 +109,21 @@ def test_a_rollback_never_undoes_a_revision_that_was_not_previewed(world, page):
     assert world.loop()["active"] == newer
 
 
+def test_a_rollback_that_a_run_holds_up_goes_ahead_once_it_ends(world, page):
+    world.activate(HARMLESS)
+    world.claim(os.getpid())
+    page.goto(LOOP_PAGE)
+    button(page, "Roll back…").click()
+    sign(page, "bob", "back")
+    expect(page.get_by_role("dialog")).to_contain_text("nightly-7")
+    expect(button(page, "Roll back")).to_be_disabled()
+    world.claim(dead_pid())
+    button(page, "Roll back").click()
+    expect(page.locator(".candidate-row .state")).to_have_text("Rolled back")
+    expect(page.get_by_role("main")).to_be_focused()
+    assert "refused" not in world.types()
+
+
 def test_outcomes_stand_beside_the_way_back_to_an_earlier_revision(world, page):
     world.activate(HARMLESS)
     world.activate(TIGHTER)
@@ -120,6 +136,7 @@ def test_outcomes_stand_beside_the_way_back_to_an_earlier_revision(world, page):
     sign(page, "bob", "start again")
     button(page, "Roll back").click()
     expect(page.get_by_role("row", name="Original spec")).to_contain_text("Installed")
+    expect(page.locator(".revisions .state")).to_have_text(["Rolled back"] * 2)
 
 
 def test_a_hand_edit_is_adopted_then_restored(world, page):

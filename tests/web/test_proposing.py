@@ -27,6 +27,8 @@ def test_a_problem_is_shown_at_its_line_and_the_draft_outlives_other_changes(wor
     assert "HEREslep" in editor(page).input_value()
     button(page, "Start over").click()
     expect(editor(page)).to_have_value(world.source().read_text())
+    button(page, "Bring back my draft").click()
+    assert "HEREslep" in editor(page).input_value()
     assert len(world.statuses()) == 1
 
 

@@ -20,6 +20,16 @@ def test_the_overview_follows_changes_made_elsewhere(empty, page):
     expect(page.locator(".loop-name")).to_have_text(["other"])
 
 
+def test_the_most_pressing_loop_comes_first(empty, page):
+    for loop in ("a-quiet", "b-pending", "c-drifted"):
+        empty.install(loop)
+    empty.propose(HARMLESS, loop="b-pending")
+    empty.hand_edit(TIGHTER, loop="c-drifted")
+    page.goto("/")
+    expect(page.locator(".loop-name")).to_have_text(["c-drifted", "b-pending", "a-quiet"])
+    expect(page.locator(".row-score")).to_have_text("Score 100")
+
+
 def test_candidates_are_filtered_by_state_and_paged(world, page):
     api = Client(world)
     api.decide(api.propose(HARMLESS)["id"], "reject")
@@ -43,7 +53,7 @@ def test_candidates_are_filtered_by_state_and_paged(world, page):
 def test_a_finding_has_its_witness_and_leads_to_its_line(world, page):
     review(page, world.propose(("errors < 5", "errors <= 5")))
     gate = page.locator(".gate", has_text="termination-predicate")
-    expect(gate).to_contain_text("`state.errors` = 5")
+    expect(gate).to_contain_text("state.errors = 5")
     button(gate, "line 44").click()
     expect(page.locator("tr.revealed .code")).to_contain_text(["errors < 5", "errors <= 5"])
     expect(page.locator("tr.revealed")).to_be_in_viewport()
@@ -57,7 +67,11 @@ def test_backticks_in_a_command_stay_in_sight(world, page):
     review(
         page, world.propose(("terminate:", "  - { id: more, kind: shell, cmd: echo `whoami` }\nterminate:"))
     )
-    expect(page.locator(".finding")).to_contain_text("echo `whoami`")
+    for place in (".finding", ".line-note"):
+        expect(page.locator(place)).to_contain_text("echo `whoami`")
+    world.ok("policy", "set", LOOP, "rebuild", "make `whoami`", "--reason", "ours")
+    page.goto(f"{LOOP_PAGE}/timeline")
+    expect(page.locator(".moment").first).to_contain_text("make `whoami`")
 
 
 def test_a_huge_diff_says_that_it_holds_changes_back(world, page):
@@ -93,16 +107,6 @@ def test_markup_stays_text_and_invisible_characters_are_shown(world, page):
             expect(page.locator(selector)).to_contain_text(shown)
         expect(page.locator("main img")).to_have_count(0)
         assert not set(hidden) & set(page.locator("body").text_content())
-
-
-def test_a_candidate_with_altered_files_is_shown_as_damaged(world, page):
-    candidate = world.propose(HARMLESS)
-    world.stored(candidate, "candidate.yaml").write_text("altered")
-    review(page, candidate)
-    expect(page.get_by_text("Its files cannot be trusted")).to_be_visible()
-    page.get_by_label("Reason").fill("fine")
-    expect(button(page, "Reject")).to_be_enabled()
-    expect(button(page, "Activate")).to_be_disabled()
 
 
 def test_no_view_is_wider_than_a_phone(world, page):

@@ -35,6 +35,9 @@ export function fill(parent, ...children) {
   }
 }
 
+/** For when the focused control is about to go: the keyboard carries on from the top of the view. */
+export const focusMain = () => document.getElementById("main").focus({ preventScroll: true });
+
 const isPresent = (value) => value !== undefined && value !== null && value !== false;
 const keyOf = (element) => element.dataset.key ?? element.getAttribute("href") ?? element.textContent;
 

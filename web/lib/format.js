@@ -22,8 +22,8 @@ export const dollars = new Intl.NumberFormat("en", {
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 export const capitalized = (text) => text.replace(/^[a-z]/, (first) => first.toUpperCase());
 
-/** A candidate by the hash in its id; any other name as it is. */
-export const shortId = (id) => id.replace(/^candidate-\d+-/, "");
+/** Names a candidate by the hash in its id. */
+export const shortId = (id) => id.replace(/\bcandidate-\d+-/, "");
 export const shortHash = (hash) => hash.slice(0, 10);
 export const person = (name) => h("bdi.person", name);
 
@@ -46,14 +46,8 @@ function ageText(at) {
   return unit ? relative.format(Math.trunc(seconds / size), unit) : "just now";
 }
 
-const withCode = (message, inside) =>
-  message.split(CODE_SPAN).map((piece, index) => (index % 2 ? h("code", inside(piece)) : piece));
-
 /** A message with `code` in it. */
-export const prose = (message) => withCode(message, (code) => code);
-
-/** The same for one that may hold a spec's text, where a backtick can run a command and must stay in sight. */
-export const quoting = (message) =>
-  withCode(message, (code) => [h("span.muted", "`"), code, h("span.muted", "`")]);
+export const prose = (message) =>
+  message.split(CODE_SPAN).map((piece, index) => (index % 2 ? h("code", piece) : piece));
 
 export const sentence = (message) => prose(capitalized(message) + (/[.?!]$/.test(message) ? "" : "."));

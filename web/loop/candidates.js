@@ -8,7 +8,7 @@ import { STATES } from "../parts/badges.js";
 import { candidateRow } from "../parts/candidate-row.js";
 import { pager } from "../parts/cards.js";
 import { empty } from "../parts/states.js";
-import { outcomesCard } from "./installed.js";
+import { outcomesCard } from "./outcomes-card.js";
 import { policyCard } from "./policy.js";
 
 const PAGE = 20;

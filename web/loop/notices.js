@@ -58,11 +58,11 @@ export function loopNotices(loopId) {
           "layers",
           "Its history is not imported yet",
           sentence(
-            "Loopy's own operator changed this loop. Run `loopyd audit import` before changing it here",
+            "Loopy's own operator changed this loop. Run `loopyd audit import`, and its candidates and decisions appear here",
           ),
         ),
       running &&
-        notice("good", "play", "Running now", [
+        notice("accent", "play", "Running now", [
           h("code", running.runId),
           ` (pid ${running.pid}) holds the loop. Activation and rollback are refused until it ends.`,
         ]),

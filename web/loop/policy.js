@@ -5,13 +5,14 @@ import { prose } from "../lib/format.js";
 import { card, facts } from "../parts/cards.js";
 
 export function policyCard({ policy, target, schedulerAuthority }) {
+  const rebuilds = policy.rebuild !== "none";
   return card(
     "Policy",
     null,
     facts(
       ["Second person", policy.secondPerson ? "Required" : "Not required"],
-      ["Rebuild", h("code", policy.rebuild ?? "loopc reprint")],
-      ["Rebuild time limit", `${policy.rebuildTimeout} s`],
+      ["Rebuild, if compiled", rebuilds ? h("code", policy.rebuild ?? "loopc reprint") : "Never"],
+      rebuilds && ["Rebuild time limit", `${policy.rebuildTimeout} s`],
       ["Target", target],
       ["Started by", schedulerAuthority === "operator" ? "Loopy's scheduler" : "The host"],
     ),

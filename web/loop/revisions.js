@@ -5,7 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { age, count, dollars, number } from "../lib/format.js";
 import { compareUrl } from "../lib/router.js";
 import { may } from "../lib/session.js";
-import { badge, revisionLink } from "../parts/badges.js";
+import { badge, revisionLink, stateBadge } from "../parts/badges.js";
 import { card, table } from "../parts/cards.js";
 import { errorNote, loading } from "../parts/states.js";
 import { legend, outcomeBar, outcomesFeed } from "./outcomes.js";
@@ -26,7 +26,7 @@ export function revisionsTab(loopId) {
   const body = h("div.revisions", loading("Reading the runs…"));
   let loop;
   let outcomes;
-  let superseded;
+  let statuses;
   let limit = PAGE;
   const feed = outcomesFeed(
     loopId,
@@ -39,30 +39,37 @@ export function revisionsTab(loopId) {
 
   function row(revision) {
     const name = revision.revision;
-    const reachable = loop.active && loop.installed && (name === "original" || superseded.has(name));
+    const status = !revision.active && statuses.get(name);
+    const reachable = loop.active && loop.installed && (name === "original" || status === "superseded");
     return [
       [
-        h("div.chart-label", revisionLink(loopId, name), revision.active && badge("good", null, "Installed")),
-        h("div.row-meta", "Live from ", age(revision.firstLiveAt)),
+        h(
+          "div.chart-label",
+          revisionLink(loopId, name),
+          revision.active && badge("good", null, "Installed"),
+          status && stateBadge(status),
+        ),
+        h("div.row-meta", "First installed ", age(revision.firstLiveAt)),
       ],
       ...measures(revision),
       !revision.active &&
         h(
           "div.actions",
-          h("a.button.quiet", { href: compareUrl(loopId, name, "installed") }, "Compare"),
+          h("a.button", { href: compareUrl(loopId, name, "installed") }, "Compare"),
           reachable && may("approver") && rollbackButton(loop, name, "Roll back to this…"),
         ),
     ];
   }
 
-  const loadSuperseded = async () => {
-    const { candidates } = await get(`${evolutionApi(loopId)}/candidates`, { status: "superseded", limit });
-    superseded = new Set(candidates.map(({ id }) => id));
-  };
+  async function loadStatuses() {
+    const inState = (status) => get(`${evolutionApi(loopId)}/candidates`, { status, limit });
+    const pages = await Promise.all(["superseded", "rolled-back"].map(inState));
+    statuses = new Map(pages.flatMap(({ candidates }) => candidates.map(({ id, status }) => [id, status])));
+  }
 
   function showMore() {
     limit += PAGE;
-    loadSuperseded().finally(render);
+    loadStatuses().finally(render);
   }
 
   function render() {
@@ -83,7 +90,7 @@ export function revisionsTab(loopId) {
     tick: feed.tick,
     async update(fresh) {
       loop = fresh;
-      await loadSuperseded();
+      await loadStatuses();
       feed.update(loop);
       render();
     },

@@ -1,12 +1,11 @@
 // A rollback: first what it would restore, from a dry run, then the decision.
 
 import { evolutionApi, get, post } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { count, sentence, shortHash, shortId } from "../lib/format.js";
-import { openDialog } from "../parts/dialog.js";
-import { attempts, clear, field, isFilled, nameInput, reasonInput } from "../parts/forms.js";
+import { openDecision } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
-import { errorNote, loading, notice } from "../parts/states.js";
+import { errorNote, notice } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
 import { difference } from "../review/difference.js";
 
@@ -17,42 +16,13 @@ export function rollbackButton(loop, to, words = "Roll back…") {
   return h("button", { type: "button", "data-key": key, onclick }, icon("undo"), words);
 }
 
-async function openRollback(loop, to) {
+function openRollback(loop, to) {
   const api = evolutionApi(loop.id);
   // Naming the revision that was seen keeps two people from undoing one each.
   const target = { to, expected: loop.active };
-  const preview = h("div.stack", loading());
-  const [name, reason] = [nameInput(), reasonInput(`rollback ${loop.id}`)];
-  const { errors, button } = attempts();
   let previewed = false;
 
-  const confirm = button("button.danger", "Roll back", async () => {
-    const done = await post(`${api}/rollback`, { ...target, actor: name.value, reason: reason.value });
-    clear(reason);
-    close();
-    toast(`Rolled back to ${named(done.active)}`, done.notices);
-  });
-  function sync() {
-    confirm.disabled = !(previewed && isFilled(name) && isFilled(reason));
-  }
-  const close = openDialog(
-    `Roll back ${loop.id}`,
-    preview,
-    h(
-      "div.stack.tight",
-      { oninput: sync },
-      h("div.signature", field("Your name", name), field("Reason", reason)),
-      errors,
-      h(
-        "div.actions",
-        h("p.hint", "The earlier spec comes back byte for byte. Journals stay as they are."),
-        confirm,
-      ),
-    ),
-  );
-  sync();
-
-  try {
+  async function preview() {
     const plan = await post(`${api}/rollback`, { ...target, reason: "preview", dryRun: true });
     previewed = true;
     // A damaged copy of what is being undone cannot be compared, and must not block the way back.
@@ -61,11 +31,24 @@ async function openRollback(loop, to) {
         found.candidateSpecHash === plan.specHash ? difference(found, ["Now", "After the rollback"]) : null,
       errorNote,
     );
-    fill(preview, summary(loop, plan), compared);
-  } catch (error) {
-    fill(preview, errorNote(error));
+    return [summary(loop, plan), compared];
   }
-  sync();
+  const confirm = {
+    selector: "button.danger",
+    words: "Roll back",
+    needsReason: true,
+    allowed: () => previewed,
+    async run(signature) {
+      const done = await post(`${api}/rollback`, { ...target, ...signature });
+      toast(`Rolled back to ${named(done.active)}`, done.notices);
+    },
+  };
+  openDecision({
+    title: `Roll back ${loop.id}`,
+    advice: "The earlier spec comes back byte for byte. Journals stay as they are.",
+    preview,
+    actions: [confirm],
+  });
 }
 
 const named = (id) => (id ? `revision ${shortId(id)}` : "the original spec");

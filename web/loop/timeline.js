@@ -2,10 +2,11 @@
 
 import { evolutionApi, get, query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { age, person, prose } from "../lib/format.js";
+import { age, capitalized, person, prose, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { revisionLink } from "../parts/badges.js";
 import { pager } from "../parts/cards.js";
+import { decisionNote } from "../parts/decision-note.js";
 import { icon } from "../parts/icons.js";
 import { empty } from "../parts/states.js";
 
@@ -18,7 +19,7 @@ const KINDS = {
   "rolled-back": ["rolled back", "violet", "undo"],
   unwound: ["also rolled back", "violet", "undo"],
   restored: ["restored the recorded revision", "violet", "undo"],
-  refused: ["was refused", "warn", "blocked"],
+  refused: ["had a request refused", "warn", "blocked"],
   failed: ["began a change that failed", "bad", "warning"],
   abandoned: ["began a change that was abandoned", "bad", "warning"],
   recovered: ["recovered an interrupted change", "warn", "again"],
@@ -29,6 +30,8 @@ const KINDS = {
   "fixture-added": ["added a fixture", "neutral", "plus"],
   "fixture-removed": ["removed a fixture", "neutral", "close"],
 };
+/** These take the candidate as their object. The rest are done for it. */
+const DIRECT = new Set(["activated", "rejected", "rolled-back", "unwound", "redacted"]);
 
 export function timelineTab(loopId, { before }) {
   const [list, below] = [h("ol.timeline"), h("div")];
@@ -54,24 +57,19 @@ function moment({ seq, at, type, loopId, candidate, actor, osUser, surface, reas
     h(`span.moment-icon.${tone}`, icon(symbol)),
     h(
       "div.moment-text",
-      h("p", person(actor), ` ${words}`, candidate && [" ", h("code", revisionLink(loopId, candidate))]),
+      h(
+        "p",
+        person(actor),
+        ` ${words}`,
+        candidate && [DIRECT.has(type) ? " " : " for ", h("code", revisionLink(loopId, candidate))],
+      ),
       decisionNote({ reason, waivers }),
-      detail && type !== "activated" && h("p.muted", prose(detail)),
+      detail && type !== "activated" && h("p.muted", explained(type, detail)),
     ),
-    h(
-      "div.moment-side",
-      age(at),
-      h("div", `#${seq} · ${surface} · `, h("bdi", { title: "OS user" }, osUser)),
-    ),
+    h("div.moment-side", age(at), h("div", `Event ${seq} · via ${surface} · OS user `, h("bdi", osUser))),
   );
 }
 
-export const decisionNote = ({ reason, waivers = [] }) => [
-  reason && h("blockquote", reason),
-  waivers.length > 0 &&
-    h(
-      "p.waived",
-      "Waived",
-      waivers.map((id) => h("code", id)),
-    ),
-];
+/** A policy or a fixture is in its author's words, and those are shown exactly. */
+const explained = (type, detail) =>
+  /^(policy|fixture)-/.test(type) ? detail : prose(capitalized(shortId(detail)));

@@ -23,9 +23,11 @@ export function stateBadge(status) {
 
 export const staleBadge = () => badge("neutral", "stale", "Stale");
 
-export function gatesBadge({ fatalGates, requiredWaivers, damaged }) {
+export function gatesBadge({ fatalGates, requiredWaivers, damaged, stale, redacted }) {
   if (damaged) return badge("bad", "blocked", "Damaged");
   if (fatalGates.length) return badge("bad", "blocked", "Fatal");
+  if (redacted) return badge("neutral", "lock", "Redacted");
+  if (stale) return null; // Its gates were raised against another base.
   if (requiredWaivers.length) return badge("warn", "warning", count(requiredWaivers.length, "waiver"));
   return badge("good", "check", "No gates");
 }

@@ -20,7 +20,7 @@ export function candidateRow(candidate) {
       candidate.adopted && badge("neutral", "pencil", "Hand edit"),
       candidate.stale && staleBadge(),
       gatesBadge(candidate),
-      h("span.row-score", { title: "Score" }, scoreMovement(candidate)),
+      h("span.row-score", h("span.row-meta", "Score "), scoreMovement(candidate)),
     ),
   );
 }

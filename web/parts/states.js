@@ -37,7 +37,7 @@ export const errorNote = (error) =>
 
 function explained({ message, hint, details }) {
   return [
-    h("p.cause", sentence(message)),
+    h("p", sentence(message)),
     hint && h("p", sentence(hint)),
     details?.length > 0 && h("pre.output", details.join("\n")),
   ];

@@ -10,6 +10,7 @@ import { gatesVerdict } from "../review/verdict.js";
 import { requireSendable } from "./limits.js";
 
 const PAUSE_MS = 350;
+const RETRY_MS = 1000;
 
 export function draftCheck(loopId, editor, currentYaml) {
   const summary = h("div", { role: "status" });
@@ -52,7 +53,9 @@ export function draftCheck(loopId, editor, currentYaml) {
         found,
       ];
     } catch (error) {
-      return [errorNote(error.offline ? { message: "the draft could not be checked" } : error)];
+      if (!error.offline && error.status !== 401) return [errorNote(error)];
+      if (summary.isConnected) timer = setTimeout(run, RETRY_MS);
+      return [notice("neutral", "offline", "Not checked yet", "It will be, once the server answers.")];
     }
   }
 

@@ -1,7 +1,7 @@
 // The decision, beside the evidence. Its fields are built once, so an update never disturbs typing.
 
 import { candidateApi, post } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { fill, focusMain, h } from "../lib/dom.js";
 import { sentence, shortId } from "../lib/format.js";
 import { candidateUrl, loopUrl, navigate } from "../lib/router.js";
 import { may, session } from "../lib/session.js";
@@ -31,7 +31,7 @@ export function decisionPanel({ id, loopId, requiredWaivers, fatalGates }) {
   function finish(verb, { notices }) {
     clear(reason, waivers.input);
     sync();
-    document.getElementById("main").focus({ preventScroll: true });
+    focusMain();
     toast(`${verb} ${shortId(id)}`, notices);
   }
   const activate = button("button.primary", "Activate", async () =>
@@ -50,10 +50,10 @@ export function decisionPanel({ id, loopId, requiredWaivers, fatalGates }) {
 
   function sync() {
     const unsigned = !(isFilled(name) && isFilled(reason)) && "A decision takes your name and a reason.";
-    const why = obstacle(candidate, loop, name.value) || waivers.mismatch() || unsigned;
-    activate.disabled = rehearse.disabled = Boolean(why);
+    const why = obstacle(candidate, loop, name.value) || waivers.mismatch();
+    activate.disabled = rehearse.disabled = Boolean(why || unsigned);
     reject.disabled = Boolean(unsigned);
-    fill(hint, why);
+    fill(hint, [why, unsigned].filter(Boolean).join(" "));
     fill(rehearsal);
   }
 
@@ -83,7 +83,10 @@ export function decisionPanel({ id, loopId, requiredWaivers, fatalGates }) {
       pending &&
         !may("approver") &&
         h("p.muted", `Your token has the ${session.role} role. Deciding takes an approver's.`),
-      reusable && outdated && button("button", [icon("again"), "Propose afresh"], proposeAfresh),
+      reusable &&
+        outdated &&
+        !loop.drifted &&
+        button("button", [icon("again"), "Propose afresh"], proposeAfresh),
       reusable &&
         h(
           "a.button",

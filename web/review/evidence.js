@@ -1,7 +1,7 @@
 // The fixtures that were replayed, and the summaries of the runs that the comparator saw.
 
 import { h } from "../lib/dom.js";
-import { age, capitalized, count, dollars, number, quoting } from "../lib/format.js";
+import { age, capitalized, count, dollars, number, prose } from "../lib/format.js";
 import { badge } from "../parts/badges.js";
 import { card, table } from "../parts/cards.js";
 
@@ -12,22 +12,20 @@ const RUN_BADGES = {
 };
 
 export function fixturesCard({ fixtures }) {
-  if (fixtures.length === 0) {
-    return card("Fixtures", "None were replayed", null);
-  }
+  if (fixtures.length === 0) return card("Fixtures", "None were replayed");
   const row = ({ name, passed, detail }) =>
     h(
       "li.fixture",
       passed ? badge("good", "check", "Passed") : badge("bad", "close", "Failed"),
       h("span.mono", name),
-      detail && h("span.muted", quoting(detail)),
+      detail && h("span.muted", prose(detail)),
     );
   const passed = fixtures.filter((fixture) => fixture.passed).length;
   return card("Fixtures", `${passed} of ${fixtures.length} passed`, h("ul.rows", fixtures.map(row)));
 }
 
 export function runsCard({ recentRuns, totalRuns, unfinished }) {
-  if (recentRuns.length === 0) return card("Recent runs", "None when this was proposed", null);
+  if (recentRuns.length === 0) return card("Recent runs", "None when this was proposed");
   const counts = [
     `${recentRuns.length} of ${count(totalRuns, "run")} when this was proposed`,
     unfinished &&

@@ -1,11 +1,11 @@
 // The gates that a change raised, with their findings and witnesses.
 
 import { h } from "../lib/dom.js";
-import { capitalized, count, prose, quoting, sentence } from "../lib/format.js";
+import { capitalized, count, prose, sentence } from "../lib/format.js";
 import { gateUrl } from "../lib/router.js";
 import { severityBadge, tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
-import { detail, isLongMove, wasAndBecomes } from "./details.js";
+import { detail, isLongMove, quoting, wasAndBecomes } from "./details.js";
 
 /** `link(place)` makes the way to a finding's line, and `label(severity)` a gate's badge. */
 export function gatesCard(gates, link, { title = "Gates", label = severityBadge } = {}) {
@@ -51,11 +51,11 @@ function finding(found, link) {
     "li.finding",
     h(
       "div.located",
-      h("div", path && h("span.path-name", path), !stacked && h("span", quoting(message))),
+      h("div", path && h("span.path-name", path), !stacked && h("span", quoting(message, found))),
       link(found),
     ),
     (isUnsaid(before) || isUnsaid(after)) && wasAndBecomes(before, after),
-    witness && !message.includes(witness) && detail("Witness", quoting(witness)),
+    witness && !message.includes(witness) && detail("Witness", quoting(witness, found)),
     help && h("p.hint", sentence(help)),
   );
 }

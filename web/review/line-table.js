@@ -1,8 +1,9 @@
 // Draws rows of lines, with findings under them, and folds the rows that are not open.
 
 import { h } from "../lib/dom.js";
-import { count, number, quoting } from "../lib/format.js";
+import { count, number } from "../lib/format.js";
 import { icon } from "../parts/icons.js";
+import { quoting } from "./details.js";
 import { codeCell, numberCell } from "./lines.js";
 import { isChanged } from "./rows.js";
 
@@ -108,6 +109,6 @@ function note({ gate, finding }) {
   return h(
     `div.${fatal ? "bad" : "warn"}`,
     icon(fatal ? "blocked" : "warning"),
-    h("span", h("strong.mono", gate.code), " ", quoting(finding.witness ?? finding.message)),
+    h("span", h("strong.mono", gate.code), " ", quoting(finding.witness ?? finding.message, finding)),
   );
 }

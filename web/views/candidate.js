@@ -4,8 +4,8 @@ import { candidateApi, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { age, person, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
-import { outcomesCard } from "../loop/installed.js";
 import { loopNotices } from "../loop/notices.js";
+import { outcomesCard } from "../loop/outcomes-card.js";
 import { watchLoop } from "../loop/watch.js";
 import { badge, staleBadge, stateBadge } from "../parts/badges.js";
 import { copyButton } from "../parts/cards.js";
@@ -46,12 +46,12 @@ export function candidateView(loopId, name) {
       panel = decisionPanel(candidate);
       aside.append(outcomes.element, panel.element);
     }
+    fill(heading, title(candidate));
     fill(
-      heading,
-      title(candidate),
+      verdicts,
+      verdict(candidate, loop),
       candidate.status === "candidate" && h("a.button.shortcut", { href: "#decision" }, "Go to the decision"),
     );
-    fill(verdicts, verdict(candidate));
     notices.update(loop);
     panel.update(candidate, loop);
     outcomes.update(loop);

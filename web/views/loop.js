@@ -20,6 +20,7 @@ export function loopView(loopId, tabs, current, parameters) {
       h("div", h("h1", loop.id), h("p.muted.path", loop.path)),
       may("proposer") &&
         loop.installed &&
+        !loop.needsImport &&
         h("a.button.primary", { href: loopUrl(loopId, "propose") }, icon("plus"), "Propose a change"),
     );
     const link = ({ path, label }) =>
@@ -27,11 +28,13 @@ export function loopView(loopId, tabs, current, parameters) {
         "a",
         { href: loopUrl(loopId, path), "aria-current": path === current.path && "page" },
         label,
-        path === "" && loop.pending > 0 && tally(loop.pending),
+        path === "" && loop.pending > 0 && h("span", { title: "To review" }, tally(loop.pending)),
       );
     fill(links, tabs.map(link));
     notices.update(loop);
-    await tab.update(loop);
+    // Until then, the record knows nothing true of its candidates or revisions.
+    links.hidden = tab.element.hidden = Boolean(loop.needsImport);
+    if (!loop.needsImport) await tab.update(loop);
   });
   return {
     title: `${loopId} · ${current.label}`,
@@ -39,7 +42,7 @@ export function loopView(loopId, tabs, current, parameters) {
     element: h("div.stack", heading, notices.element, links, tab.element),
     async refresh() {
       await watch();
-      tab.tick?.();
+      if (!tab.element.hidden) tab.tick?.();
     },
   };
 }

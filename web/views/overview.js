@@ -1,17 +1,15 @@
-// Every loop, those that need attention first.
+// Every loop, the most pressing first.
 
-import { evolutionApi, get, query } from "../lib/api.js";
+import { evolutionApi, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { count, number, sentence, shortId } from "../lib/format.js";
-import { loopUrl } from "../lib/router.js";
-import { attention } from "../loop/attention.js";
-import { candidateRow } from "../parts/candidate-row.js";
+import { count, number, sentence } from "../lib/format.js";
+import { loopRow, urgency } from "../loop/row.js";
 import { card } from "../parts/cards.js";
 import { icon } from "../parts/icons.js";
 import { empty } from "../parts/states.js";
 
 const PAGE = 50;
-const PREVIEWED_LOOPS = 4;
+const PREVIEWED_LOOPS = 6;
 const PREVIEWED_CANDIDATES = 3;
 const TILES = [
   { label: "To review", tone: "accent", symbol: "pending", amount: (loop) => loop.pending },
@@ -55,15 +53,17 @@ export function overview() {
     render();
   }
 
+  function matching() {
+    const wanted = search.value.trim().toLowerCase();
+    return loops.filter((loop) => loop.id.toLowerCase().includes(wanted) && chosen?.amount(loop) !== 0);
+  }
+
   function render() {
     search.hidden = tiles.hidden = loops.length === 0;
     fill(total, loops.length > 0 && `${count(loops.length, "loop")} under guard`);
     fill(tiles, TILES.map(tile));
-    const wanted = search.value.trim().toLowerCase();
-    const matches = loops.filter(
-      (loop) => loop.id.toLowerCase().includes(wanted) && chosen?.amount(loop) !== 0,
-    );
-    const shown = [...matches.filter(needsAttention), ...matches.filter(isQuiet)].slice(0, limit);
+    const matches = matching();
+    const shown = matches.slice(0, limit);
     const group = (title, members) =>
       members.length > 0 &&
       card(
@@ -71,15 +71,18 @@ export function overview() {
         null,
         h(
           "ul.rows",
-          members.map((loop) => loopRow(loop, previews)),
+          members.map((loop) => loopRow(loop, previews.get(loop.id))),
         ),
       );
     fill(
       lists,
       loops.length === 0 && noLoops(),
       loops.length > 0 && matches.length === 0 && h("div.card", empty("info", "No loop matches")),
-      group("Needs attention", shown.filter(needsAttention)),
-      group("Nothing to do", shown.filter(isQuiet)),
+      group("Needs attention", shown.filter(urgency)),
+      group(
+        "Nothing to do",
+        shown.filter((loop) => !urgency(loop)),
+      ),
       matches.length > limit && h("button", { type: "button", onclick: showMore }, "Show more loops"),
     );
   }
@@ -88,53 +91,21 @@ export function overview() {
     title: "Loops",
     element: h("div.stack", h("header.heading", h("div", h("h1", "Loops"), total), search), tiles, lists),
     async refresh() {
-      ({ loops } = await get("/loops"));
-      const waiting = loops.filter((loop) => loop.pending).slice(0, PREVIEWED_LOOPS);
+      loops = (await get("/loops")).loops.sort((one, other) => urgency(other) - urgency(one));
+      const waiting = matching()
+        .filter((loop) => loop.pending)
+        .slice(0, PREVIEWED_LOOPS);
       previews = new Map(await Promise.all(waiting.map(newestPending)));
       render();
     },
   };
 }
 
-const needsAttention = (loop) => attention({ ...loop, running: null }).length > 0;
-const isQuiet = (loop) => !needsAttention(loop);
-
 /** A preview is a convenience: one loop's trouble must not take the overview down. */
 async function newestPending({ id }) {
   const asked = { status: "candidate", limit: PREVIEWED_CANDIDATES };
   const { candidates = [] } = await get(`${evolutionApi(id)}/candidates`, asked).catch(() => ({}));
   return [id, candidates.filter((candidate) => !candidate.stale)];
-}
-
-function loopRow(loop, previews) {
-  const pending = previews.get(loop.id) ?? [];
-  const revision = loop.active ? ["Revision ", h("span.mono", shortId(loop.active))] : "Original spec";
-  return h(
-    "li",
-    h(
-      "div.row",
-      h(
-        "div.row-main",
-        h("a.row-title.loop-name", { href: loopUrl(loop.id) }, loop.id),
-        h("div.row-meta", revision, " · ", loop.path),
-      ),
-      h("div.row-side", attention(loop)),
-    ),
-    pending.length > 0 &&
-      h(
-        "ul.rows.nested",
-        pending.map(candidateRow),
-        loop.pending > pending.length &&
-          h(
-            "li.more",
-            h(
-              "a",
-              { href: loopUrl(loop.id) + query({ status: "candidate" }) },
-              `${number(loop.pending - pending.length)} more to review`,
-            ),
-          ),
-      ),
-  );
 }
 
 function noLoops() {

@@ -25,9 +25,14 @@ export function proposeView(loopId, from) {
   const key = `spec ${loopId} ${from}`;
   /** `{ label, original, installedHash }`: where the text came from, and what was installed at the time. */
   let origin;
+  /** The draft that a file or a fresh start took the place of, until the new one is edited. */
+  let replaced;
   let loop;
   let name;
-  const sheet = editor(changed);
+  const sheet = editor(() => {
+    replaced = null;
+    changed();
+  });
   const yaml = () => asSaved(sheet.text, origin.original);
   const check = draftCheck(loopId, sheet, yaml);
   const notices = loopNotices(loopId);
@@ -35,9 +40,16 @@ export function proposeView(loopId, from) {
   const [loads, proposal] = [attempts(), attempts()];
 
   function start(original, words) {
+    if (origin && !isUntouched()) replaced = { origin, text: sheet.text };
     origin = { label: words, original, installedHash: loop.specHash };
     sheet.text = forEditing(original);
     changed();
+  }
+  function bringBack() {
+    ({ origin, text: sheet.text } = replaced);
+    replaced = null;
+    changed();
+    sheet.goTo(1);
   }
   async function startFrom(revision) {
     const source = await get(`${api}/revisions/${encodeURIComponent(revision)}`);
@@ -46,10 +58,11 @@ export function proposeView(loopId, from) {
   const load = (file) =>
     file && loads.run(choose, async () => start(await readSpecFile(loopId, file), file.name));
 
+  const isUntouched = () => origin.label === INSTALLED && yaml() === origin.original;
+
   function changed() {
     // An untouched copy is no draft: next time, the page starts from what is installed then.
-    const untouched = origin.label === INSTALLED && yaml() === origin.original;
-    if (untouched) drafts.forget(key);
+    if (isUntouched()) drafts.forget(key);
     else drafts.keep(key, { origin, text: sheet.text });
     check.schedule();
     sync();
@@ -59,6 +72,7 @@ export function proposeView(loopId, from) {
     const kept = unseenTraits(origin.original);
     const overtaken = "It is compared with the new one, so make sure that it does not undo that change.";
     submit.disabled = !(may("proposer") && isFilled(name) && sheet.text.trim());
+    undo.hidden = !replaced;
     fill(label, origin.label);
     fill(traits, kept.length > 0 && h("p.hint", `The file keeps ${kept.join(" and ")}.`));
     fill(
@@ -86,6 +100,7 @@ export function proposeView(loopId, from) {
     "Choose a file",
   );
   const reset = loads.button("button.small", [icon("undo"), "Start over"], () => startFrom("installed"));
+  const undo = h("button.small.quiet", { type: "button", onclick: bringBack }, "Bring back my draft");
   const submit = proposal.button("button.primary", "Propose", async () => {
     const { candidate } = await post(
       `${api}/candidates`,
@@ -131,7 +146,7 @@ export function proposeView(loopId, from) {
       moved,
       h(
         "div.columns.wide-aside",
-        h("div.stack", loads.errors, card(label, [choose, reset, picker], sheet.element, traits)),
+        h("div.stack", loads.errors, card(label, [undo, choose, reset, picker], sheet.element, traits)),
         h(
           "aside.stack.sticky",
           check.summary,

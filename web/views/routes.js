@@ -24,12 +24,14 @@ const TABS = [
 export function viewAt({ pathname, searchParams }) {
   // Ids are plain ASCII, so a part that would need decoding names nothing either way.
   const [, root, loopId, page = "", candidateId] = pathname.split("/");
-  const tab = TABS.find(({ path }) => path === page);
-  if (root === "") return overview();
+  const tab = TABS.find(({ path }) => path === (page === "candidates" ? "" : page));
+  if (root === "" || (root === "loops" && !loopId)) return overview();
   if (root === "gates") return gatesView();
-  if (loopId && page === "candidates" && candidateId) return candidateView(loopId, candidateId);
-  if (loopId && page === "propose") return proposeView(loopId, searchParams.get("from"));
-  if (loopId && tab) return loopView(loopId, TABS, tab, Object.fromEntries(searchParams));
+  if (root === "loops") {
+    if (page === "candidates" && candidateId) return candidateView(loopId, candidateId);
+    if (page === "propose") return proposeView(loopId, searchParams.get("from"));
+    if (tab) return loopView(loopId, TABS, tab, Object.fromEntries(searchParams));
+  }
   const missing = new ApiError(404, { error: "there is nothing at this address" });
   return { title: "Not found", element: h("div"), refresh: () => Promise.reject(missing) };
 }

@@ -1,15 +1,16 @@
 // The signed-out state.
 
 import { presentToken } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { attempts, field } from "../parts/forms.js";
-import { empty } from "../parts/states.js";
+import { empty, errorNote } from "../parts/states.js";
 
-export function signIn() {
+export function signIn(cameByWrongLink) {
   const token = h("input", { type: "password", required: true, autocomplete: "off" });
   const submit = h("button.primary", { type: "submit" }, "Sign in");
   const { errors, run } = attempts();
+  fill(errors, cameByWrongLink && errorNote({ message: "the token in that link is not valid here" }));
   function onsubmit(event) {
     event.preventDefault();
     run(submit, async () => {

@@ -1,0 +1,60 @@
+from playwright.sync_api import expect
+
+from tests.corpus import rows
+from tests.service.test_faults import killed_at
+from tests.web.steps import LOOP_PAGE, button, link, review
+from tests.world import BROKEN, HARMLESS, LOOP, TIGHTER
+
+
+def test_a_loop_that_awaits_its_import_says_so_and_then_fills_in(empty, page):
+    for row in rows("loopy-home"):
+        path = empty.folder / row["path"].replace("home/", "state/")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(row["text"].replace("{ROOT}", str(empty.folder)))
+    page.goto("/")
+    expect(page.locator(".row")).to_contain_text("Needs import")
+    expect(page.locator(".row")).not_to_contain_text("Original spec")
+    link(page, "bare-minimum").click()
+    expect(page.get_by_text("Its history is not imported yet")).to_be_visible()
+    expect(link(page, "Propose a change")).to_be_hidden()
+    empty.ok("audit", "import")
+    expect(page.locator(".candidate-row:visible")).to_have_count(6)
+
+
+def test_stale_candidates_claim_no_pass_and_hide_no_fatal_gate(world, page):
+    world.propose(HARMLESS)
+    fatal = world.propose(BROKEN)
+    world.hand_edit(TIGHTER)
+    page.goto(LOOP_PAGE)
+    expect(page.locator(".row-side .badge")).to_have_text(["Stale", "Fatal", "Stale"])
+    review(page, fatal)
+    expect(page.locator(".verdict")).to_contain_text(["Settle the drift first", "Blocked by 1 fatal gate"])
+    expect(button(page, "Propose afresh")).to_be_hidden()
+
+
+def test_an_interrupted_activation_is_the_first_thing_said(world, page):
+    candidate = world.propose(HARMLESS)
+    killed_at(world, "rename", 2, "evolve", "approve", LOOP, candidate, "--reason", "fine")
+    review(page, candidate)
+    expect(page.locator(".verdict").first).to_contain_text("Its activation is unfinished")
+
+
+def test_a_redacted_candidate_is_marked_and_cannot_be_reused(world, page):
+    candidate = world.propose(HARMLESS)
+    world.ok("evolve", "reject", LOOP, candidate, "--reason", "a secret")
+    world.ok("audit", "redact", LOOP, candidate, "--reason", "a secret")
+    page.goto(LOOP_PAGE)
+    expect(page.locator(".row-side .badge")).to_have_text("Redacted")
+    review(page, candidate)
+    expect(page.get_by_text("Its files were redacted")).to_be_visible()
+    expect(button(page, "Propose afresh")).to_be_hidden()
+
+
+def test_a_candidate_with_altered_files_is_shown_as_damaged(world, page):
+    candidate = world.propose(HARMLESS)
+    world.stored(candidate, "candidate.yaml").write_text("altered")
+    review(page, candidate)
+    expect(page.get_by_text("Its files cannot be trusted")).to_be_visible()
+    page.get_by_label("Reason").fill("fine")
+    expect(button(page, "Reject")).to_be_enabled()
+    expect(button(page, "Activate")).to_be_disabled()
