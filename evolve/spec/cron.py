@@ -52,8 +52,13 @@ def _values(item: str, name: str, lowest: int, highest: int) -> range:
     first, last, step = match.groups()
     start = int(first or lowest)
     stop = int(last or (first if first and not step else highest))  # `5/15` runs from 5 to the end
-    if not lowest <= start <= stop <= highest:
-        raise ValueError(f"the {name} {quoted(item)} must run upwards within {lowest}-{highest}")
+    if not (lowest <= start <= highest and lowest <= stop <= highest):
+        raise ValueError(f"the {name} {quoted(item)} is not within {lowest}-{highest}")
+    if start > stop:
+        split = f"{start}-{highest},{lowest}-{stop}"
+        raise ValueError(
+            f"schedulers differ on the {name} {quoted(item)}, which runs backwards: use `{split}`"
+        )
     if step and int(step) == 0:
         raise ValueError(f"the {name} {quoted(item)} has a step of 0")
     return range(start, stop + 1, int(step or 1))

@@ -85,12 +85,17 @@ def parse_save_path(path: str) -> tuple[str, ...] | None:
 
 def saved_value(result: Value, path: str) -> Value:
     """What `save` takes from an effect's result. A miss and a null both give undefined."""
-    names = parse_save_path(path)
+    return value_at(result, parse_save_path(path))
+
+
+def value_at(result: Value, names: tuple[str, ...] | None) -> Value:
+    """`saved_value`, for a path that is parsed already."""
     if names is None:
         return UNDEFINED
     for name in names:
-        found = member(result, name)
+        if result is None or result is UNDEFINED:
+            return UNDEFINED
+        found = result.get(name, UNDEFINED) if type(result) is dict else member(result, name)
         # Unlike a dotted name, a path may spell what every object inherits.
-        inherited = found is UNDEFINED and name in OBJECT_MEMBERS and result not in (None, UNDEFINED)
-        result = Method("object", name, 0) if inherited else found
+        result = Method("object", name, 0) if found is UNDEFINED and name in OBJECT_MEMBERS else found
     return UNDEFINED if result is None else result

@@ -111,6 +111,10 @@ class _Converter:
 
 
 def _expected(rule: Rule) -> str:
+    if rule.kind is Part:
+        part = rule.choices[0]
+        tag = part.__struct_config__.tag_field
+        return f"a mapping with keys such as {one_of([tag] if tag else list(keys_of(part))[:3])}"
     return one_of(rule.choices) if rule.kind is str and rule.choices else _NOUNS[rule.kind]
 
 
@@ -122,7 +126,9 @@ def _mismatch(value: Value, rule: Rule, path: Path) -> tuple[str, str]:
             "a spec has `loopspec`, `id`, `pattern`, `body` and `terminate`",
         )
     if value is None:
-        help = "give it a value, or leave it out"
+        help = f"write {_expected(rule)}; if the key is optional, you can remove it"
+    elif path[-1] in ("for", "wallclock") and is_number(value):
+        help = f"add a unit, as in `{to_text(value)}m`"
     elif rule.kind is str and not rule.choices and type(value) is not list:
         help = "put it in quotes"
     elif rule.kind is tuple and type(value) is not dict:
@@ -151,7 +157,7 @@ def _out_of_bounds(value: Value, rule: Rule) -> tuple[str, str] | None:
 
 def _out_of_range(number: float, rule: Rule) -> tuple[str, str] | None:
     bounds, highest = rule.bounds, rule.bounds.le or MAX_WHOLE_NUMBER
-    if number > highest:
+    if rule.kind is int and number > highest:
         return f"{to_text(number)} is too large", f"write at most {highest}"
     if bounds.ge is not None and number < bounds.ge:
         return f"{to_text(number)} is too small", f"write at least {bounds.ge}"

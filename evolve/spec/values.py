@@ -20,6 +20,7 @@ WHITE_SPACE = (
 )
 """What `trim()` removes. Python's `strip()` has another set."""
 
+_NUMBERS = (int, float)
 _DECIMAL = r"[+-]?(?:Infinity|(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
 _RADIX = r"0(?:[xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)"
 
@@ -50,7 +51,7 @@ _TYPE_NAMES: dict[type, str] = {
 
 
 def is_number(value: Value) -> bool:
-    return type(value) is int or type(value) is float
+    return type(value) in _NUMBERS
 
 
 def truthy(value: Value) -> bool:
@@ -142,7 +143,7 @@ def strictly_equal(left: Value, right: Value) -> bool:
     """`===`: no coercion, and lists and mappings by identity."""
     kind = type(left)
     if kind is not type(right):
-        return is_number(left) and is_number(right) and to_double(left) == to_double(right)
+        return kind in _NUMBERS and type(right) in _NUMBERS and to_double(left) == to_double(right)
     return left is right if kind is list or kind is dict else bool(left == right)
 
 

@@ -52,7 +52,7 @@ report: |
     write at least 1
   18:1 error shape retry
     expected a mapping, found `null`
-    give it a value, or leave it out
+    write a mapping with keys such as `max` or `backoff_ms`; if the key is optional, you can remove it
   19:1 error shape
     the key `id` is also on line 2
     keep one of the two

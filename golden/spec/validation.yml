@@ -66,7 +66,7 @@ report: |
     add `init: []`
   13:10 error bad-ref body[test].cmd
     `HOME` is not a known name
-    write `env.HOME` for an environment variable
+    write `env.HOME` for an environment variable, or `$HOME` in a shell
   13:10 error bad-ref body[test].cmd
     `status` is not a known name
     write `state.status`

@@ -189,3 +189,22 @@ def test_the_manual_has_a_clean_example_and_every_code_and_limit():
     }
     stated = [f"{value:,}" for name, value in vars(limits).items() if name.startswith("MAX_")]
     assert [each for each in (*(f"`{code}`" for code in seen), *stated) if each not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("step", "then", "remedy"),
+    [
+        ("{id: a, kind: sleep, for: 5}", "", "as in `5m`"),
+        ("make test", "", "keys such as `kind`"),
+        ("{id: a, kind: shell, cmd: x, on_done: {incr: state.code}}", "", "did you mean `code`?"),
+        ("{id: a, kind: shell, cmd: x, when: state.code == True}", "", "write `true`"),
+        ("{id: a, kind: shell, cmd: x, when: state.code == undefined}", "", "with `!`"),
+        ("{id: a, kind: shell, cmd: 'cd ${HOME}'}", "", "`$HOME`"),
+        (None, "inputs: {a: {type: bool}}", "did you mean `boolean`?"),
+        (None, "inputs: {a: int}", "keys such as `type`"),
+        (None, "schedule: {mode: cron, cron: 0 22-2 * * *}", "`22-23,0-2`"),
+    ],
+)
+def test_a_common_slip_gets_its_remedy(step, then, remedy):
+    (problem,) = minimal(step=step, then=then).problems
+    assert remedy in problem.message + problem.help

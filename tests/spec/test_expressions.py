@@ -132,6 +132,32 @@ def test_an_endless_expression_is_refused(text):
         parse_condition(text)
 
 
+@pytest.mark.parametrize("length", [90, 91, 200, 2000])
+@pytest.mark.parametrize(("operator", "other"), [(" || ", "0"), (" and ", "1")])
+def test_a_long_chain_of_alternatives_or_requirements_is_not_too_deep(length, operator, other):
+    text = operator.join([other] * (length - 1) + ["7"])
+    assert value_of(text) == 7
+    if length <= 200:
+        assert parse_condition(show(parse_condition(text))) == parse_condition(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("a AND b", "write `and`"),
+        ("a not in b", "not (a in b)"),
+        ("a > 1e3", "no exponents"),
+        ("a == \u201cb\u201d", "straight quotes"),
+        ("${NAME:-x}", "`$NAME`"),
+        ("${{ a }}", "single braces"),
+    ],
+)
+def test_a_habit_of_another_language_gets_advice(text, advice):
+    with pytest.raises(ExpressionError) as raised:
+        parse_condition(text)
+    assert advice in raised.value.help
+
+
 def random_tree(random, height):
     if not height or random.random() < 0.2:
         return random.choice(LEAVES)

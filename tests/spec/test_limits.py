@@ -54,6 +54,7 @@ def test_aliases_count_towards_nesting():
 def test_an_anchor_may_be_used_as_often_as_the_toolchain_allows():
     assert len(value_of("- &a x\n" + "- *a\n" * (MAX_ALIAS_USES - 1))) == MAX_ALIAS_USES
     assert "aliases repeat" in refusal("- &a x\n" + "- *a\n" * MAX_ALIAS_USES)[2]
+    assert len(value_of("- &a []\n" + "- *a\n" * 500)) == 501
 
 
 def test_an_alias_bomb_is_refused():

@@ -74,7 +74,7 @@ def _declaration(path: Path, type_text: str, key: str, value: Value) -> Iterator
     try:
         declared = parse_type(type_text)
     except ValueError:
-        help = f"write {one_of((*SIMPLE_TYPES, 'enum[a,b]'))}"
+        help = suggestion(type_text, SIMPLE_TYPES, f"write {one_of((*SIMPLE_TYPES, 'enum[a,b]'))}")
         yield Remark("bad-type", (*path, "type"), f"{quoted(type_text)} is not a type", help)
         return
     if not declared.fits(value):
@@ -109,7 +109,7 @@ def bindings(spec: LoopSpec) -> Iterator[Remark]:
         name, variable = writer.variable, spec.state.vars.get(writer.variable)
         needed = _WRITES_NEED.get(writer.how)
         if variable is None:
-            help = suggestion(name, spec.state.vars, "declare it under `state.vars`")
+            help = suggestion(name.removeprefix("state."), spec.state.vars, "declare it under `state.vars`")
             yield Remark(
                 "bad-binding", writer.path, f"{quoted(name)} is not declared", help, writer.how != "incr"
             )

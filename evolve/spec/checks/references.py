@@ -50,8 +50,14 @@ def _unknown(spec: LoopSpec, site: Site, reference: Reference) -> tuple[str, str
 def _root_help(spec: LoopSpec, site: Site, root: str) -> str:
     if root in spec.state.vars or root in spec.inputs:
         return f"write {quoted(('state.' if root in spec.state.vars else 'inputs.') + root)}"
+    if root.lower() in ("true", "false", "null"):
+        return f"write `{root.lower()}`"
+    if root in ("undefined", "None"):
+        return "test for a missing value with `!`, as in `!state.name`"
     if root.isupper():
-        return f"write {quoted('env.' + root)} for an environment variable"
+        return (
+            f"write {quoted('env.' + root)} for an environment variable, or {quoted('$' + root)} in a shell"
+        )
     known = dict.fromkeys((*ROOTS, *site.aliases))
     return suggestion(root, known, f"start with {one_of(known)}, or quote it if it is text")
 

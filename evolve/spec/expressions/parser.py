@@ -4,6 +4,7 @@ import re
 from math import inf
 
 from evolve.spec.caching import cached_if_short
+from evolve.spec.expressions.advice import advice_on
 from evolve.spec.expressions.tree import (
     PRECEDENCE,
     PREFIX_PRECEDENCE,
@@ -23,24 +24,11 @@ _STRING = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
 _TOKEN = rf"(?sa)[A-Za-z_]\w*|[0-9][0-9.]*|{_STRING}|[=!]==|[=!<>]=|&&|\|\||[^ \t\r\n]"
 _UP_TO_CLOSING_BRACE = rf"""(?s)(?>(?:[^'"}}]++|{_STRING})*)}}"""
 _END = ""
+_GROUP = 45
+"""Its square covers the operands that `MAX_EXPRESSION_TOKENS` has room for."""
 _WORD_OPERATORS = {"or": "||", "and": "&&", "not": "!", "in": "in"}
 _WORD_CONSTANTS = {"true": True, "false": False, "null": None}
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
-
-_ADVICE = {
-    "=": "write `==`",
-    "===": "write `==`, which is already strict",
-    "!==": "write `!=`, which is already strict",
-    "&": "write `&&`",
-    "|": "write `||`",
-    "(": "there are no calls; use operators and dotted names",
-    "[": "there are no lists or indexes; `save` the element, or compare with each value",
-    "?": "there is no `? :`; use `&&` and `||`",
-    "$": "write one expression, bare or wrapped whole in `${ }`",
-    "}": "write one expression, bare or wrapped whole in `${ }`",
-    ")": "remove it, or add the `(` or the value that is missing before it",
-    ".": "only names have members, and a number starts with a digit, as in `0.5`",
-}
 
 
 class ExpressionError(ValueError):
@@ -101,13 +89,18 @@ class _Parser:
         left, height = self._operand(depth)
         while True:
             _check_depth(height)
-            operator = _WORD_OPERATORS.get(self._ahead[-1], self._ahead[-1])
+            operator = self._operator()
             level = PRECEDENCE.get(operator)
             if level is None or level < loosest:
                 return left, height
-            self._ahead.pop()
-            right, right_height = self.expression(level + 1, depth + 1)
-            left, height = Binary(operator, left, right), max(height, right_height) + 1
+            operands = [(left, height)]
+            while self._operator() == operator:
+                self._ahead.pop()
+                operands.append(self.expression(level + 1, depth + 1))
+            left, height = _chained(operator, operands)
+
+    def _operator(self) -> str:
+        return _WORD_OPERATORS.get(self._ahead[-1], self._ahead[-1])
 
     def expect(self, wanted: str) -> None:
         token = self._ahead.pop()
@@ -144,6 +137,16 @@ class _Parser:
         return Reference(tuple(names))
 
 
+def _chained(operator: str, operands: list[tuple[Expression, int]]) -> tuple[Expression, int]:
+    """Brackets make no difference to a chain of `&&` or of `||`, so a long one is grouped to stay shallow."""
+    if operator in ("&&", "||") and len(operands) > 2 * _GROUP:
+        operands = [_chained(operator, operands[at : at + _GROUP]) for at in range(0, len(operands), _GROUP)]
+    (tree, height), *others = operands
+    for right, right_height in others:
+        tree, height = Binary(operator, tree, right), max(height, right_height) + 1
+    return tree, height
+
+
 def _check_depth(depth: int) -> None:
     if depth > MAX_EXPRESSION_DEPTH:
         message = f"the expression chains or nests more than {MAX_EXPRESSION_DEPTH} operations"
@@ -151,7 +154,7 @@ def _check_depth(depth: int) -> None:
 
 
 def _unexpected(token: str, otherwise: str) -> ExpressionError:
-    return ExpressionError(f"unexpected {quoted(token)} in the expression", _ADVICE.get(token, otherwise))
+    return ExpressionError(f"unexpected {quoted(token)} in the expression", advice_on(token) or otherwise)
 
 
 def _name(token: str) -> str:

@@ -90,6 +90,9 @@ class _Builder:
         except ValueError as error:
             self.report(error.args[0], error.args[1], event.start_mark)
             value = REFUSED
+        if value is None and not event.value and self._awaits_key():  # readers differ on what follows it
+            self.report("a key is missing", "write one before the `:`", event.start_mark)
+            value = REFUSED
         node = Node(value, event.start_mark)
         if event.anchor:
             self._anchors[event.anchor] = _Extent(node, 1, len(event.value))
@@ -122,28 +125,32 @@ class _Builder:
         self._add(extent.node, extent.height)
 
     def _alias(self, event: Any) -> None:
-        name, mark, parent = quoted("*" + event.anchor), event.start_mark, self._open[-1]
+        name, mark = quoted("*" + event.anchor), event.start_mark
         target = self._anchors.get(event.anchor)
         if target is None:
             self.report(f"{name} names no earlier anchor", "define it with `&`, or quote the text", mark)
         elif target.is_open:
             self.report(f"{name} is inside the value that it names", "write the value out", mark)
-        elif type(parent.node.value) is dict and parent.key is None:
+        elif self._awaits_key():
             self.report("a key cannot be an alias", "write the key out", mark)
         else:
             self._expand(target, mark)
             return
         self._add(Node(REFUSED, mark))
 
+    def _awaits_key(self) -> bool:
+        return type(self._open[-1].node.value) is dict and self._open[-1].key is None
+
     def _expand(self, target: _Extent, mark: Mark) -> None:
         if not target.weight:
-            target.weight = max(
-                (inner.uses * inner.weight for inner in self._aliased[target.aliases]), default=1
-            )
+            inner = (each.uses * each.weight for each in self._aliased[target.aliases])
+            target.weight = max(inner, default=1)
         target.uses += 1
-        if target.uses * target.weight > MAX_ALIAS_USES:
-            message = f"aliases repeat one value more than {MAX_ALIAS_USES} times"
-            raise Unreadable(message, "write some of the copies out", mark)
+        if target.uses * target.weight > MAX_ALIAS_USES and target.node.value not in ([], {}):
+            message = (
+                f"aliases repeat one value more than {MAX_ALIAS_USES} times, which Loopy's reader refuses"
+            )
+            raise Unreadable(message, "write the value out here under a new anchor, and use that", mark)
         if len(self._open) - 1 + target.height > MAX_NESTING:
             raise too_deep(mark)
         self._aliased.append(target)
@@ -183,10 +190,8 @@ class _Builder:
             self.report("a key cannot be a list or a mapping", "quote it if it is text", key.mark)
         elif key.value == "__proto__":
             self.report("`__proto__` cannot be a key", "choose another name", key.mark)
-        elif key.value is None:
-            self.report("a key cannot be empty or null", "write a key before the `:`, in quotes", key.mark)
         elif key.value is not REFUSED:
-            name = to_text(key.value)
+            name = "" if key.value is None else to_text(key.value)
             if name not in mapping.children:
                 return name
             first_line, _ = mapping.locate((name,), at_key=True)

@@ -107,8 +107,16 @@ class CoreScanner(Scanner):  # type: ignore[misc]
     def check_value(self) -> bool:
         return False  # decided in fetch_more_tokens
 
+    # The originals also take U+0085, U+2028 and U+2029 for line breaks, as YAML 1.1 did.
+    def check_document_start(self) -> bool:
+        return not self.reader.column and scalars.is_document_marker(self.reader.text, self.reader.index)
+
+    check_document_end = check_document_start
+
     def check_key(self) -> bool:
         return self.reader.peek(1) in _BLANK
+
+    check_block_entry = check_key
 
     def check_plain(self) -> bool:
         character = self.reader.peek()

@@ -9,8 +9,8 @@ from evolve.spec.limits import MAX_NESTING, MAX_SPEC_BYTES
 END = "\0"
 """What the scanner expects after the last character."""
 
-# Control characters, and those that some readers and editors take for a line break and others do not.
-_REFUSED = "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+# Readers disagree on whether a lone carriage return ends a line, and on which byte order marks to skip.
+_REFUSED = "[\0\r]|\ufeff(?<![^\n].)"
 
 
 class Mark(Struct, frozen=True, gc=False):
@@ -57,11 +57,7 @@ def _about(character: str) -> tuple[str, str]:
         return "a carriage return has no line feed after it", "save the file with LF or CRLF line ends"
     if character == END:
         return "the file holds a zero byte, so it is not UTF-8 text", "save it as UTF-8"
-    code = f"{ord(character):04X}"
-    return (
-        f"the invisible character U+{code} is not allowed",
-        f"remove it, or write `\\u{code}` in double quotes",
-    )
+    return "an invisible byte order mark (U+FEFF) starts this line", "remove it"
 
 
 def _mark_after(text: str) -> Mark:

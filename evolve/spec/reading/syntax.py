@@ -67,6 +67,9 @@ def _explained(error: Any, text: str) -> Unreadable:
             return Unreadable(
                 "a no-break space is not a space", "type a plain one", Mark(number, found.end() - 1)
             )
+    if found := re.search(r"(?m)^<{7} ", text):
+        mark = Mark(text.count("\n", 0, found.start()), 0)
+        return Unreadable("a merge conflict starts here", "keep one side, and remove the markers", mark)
     for start, (message, help) in _EXPLANATIONS.items():
         if error.problem.startswith(start):
             return Unreadable(message, help, mark)
