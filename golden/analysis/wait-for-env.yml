@@ -9,4 +9,3 @@ report: |
   in iteration 0, step `hold` waits for `env.GO == 'yes'`, which is false and stays so while it waits
     when: check gives {"state": "red", "errors": 100}
     help: poll instead: `sleep` for a time, and let the next iteration check again
-    doubt: other results, inputs or env values may get past this wait

@@ -29,6 +29,19 @@ CERTAIN = {
             reduce("bad", "state.tries", when="state.tries > 30"),
         ),
     ),
+    "near the end of 1,000 iterations": (
+        "not-iterable",
+        loop("", reduce("bad", "iteration", when=f"{RED} && iteration == 900"), caps="max_iterations: 1000"),
+    ),
+    "after more items than short lists bring": (
+        "not-iterable",
+        loop(
+            f"{TRIES}, {LOG}",
+            step("find", rest="save: {log: $.log}"),
+            reduce("each", "state.log", step("count", rest="on_done: {incr: tries}"), when="state.log"),
+            reduce("bad", "state.tries", when="state.tries > 100"),
+        ),
+    ),
     "behind an input": (
         "not-iterable",
         loop("", reduce("bad", "inputs.depth", when="inputs.depth > 2"), inputs="depth: {type: int}"),
@@ -60,6 +73,44 @@ CERTAIN = {
         ),
     ),
     "a wait that its guard rules out": ("never-wakes", loop("", wait("bad", AMBER, RED))),
+    "a wait for env": ("never-wakes", loop("", wait("bad", "env.GO == 'yes'", RED))),
+    "a wait for an input": (
+        "never-wakes",
+        loop("", wait("bad", "inputs.go", RED), inputs="go: {type: boolean}"),
+    ),
+    "a wait for a result": ("never-wakes", loop(SIZE, MEASURE, wait("bad", "state.size < 5", RED))),
+    "a wait for an earlier phase": (
+        "never-wakes",
+        loop(
+            "ready: {type: boolean, init: false}",
+            step("prepare", AMBER, "on_done: {set: {ready: true}}"),
+            wait("bad", "state.ready", RED),
+        ),
+    ),
+    "a reduce over env": ("not-iterable", loop("", reduce("bad", "env.FILES", when=RED))),
+    **{
+        f"behind a template, when {guard}": (
+            "not-iterable",
+            loop(
+                f"{SIZE}, {TEXT}",
+                MEASURE,
+                step("copy", rest=f"on_done: {{set: {{text: '{template}'}}}}"),
+                reduce("bad", "state.size", when=guard),
+            ),
+        )
+        for template, guard in [
+            ("v${state.size}", "state.text == 'v3'"),
+            ("${state.size}", "state.text > 10"),
+        ]
+    },
+    "at the end of a long chain of results": (
+        "not-iterable",
+        loop(
+            ", ".join(f"ok{n}: {{type: boolean, init: {'false' if n else 'true'}}}" for n in range(41)),
+            *(step(f"s{n}", f"state.ok{n}", f"save: {{ok{n + 1}: $.ok}}") for n in range(40)),
+            reduce("bad", "iteration", when="state.ok40"),
+        ),
+    ),
     "a wait for a counter": ("never-wakes", loop(TRIES, RETRY, wait("bad", "state.tries > 3", RED))),
     "a wait that a counter outgrows": (
         "never-wakes",
@@ -78,6 +129,10 @@ CERTAIN = {
         ),
     ),
     "text that doubles": ("size-limit", loop(TEXT, step("bad", RED, DOUBLE))),
+    "text that doubles now and then": (
+        "size-limit",
+        loop(TEXT, step("bad", f"{RED} && iteration % 10 == 0", DOUBLE), caps="max_iterations: 1000"),
+    ),
     "text that doubles between changes of status": (
         "size-limit",
         loop(
@@ -101,25 +156,22 @@ CERTAIN = {
 }
 
 DOUBTFUL = {
-    "a wait for env": ("get past this wait", loop("", wait("bad", "env.GO == 'yes'", RED))),
-    "a wait for an input": (
-        "get past this wait",
-        loop("", wait("bad", "inputs.go", RED), inputs="go: {type: boolean}"),
+    "a wait for env, behind an input": (
+        "made-up inputs or env",
+        loop("", wait("bad", "env.GO == 'yes'", "inputs.careful"), inputs="careful: {type: boolean}"),
     ),
-    "a wait for a result": ("get past this wait", loop(SIZE, MEASURE, wait("bad", "state.size < 5", RED))),
-    "a wait for a result that is hard to find": (
-        "get past this wait",
-        loop(SIZE, MEASURE, wait("bad", "state.size * state.size == 1369", RED)),
+    "a wait for an input that holds by default": (
+        "made-up inputs or env",
+        loop("", wait("bad", "inputs.go", RED), inputs="go: {type: boolean, default: true}"),
     ),
-    "a wait for an earlier phase": (
-        "get past this wait",
+    "a wait for part of a json value": (
+        "made-up shape for `state.found`",
         loop(
-            "ready: {type: boolean, init: false}",
-            step("prepare", AMBER, "on_done: {set: {ready: true}}"),
-            wait("bad", "state.ready", RED),
+            "found: {type: json}",
+            step("find", rest="save: {found: $.found}"),
+            wait("bad", "state.found.ready", RED),
         ),
     ),
-    "a reduce over env": ("`env.FILES`", loop("", reduce("bad", "env.FILES", when=RED))),
     "a json value of the wrong shape": (
         "made-up shape for `state.found`",
         loop(

@@ -67,6 +67,12 @@ def test_a_runaway_loop_fails_naming_the_limit(name):
     assert failure.doubt is None
 
 
+def test_steps_that_do_nothing_earn_a_runaway_no_more_work():
+    idle = [step(f"idle{n}") for n in range(300)]
+
+    assert facts_of(loop("", nested(4), *idle, caps=LONG)).baseline.work < 9_000_000
+
+
 def test_a_run_that_was_given_up_shows_nothing():
     baseline = facts_of(loop("", nested(9))).baseline
 

@@ -1,19 +1,18 @@
-"""Why a real run may never meet a directed failure. A fatal gate cannot be waived, so a doubt counts."""
+"""Directed failures that rest on more than effect results of the declared types, and so only warn."""
 
 from evolve.analysis.conditions.domains import Name
-from evolve.analysis.directed.flow import Source, names_in
-from evolve.analysis.directed.goals import entering
-from evolve.analysis.directed.moves import values_of
+from evolve.analysis.directed.flow import Source
 from evolve.analysis.directed.search import Search
 from evolve.analysis.directed.walker import Point
 from evolve.analysis.failures import Failure
 from evolve.analysis.running.limits import measure
-from evolve.analysis.running.steps import woke
+from evolve.analysis.scenarios import Scenario
+from evolve.analysis.verification import verify
 from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.members import saved_value
 from evolve.spec.model import ReduceStep, SleepStep
 from evolve.spec.values import Value
-from evolve.spec.walks import PlacedStep, step_writers
+from evolve.spec.walks import step_writers
 from evolve.spec.wording import quoted
 
 _WRITES_AT_FAULT = {"not-a-list": ("append",), "resume-unstable": ("save", "incr")}
@@ -25,12 +24,13 @@ def doubt(failure: Failure, point: Point, search: Search) -> str | None:
     if failure.step is None:
         return None
     placed = search.program.placed[failure.step]
-    if failure.way == "never-wakes" and isinstance(placed.step, SleepStep):
-        avoidable = _is_avoidable(placed, placed.step.until or "", point, search)
-        return "other results, inputs or env values may get past this wait" if avoidable else None
     if failure.way == "work-limit":
         return _made_long(failure.step, point, search)
-    if failure.way == "not-iterable" and isinstance(placed.step, ReduceStep):
+    if failure.way == "never-wakes" and isinstance(placed.step, SleepStep):
+        sources = search.flow.sources_of(parse_condition(placed.step.until or ""), placed.reduces)
+        if any(each.name[0] in ("inputs", "env") for each in sources) and _needs_setting(failure, search):
+            return "it rests on made-up inputs or env values"
+    elif failure.way == "not-iterable" and isinstance(placed.step, ReduceStep):
         sources = search.flow.walked_by(placed.step)
     else:
         writes = [each for each in step_writers(placed) if each.how in _WRITES_AT_FAULT.get(failure.way, ())]
@@ -40,8 +40,6 @@ def doubt(failure: Failure, point: Point, search: Search) -> str | None:
 
 def _made_up(source: Source, point: Point, search: Search) -> str | None:
     name = quoted(".".join(source.name))
-    if source.name[0] == "env":
-        return f"a dry run does not know {name}"
     was_chosen = bool(_chosen(source.name, point, search))
     if was_chosen and search.flow.is_shapeless(source):
         return f"it rests on a made-up shape for {name}"
@@ -60,16 +58,10 @@ def _made_long(reduce_id: str, point: Point, search: Search) -> str | None:
     return None
 
 
-def _is_avoidable(placed: PlacedStep, text: str, point: Point, search: Search) -> bool:
-    """Whether the world may see to it that the condition holds by the time the run gets there."""
-    flow, until, passed = search.flow, parse_condition(text), woke(placed.step.id)
-    if passed in search.walker.reached:
-        passed_before = any(passed in each.entered for each in point.iterations())
-        # No choice of results takes a counter back to where the wait let it through.
-        return not (all(map(flow.is_counter, names_in(until))) and passed_before)
-    conditions = (*entering(placed).conditions, until)
-    own = [name for name in names_in(*conditions) if flow.is_the_runs_own(name)]
-    return not search.moves.ask(conditions, values_of(own, point.run)).impossible
+def _needs_setting(failure: Failure, search: Search) -> bool:
+    """Whether the same results, with the dry run's own inputs and env, do not fail in this way."""
+    replayed = verify(search.program, Scenario(turns=failure.scenario.turns)).failures
+    return all((each.step, each.way) != (failure.step, failure.way) for each in replayed)
 
 
 def _chosen(name: Name, point: Point, search: Search) -> list[Value]:

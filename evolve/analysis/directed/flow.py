@@ -31,7 +31,7 @@ EACH = "[]"
 
 _DEEPEST_SHAPE = 16
 _MOST_SOURCES = 8
-_MOST_CAUSES = 24
+_MOST_CAUSES = 64
 
 
 class Source(Struct, frozen=True):
@@ -83,7 +83,7 @@ class Flow:
                 self._replacers["state", writer.variable].append(step.id)
 
     def _add_reduce(self, step: ReduceStep, around: tuple[ReduceStep, ...]) -> None:
-        self._sources[step.id] = self._resolved(parse_condition(step.over), around)[:_MOST_SOURCES]
+        self._sources[step.id] = self.sources_of(parse_condition(step.over), around)[:_MOST_SOURCES]
         for source in self._sources[step.id]:
             if (
                 self.is_shapeless(source)
@@ -94,7 +94,8 @@ class Flow:
                 if source.path not in paths and len(paths) < _MOST_CAUSES:
                     paths.append(source.path)
 
-    def _resolved(self, expression: Expression, around: tuple[ReduceStep, ...]) -> list[Source]:
+    def sources_of(self, expression: Expression, around: tuple[ReduceStep, ...]) -> list[Source]:
+        """What it reads, with aliases followed to the lists that they come from."""
         reduces = {reduce.alias: reduce for reduce in around}
         sources = []
         for reference in references(expression):
@@ -108,7 +109,7 @@ class Flow:
         return sources
 
     def walked_by(self, reduce: ReduceStep) -> list[Source]:
-        """What its `over` reads, with aliases followed to the lists that they come from."""
+        """The sources of its `over`."""
         return self._sources[reduce.id]
 
     def savers_of(self, name: Name) -> list[EffectStep]:
@@ -121,9 +122,9 @@ class Flow:
     def is_the_runs_own(self, name: Name) -> bool:
         return name[0] in ("state", "iteration") and name not in self._savers
 
-    def is_counter(self, name: Name) -> bool:
+    def _is_counter(self, name: Name) -> bool:
         writers = self.writers.get(name, ())
-        return name == ("iteration",) or (bool(writers) and all(each.how == "incr" for each in writers))
+        return bool(writers) and all(each.how == "incr" for each in writers)
 
     def is_shapeless(self, source: Source) -> bool:
         """Whether the declared type leaves open what this part holds."""
@@ -149,7 +150,7 @@ class Flow:
             return COUNT if name == ("iteration",) else JSON  # the other is an alias
         if self.is_chosen(name):
             return of_type(declared)
-        return of_type(declared) if self.is_counter(name) else of_type(declared) | ANYTHING
+        return of_type(declared) if self._is_counter(name) else of_type(declared) | ANYTHING
 
     def spoilers(self, placed: PlacedStep) -> list[str]:
         """Ids of steps whose `set` may leave no list where this step reduces or appends to one."""

@@ -1,5 +1,6 @@
 """The results worth trying on the way to a goal."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -17,15 +18,16 @@ from evolve.spec.model import ReduceStep
 from evolve.spec.values import UNDEFINED, Value, json_round_trip
 
 _MOST_MOVES = 24
-_MOST_VALUES = 4
+_MOST_VALUES = 6
 _QUESTION_WORK = 1000
+_LISTS: list[Value] = [["x"], ["x", "y"], list("abcdefghij")]
 _OTHER_VALUES: dict[str, list[Value]] = {
     "boolean": [True, False],
     "int": [1, 2],
     "number": [1, 2],
     "string": ["x", "y"],
-    "list": [["x"], ["x", "y"]],
-    "json": [["x"], ["x", "y"]],
+    "list": _LISTS,
+    "json": _LISTS,
 }
 
 
@@ -72,9 +74,7 @@ class Moves:
         for helper in helpers:
             helping = turn({**everything, **helper})
             turns += (helping, {**helping, **{step: final[step] for step in last_savers}})
-        constants = [
-            node.value for each in goal.conditions for node in nodes(each) if isinstance(node, Constant)
-        ]
+        constants = list(islice(_near_constants(goal.conditions), _MOST_MOVES))
         turns += (
             turn(wish) for wish in islice(self._varied(everything, causes.names, constants), _MOST_MOVES)
         )
@@ -92,10 +92,10 @@ class Moves:
         known = [name for name in names if self._flow.is_the_runs_own(name) or name[0] in ("inputs", "env")]
         if not known or not any(map(self._flow.savers_of, names)):
             return []
-        fitting = self._wish(goal.conditions, goal.reduces, values_of(known, run))
+        fitting = self._wish(goal.conditions, goal.reduces, _values_of(known, run))
         return [self._results.turn({**wish, **fitting})] if fitting else []
 
-    def ask(self, conditions: Sequence[Expression], known: Wish) -> Answer:
+    def _ask(self, conditions: Sequence[Expression], known: Wish) -> Answer:
         def domain_of(name: Name) -> Domain:
             return Domain(values=(known[name],)) if name in known else self._flow.domain_of(name)
 
@@ -110,7 +110,7 @@ class Moves:
         known = known or {}
         key = (conditions, reduces[-1].id if reduces else None, summary(known.values()))
         if key not in self._wishes:
-            answer = self.ask(conditions, known)
+            answer = self._ask(conditions, known)
             self._wishes[key] = None if answer.impossible else self._chosen(answer.values or {}, reduces)
         return self._wishes[key]
 
@@ -146,13 +146,23 @@ class Moves:
                 yield {**wish, name: value}
 
 
-def values_of(names: Iterable[Name], run: Run) -> Wish:
+def _values_of(names: Iterable[Name], run: Run) -> Wish:
     return {name: compile_expression(Reference(name))(run.scope) for name in names}
 
 
 def summary(values: Iterable[Value]) -> tuple[object, ...]:
     """Hashable, and enough to tell states apart on the way to a goal."""
     return tuple([(len(value),) if type(value) in (list, dict) else value for value in values])
+
+
+def _near_constants(conditions: Iterable[Expression]) -> Iterator[Value]:
+    """A guard may read a result only by way of a template, as in `state.tag == 'v3'` or `state.copy > 10`."""
+    for node in (node for each in conditions for node in nodes(each) if isinstance(node, Constant)):
+        yield node.value
+        if type(node.value) is float:
+            yield from (node.value + 1, node.value - 1)
+        elif type(node.value) is str:
+            yield from map(float, re.findall("[0-9]{1,9}", node.value))
 
 
 def _filled(owner: Value, path: tuple[str, ...], item: Value) -> Value:

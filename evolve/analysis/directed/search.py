@@ -12,6 +12,7 @@ from evolve.analysis.directed.walker import Point, Walker
 from evolve.analysis.running.limits import MAX_ITERATION_WORK
 from evolve.analysis.running.program import Program, is_inert
 from evolve.analysis.running.run import Run
+from evolve.analysis.scenarios import Turn
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.tree import Reference
 from evolve.spec.walks import PlacedStep
@@ -21,10 +22,10 @@ _EFFORT = 2_000_000
 _EFFORT_A_STEP = 2000
 _EFFORT_A_GOAL = 400_000
 
-_RUN_ON_ITERATIONS = 64
 _QUIET_ITERATIONS = 3
+_GROWING_ITERATIONS = 16
 _QUIET_STEPS = 5000
-"""What all scenarios together may spend, in steps, on running on where nothing can grow."""
+"""What all scenarios together may spend, in steps, on running on where nothing grows."""
 
 
 class Search:
@@ -101,6 +102,7 @@ class Search:
                 branch = self.walker.advance(point, turn, body)
                 self._arrive(branch, missing, wish)
                 if not missing or self._spent > limit:
+                    self._press_on(point, turns[0], missing, wish)
                     return
                 run = branch.run
                 key = summary([read(run.scope) for read in readers])
@@ -108,6 +110,14 @@ class Search:
                     earliest[key] = run.iteration
                     branches.append(branch)
             pending += reversed(branches)
+
+    def _press_on(self, point: Point, turn: Turn, missing: set[str], wish: Wish) -> None:
+        """With no effort left for branching, one turn repeated may still get to a late iteration."""
+        body = self.program.active_body_with(missing)
+        limit = min(self._spent + _EFFORT_A_GOAL // 2, self._effort)
+        while missing and point.run.status is None and self._spent <= limit:
+            point = self.walker.advance(point, turn, body)
+            self._arrive(point, missing, wish)
 
     def _arrive(self, point: Point, missing: set[str], wish: Wish) -> bool:
         """Says whether the iteration was the first to enter some step that can change a run."""
@@ -120,19 +130,20 @@ class Search:
         return True
 
     def _run_on(self, point: Point, wish: Wish) -> None:
-        """Repeats the last turn while that enters new steps or makes the state grow, and a little longer."""
+        """Repeats the last turn while that enters new steps or the state's growth compounds."""
         body, turn = self.program.active_body, point.turn
-        largest = quiet = 0
+        first_size, milestone, quiet = _size(point.run), 0, 0
         may_grow = False
-        for _ in range(_RUN_ON_ITERATIONS):
-            size, new = _size(point.run), self._untried & point.run.entered
+        while True:
+            growth, new = _size(point.run) - first_size, self._untried & point.run.entered
             self._untried -= new
             turn = point.turn if new else turn
             self._after |= dict.fromkeys(new, point)
-            quiet = 0 if new or size > largest else quiet + 1
-            largest = max(size, largest)
+            quiet = 0 if new else quiet + 1
+            if growth > 1.5 * milestone:
+                milestone, quiet = growth, 0
             may_grow = may_grow or any(can_grow(self.program.placed[step]) for step in new)
-            patience = _QUIET_ITERATIONS if may_grow or self._quiet_steps > 0 else 0
+            patience = self._patience(may_grow, has_grown=milestone > 0)
             # The extra effort lets lists that double get as far as the work limit.
             is_spent = self._spent > self._effort + 3 * MAX_ITERATION_WORK
             if point.run.status or is_spent or quiet >= patience:
@@ -146,6 +157,13 @@ class Search:
                 following = next((each for each in detours if each.run.status is None), following)
             point = following
         self.walker.compare_without_restarts(point)
+
+    def _patience(self, may_grow: bool, *, has_grown: bool) -> int:
+        """How many iterations in a row may bring nothing new."""
+        can_spare = self._quiet_steps > 0
+        if may_grow:
+            return _GROWING_ITERATIONS if has_grown or can_spare else _QUIET_ITERATIONS
+        return _QUIET_ITERATIONS if can_spare else 0
 
     def _after_losing_its_list(self, placed: PlacedStep) -> Iterator[Point]:
         """A step that worked at first can crash once another has replaced the list that it uses."""

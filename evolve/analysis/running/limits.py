@@ -14,9 +14,9 @@ _VALUE_SIZE = 8
 _SHORT_TEXT = 64
 
 
-def max_run_work(steps: int) -> int:
-    """A longer spec gets more, so that a few hundred busy steps can run in every iteration."""
-    return min(8_000_000 + 60 * MAX_ITERATIONS * steps, 24_000_000)
+def max_run_work(steps: int, iteration: int) -> int:
+    """Earned as the run goes, so a few hundred busy steps can run to the end and a runaway stops early."""
+    return min(8_000_000 + 100 * steps * iteration, 20_000_000)
 
 
 def is_bulky(value: Value) -> bool:

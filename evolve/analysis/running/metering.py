@@ -60,6 +60,7 @@ class _Cost:
         else:
             operator = expression.operator
             if operator in ("!", "==", "!="):
+                self.fixed += 1
                 rate = _COMPARED
             elif operator not in ("&&", "||"):  # which give an operand as it is
                 self.fixed += CONVERSION_WORK

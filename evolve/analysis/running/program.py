@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec.structs import asdict
 
-from evolve.analysis.running.limits import MAX_ITERATIONS, max_run_work
+from evolve.analysis.running.limits import MAX_ITERATIONS
 from evolve.analysis.running.metering import metered_condition, metered_fingerprint
 from evolve.analysis.running.run import Capped, Fault, Run, Status, World
 from evolve.analysis.running.steps import Body, CompiledStep, StepCompiler, run_body
@@ -44,6 +44,7 @@ class Program:
         no_progress = spec.caps.no_progress
         self._fingerprint = metered_fingerprint(no_progress.fingerprint) if no_progress else None
         self._max_iterations = min(spec.caps.max_iterations, MAX_ITERATIONS)
+        self._busy_steps = sum(bool(each.reduces) or not is_inert(each.step) for each in self.placed.values())
         self._inputs = {name: json_round_trip(_dry_input(each)) for name, each in spec.inputs.items()}
         self.meta = {key: text for key, text in asdict(spec.meta).items() if text is not None}
 
@@ -76,11 +77,7 @@ class Program:
     ) -> Run:
         """A run before its first iteration, which may have ended already."""
         given = {**self._inputs, **(inputs or {})}
-        run = Run(
-            world,
-            {"inputs": given, "env": dict(env or {}), "meta": self.meta},
-            max_run_work(len(self.placed)),
-        )
+        run = Run(world, {"inputs": given, "env": dict(env or {}), "meta": self.meta}, self._busy_steps)
         try:
             for name, variable in self.spec.state.vars.items():
                 run.store(name, UNDEFINED if variable.init is UNDEFINED else json_round_trip(variable.init))

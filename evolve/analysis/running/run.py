@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from evolve.analysis.running.limits import MAX_ITERATION_WORK, MAX_SIZE, is_bulky, measure
+from evolve.analysis.running.limits import MAX_ITERATION_WORK, MAX_SIZE, is_bulky, max_run_work, measure
 from evolve.spec.model import BreakpointStep, EffectStep
 from evolve.spec.values import UNDEFINED, Value, json_round_trip
 from evolve.spec.wording import described, quoted
@@ -47,7 +47,7 @@ class World:
 
 
 class Run:
-    def __init__(self, world: World, scope: dict[str, Value], max_work: int) -> None:
+    def __init__(self, world: World, scope: dict[str, Value], busy_steps: int) -> None:
         self.world = world
         self.state: dict[str, Value] = {}
         self.scope = {**scope, "state": self.state, "iteration": 0}
@@ -62,7 +62,7 @@ class Run:
         self.fault: Fault | None = None
 
         self.work = 0
-        self._max_work = max_work
+        self._busy_steps = busy_steps
         self._work_limit = MAX_ITERATION_WORK
         self.size = 0
         self.sizes: dict[str, int] = {}
@@ -77,8 +77,8 @@ class Run:
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > self._work_limit:
-            limit = f"{self._max_work:,} operations a run"
-            if self._work_limit < self._max_work:
+            limit = f"{self._work_limit:,} operations a run"
+            if self._work_limit < max_run_work(self._busy_steps, self.iteration):
                 limit = f"{MAX_ITERATION_WORK:,} operations an iteration"
             raise Fault("work-limit", f"goes past the work limit of {limit}")
 
@@ -117,7 +117,7 @@ class Run:
             self.fingerprint = fingerprint
         self.world.keep(self)
         self.iteration = self.scope["iteration"] = self.iteration + 1
-        self._work_limit = min(self.work + MAX_ITERATION_WORK, self._max_work)
+        self._work_limit = min(self.work + MAX_ITERATION_WORK, max_run_work(self._busy_steps, self.iteration))
 
     def restart(self) -> None:
         """Goes on from the stored JSON. The journal also restores the counts and the last fingerprint."""

@@ -9,7 +9,7 @@ from evolve.analysis.running.metering import Metered, metered_condition, metered
 from evolve.analysis.running.run import Capped, Fault, Run
 from evolve.spec.durations import duration_ms
 from evolve.spec.expressions.operators import add
-from evolve.spec.members import member, parse_save_path, saved_value
+from evolve.spec.members import member, parse_save_path, value_at
 from evolve.spec.model import (
     AgentStep,
     BreakpointStep,
@@ -100,6 +100,7 @@ class StepCompiler:
         body = [self.compile(inner) for inner in self.with_approvals(step.body)]
 
         def reduce(run: Run) -> None:
+            run.work += _WRITE_WORK
             items = over(run)
             if type(items) is not list and type(items) is not str:
                 problem = f"reduces {quoted(step.over)}, which is {described(items)}, not a list or text"
@@ -134,12 +135,14 @@ class StepCompiler:
 
 
 def _sleep_until(step_id: str, text: str, until: Metered) -> Action:
+    passed = woke(step_id)
+
     def sleep(run: Run) -> None:
         if not truthy(until(run)):
             raise Fault(
                 "never-wakes", f"waits for {quoted(text)}, which is false and stays so while it waits"
             )
-        run.entered.add(woke(step_id))
+        run.entered.add(passed)
 
     return sleep
 
@@ -152,14 +155,14 @@ def _add_usage(run: Run, result: Value) -> None:
 
 
 def _save(step: EffectStep) -> Callable[[Run, Value], None]:
-    paths = sorted(names for names in map(parse_save_path, step.save.values()) if names is not None)
+    sources = [(variable, parse_save_path(path)) for variable, path in step.save.items()]
+    paths = sorted(names for _, names in sources if names is not None)
     # Only by overlapping paths can two variables come to share a list or a mapping.
     overlaps = any(longer[: len(shorter)] == shorter for shorter, longer in pairwise(paths))
-    sources = tuple(step.save.items())
 
     def save(run: Run, result: Value) -> None:
-        for variable, path in sources:
-            value = saved_value(result, path)
+        for variable, names in sources:
+            value = value_at(result, names)
             run.store(variable, value)
             if type(value) is Method or (overlaps and type(value) in (list, dict)):
                 run.risk(variable, step.id)
