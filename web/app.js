@@ -46,7 +46,7 @@ function arrive({ cameBy, element }) {
   if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
-/** Returns whether it went well. The view is hidden and never removed, so nothing typed in it is lost. */
+/** Returns false after a fault of ours. The view is hidden and never removed, so nothing typed in it is lost. */
 async function refresh(view) {
   let error;
   try {
@@ -74,7 +74,7 @@ async function refresh(view) {
   fill(slot("connection"), error && view.loaded && !signedOut && connectionBanner(error));
   fill(slot("account"), session.role && account());
   refreshAges();
-  return !error || error.offline || signedOut;
+  return !error || (error instanceof ApiError && error.status !== 500);
 }
 
 function standBy(content) {

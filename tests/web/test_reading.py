@@ -54,6 +54,9 @@ def test_a_finding_has_its_witness_and_leads_to_its_line(world, page):
     review(page, world.propose(("errors < 5", "errors <= 5")))
     gate = page.locator(".gate", has_text="termination-predicate")
     expect(gate).to_contain_text("state.errors = 5")
+    expect(gate).not_to_contain_text("→")
+    for place in (gate, page.locator(".change")):
+        expect(place.locator(".verbatim")).to_contain_text(["errors < 5", "errors <= 5"])
     button(gate, "line 44").click()
     expect(page.locator("tr.revealed .code")).to_contain_text(["errors < 5", "errors <= 5"])
     expect(page.locator("tr.revealed")).to_be_in_viewport()
@@ -80,6 +83,13 @@ def test_a_huge_diff_says_that_it_holds_changes_back(world, page):
     expect(page.get_by_role("button", name="1,003 of them changed")).to_be_visible()
 
 
+def test_the_decision_is_in_view_on_a_small_laptop(world, page):
+    page.set_viewport_size({"width": 1024, "height": 600})
+    review(page, world.propose(COSTLIER))
+    expect(page.locator(".verdict")).to_be_in_viewport(ratio=1)
+    expect(button(page, "Activate")).to_be_in_viewport(ratio=1)
+
+
 def test_any_two_revisions_are_compared(world, page):
     world.activate(HARMLESS)
     pending = world.propose(TIGHTER)
@@ -97,7 +107,7 @@ def test_markup_stays_text_and_invisible_characters_are_shown(world, page):
     world.ok("evolve", "reject", LOOP, candidate, "--reason", f"{MARKUP}{hidden}")
     shown = f"{MARKUP}U+202E U+200B U+E0041"
     places = {
-        f"/candidates/{candidate}": (".byline", "blockquote", ".words", ".code.added"),
+        f"/candidates/{candidate}": (".byline", "blockquote", ".change", ".code.added"),
         "/timeline": ("blockquote",),
         "": (".candidate-row",),
     }

@@ -1,7 +1,8 @@
 // Follows changes made elsewhere. It polls, because a held stream would take a server thread for each tab.
 
 const INTERVAL_MS = 750;
-const AFTER_ERROR_MS = 5000;
+/** Each fault is logged, and asking again soon would only fill the log. */
+const AFTER_FAULT_MS = 5000;
 let following;
 
 /** Calls `refresh` now, and again a moment after each call ends, until something else is followed. */
@@ -15,7 +16,7 @@ export async function follow(refresh) {
     if (self.hurried) continue;
     await new Promise((wake) => {
       self.wake = wake;
-      setTimeout(() => document.hidden || wake(), wentWell ? INTERVAL_MS : AFTER_ERROR_MS);
+      setTimeout(() => document.hidden || wake(), wentWell ? INTERVAL_MS : AFTER_FAULT_MS);
     });
   }
 }

@@ -4,9 +4,10 @@ import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
-import { isLongMove, wasAndBecomes } from "./details.js";
+import { detail, isLongMove, wasAndBecomes } from "./details.js";
 
 const TONES = { added: "good", removed: "bad", changed: "neutral", moved: "violet", renamed: "violet" };
+const MAX_STACKED = 120;
 const WORD_TAGS = { same: "span", added: "ins", removed: "del" };
 
 export function changesCard({ changes, omittedChanges = 0, baseAssessment, candidateAssessment }, link) {
@@ -31,11 +32,18 @@ export function changesCard({ changes, omittedChanges = 0, baseAssessment, candi
   );
 }
 
+/** In one line, `<` giving way to `<=` would read as `<<=`. Only a long text is worth that risk. */
+function reworded(words) {
+  const without = (kind) =>
+    words.filter((span) => span.kind !== kind).map((span) => h(WORD_TAGS[span.kind], span.text));
+  if (words.reduce((sum, { text }) => sum + text.length, 0) > MAX_STACKED) return h("p.words", without(null));
+  return [
+    detail("Was", h("span.verbatim", without("added"))),
+    detail("Becomes", h("span.verbatim", without("removed"))),
+  ];
+}
+
 function described({ kind, words, summary, before, after }) {
-  if (words)
-    return h(
-      "p.words",
-      words.map((span) => h(WORD_TAGS[span.kind], span.text)),
-    );
+  if (words) return reworded(words);
   return kind === "changed" && isLongMove(summary) ? wasAndBecomes(before, after) : h("span", summary);
 }

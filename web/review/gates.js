@@ -43,9 +43,15 @@ export function warningsCard({ warnings, unreachedSteps = [] }, link) {
   );
 }
 
+/** Whether the message is `before → after`, or excerpts of them, and no more. */
+function isOnlyTheMove({ message, before, after }) {
+  const sides = message.split(" → ").map((side) => side.replace(/^…|…$/g, ""));
+  return sides.length === 2 && before?.includes(sides[0]) && after?.includes(sides[1]);
+}
+
 function finding(found, link) {
   const { path, message, before, after, witness, help } = found;
-  const stacked = message === `${before} → ${after}` && isLongMove(message);
+  const stacked = isOnlyTheMove(found) && (isLongMove(message) || message.includes("…"));
   const isUnsaid = (value) => value !== undefined && (stacked || !message.includes(value));
   return h(
     "li.finding",

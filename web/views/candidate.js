@@ -61,11 +61,7 @@ export function candidateView(loopId, name) {
   return {
     title: `${shortId(name)} · ${loopId}`,
     crumbs: [[loopId, loopUrl(loopId)], [shortId(name)]],
-    element: h(
-      "div.stack",
-      heading,
-      h("div.columns", h("div.stack", verdicts, notices.element, evidence), aside),
-    ),
+    element: h("div.columns", h("div.stack", heading, verdicts, notices.element, evidence), aside),
     async refresh() {
       await watch();
       if (!outcomes.element.hidden) outcomes.tick();
