@@ -119,6 +119,7 @@ class LoopRecord(Record, frozen=True, kw_only=True):
     stale: int
     drifted: bool
     drift: str | None = None
+    compiled: bool = False
     out_of_date: bool
     running: Running | None = None
     interrupted: Interrupted | None = None

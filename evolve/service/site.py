@@ -47,10 +47,13 @@ class Site(Struct, frozen=True):
 
     @property
     def compiled(self) -> bool:
-        """Whether it has output to rebuild. A `loop.lock` that was lost does not make it forget."""
+        """Whether it has output to rebuild. A lost or wrecked `loop.lock` must not hide old output."""
         if self.loop.unbuilt or self.loop.policy.rebuild not in (None, NO_REBUILD):
             return True
-        return self.artifact.is_compiled(otherwise=self.loop.compiled)
+        try:
+            return self.artifact.is_compiled(otherwise=self.loop.compiled)
+        except (OSError, Refused):
+            return True
 
     @property
     def installed(self) -> bool:

@@ -102,9 +102,17 @@ def latest_hash(stream: Stream, loop: str) -> str:
     return str(row[0]) if row else ""
 
 
-def decision_numbers(stream: Stream, loop: str, before: int | None, limit: int) -> list[int]:
-    query = "SELECT seq FROM decisions WHERE loop = ? AND seq < ? ORDER BY seq DESC LIMIT ?"
-    return [seq for (seq,) in stream.connection.execute(query, (loop, before or NEWEST, limit))]
+def decision_numbers(
+    stream: Stream, loop: str, before: int | None, limit: int, candidate: str | None = None
+) -> list[int]:
+    whose = (
+        "seq IN (SELECT seq FROM events WHERE loop = :loop AND candidate = :id)"
+        if candidate
+        else "loop = :loop"
+    )
+    query = f"SELECT seq FROM decisions WHERE {whose} AND seq < :before ORDER BY seq DESC LIMIT :limit"
+    bounds = {"loop": loop, "id": candidate, "before": before or NEWEST, "limit": limit}
+    return [seq for (seq,) in stream.connection.execute(query, bounds)]
 
 
 def tokens(stream: Stream) -> list[TokenRow]:

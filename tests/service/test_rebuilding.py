@@ -103,6 +103,13 @@ def test_a_rebuild_that_fails_leaves_current_output_out_of_date(compiled, comman
     assert compiled.loop()["outOfDate"]
 
 
+def test_an_unreadable_lock_file_stops_an_activation_by_name(compiled):
+    compiled.source().with_name("loop.lock").write_text("{")
+    assert "loop.lock` cannot be read" in compiled.refused(
+        "evolve", "approve", LOOP, compiled.propose(TIGHTER), *WHY
+    )
+
+
 def test_losing_the_lock_file_does_not_end_rebuilding(compiled):
     compiled.source().with_name("loop.lock").unlink()
     assert "no way to rebuild" in compiled.refused("evolve", "approve", LOOP, compiled.propose(TIGHTER), *WHY)
@@ -117,6 +124,13 @@ def test_a_rollbacks_rebuild_cannot_leave_the_source_wrecked(compiled):
     compiled.activate(HARMLESS)
     rebuild_with(compiled, ": > loop.source.yaml; false")
     assert (compiled.run(*ROLLBACK).status, compiled.source().read_bytes()) == (1, original)
+
+
+def test_when_the_second_rebuild_fails_too_the_loop_is_back_but_out_of_date(compiled):
+    rebuild_with(compiled, "false")
+    candidate = compiled.propose(HARMLESS)
+    assert "`loopyd rebuild ship-watch`" in compiled.refused("evolve", "approve", LOOP, candidate, *WHY)
+    assert (compiled.statuses(), compiled.loop()["outOfDate"]) == ({candidate: "rolled-back"}, True)
 
 
 def test_a_rebuild_is_stopped_at_its_time_limit(compiled):

@@ -52,6 +52,7 @@ def steps(world, ask):
         lambda stream: views.candidates(stream, LOOP, "superseded", limit=PAGE),
         lambda stream: views.candidates_named(stream, LOOP, "ffff", PAGE),
         lambda stream: views.decision_numbers(stream, LOOP, None, PAGE),
+        lambda stream: views.decision_numbers(stream, LOOP, None, PAGE, stream.loop(LOOP).revision.active),
         lambda stream: views.installed_loops(stream),
         lambda stream: views.tokens(stream),
         lambda stream: list(matching(stream, Filter(loop=LOOP, limit=PAGE))),

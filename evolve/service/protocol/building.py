@@ -53,20 +53,24 @@ class Builder(Struct, frozen=True):
         if failure is None:
             return
         loop_id = self.site.id
+        rebuild = f"`loopyd rebuild {loop_id}`"
+        propose = f"`loopyd evolve propose {loop_id} --from {activated.active}`"
         try:
             with writing(self.home, self.caller) as session:
                 restored = self._switch(session, plan_rollback, f"the rebuild failed: {failure.message}")
-            again = self.build(restored)
-            outcome = "it was rolled back"
-            outcome += f", but {left_unbuilt(loop_id, again.message)}" if again else " and rebuilt"
         except Refused as refusal:
-            outcome = (
-                f"it could not be rolled back ({refusal.message}), and its compiled output is out of date"
-            )
+            outcome, way_on = f"it could not be rolled back ({refusal.message}), and is out of date", rebuild
+        else:
+            outcome, way_on = "it was rolled back and rebuilt", propose
+            if self.build(restored):
+                outcome, way_on = (
+                    "it was rolled back, but that rebuild failed too, so it is out of date",
+                    rebuild,
+                )
         raise Refused(
             "rebuild-failed",
-            f"could not rebuild `{loop_id}` on `{activated.active}`: {failure.message}; {outcome}",
-            hint=f"mend that, then run `loopyd evolve propose {loop_id} --from {activated.active}`",
+            f"could not rebuild `{loop_id}`: {failure.message}; {outcome}",
+            hint=f"mend the rebuild, then run {way_on}",
             details=failure.details,
         )
 

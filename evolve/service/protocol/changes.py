@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evolve.errors import Refused
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import NO_REBUILD, Caller
@@ -70,7 +69,9 @@ def _retried(session: Session, attempt: Attempt) -> Plan | None:
 
 def _prepare(home: Home, site: Site, plan: Plan) -> Change:
     require_idle(home, site)
-    if not _is_compiled(site, plan):
+    if isinstance(plan.intent, ev.Approved):
+        site.artifact.manifest()  # One that cannot be read stops a step forward, but never the way back.
+    if not site.compiled:
         return Change(site, plan, None)
     plan = replace(plan, intent=replace(plan.intent, compiled=True))
     if site.loop.policy.rebuild == NO_REBUILD:
@@ -80,16 +81,6 @@ def _prepare(home: Home, site: Site, plan: Plan) -> Change:
     if command is None and host_scheduled and isinstance(plan.intent, ev.Approved):
         raise no_way_to_rebuild(site.id)
     return Change(site, plan, command)
-
-
-def _is_compiled(site: Site, plan: Plan) -> bool:
-    """A wrecked `loop.lock` must neither block the way back nor hide old output."""
-    try:
-        return site.compiled
-    except Refused:
-        if isinstance(plan.intent, ev.Approved):
-            raise
-        return True
 
 
 def _rebuild(builder: Builder, intent: ev.Intent, decided: Decided) -> Decided:

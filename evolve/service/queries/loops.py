@@ -21,7 +21,7 @@ from evolve.store.stream import Stream
 def overview(
     home: Home, *, after: str = "", limit: int | None = None, activity: bool = True
 ) -> list[LoopRecord]:
-    """By id. Without `activity`, it neither counts candidates nor looks for a run, and leaves those blank."""
+    """By id. Without `activity`, it leaves `pending`, `stale`, `running` and `compiled` blank."""
     entries = home.registry.entries()
     claims = home.scheduler.claims() if activity else {}
     records: list[LoopRecord] = []
@@ -59,7 +59,7 @@ def describe(home: Home, stream: Stream, site: Site, claims: Mapping[str, Claim]
             pending += count
     claim = (home.scheduler.claims() if claims is None else claims).get(site.id)
     running = claimant(home, claim) or locked_run(site.revision.path)
-    return replace(_health(home, site), pending=pending, stale=stale, running=running)
+    return replace(_health(home, site), pending=pending, stale=stale, running=running, compiled=site.compiled)
 
 
 def _health(home: Home, site: Site) -> LoopRecord:

@@ -6,7 +6,7 @@ from evolve.hashing import short
 from evolve.lifecycle import events as ev
 from evolve.service.home import Home
 from evolve.service.records import Record
-from evolve.service.site import inspect
+from evolve.service.site import find_candidate, inspect
 from evolve.store import views
 
 
@@ -24,10 +24,14 @@ class Moment(Record, frozen=True, kw_only=True):
     detail: str = ""
 
 
-def decisions(home: Home, loop_id: str, *, limit: int, before: int | None = None) -> list[Moment]:
-    """One page of a loop's timeline, newest first."""
+def decisions(
+    home: Home, loop_id: str, *, limit: int, before: int | None = None, candidate: str | None = None
+) -> list[Moment]:
+    """One page of a loop's timeline, or of one candidate's, newest first."""
     with home.database.reading() as stream:
-        numbers = views.decision_numbers(stream, inspect(home, stream, loop_id).id, before, limit)
+        inspect(home, stream, loop_id)
+        only = find_candidate(stream, loop_id, candidate).id if candidate else None
+        numbers = views.decision_numbers(stream, loop_id, before, limit, only)
         events = stream.events(
             "seq IN (SELECT value FROM json_each(?))", msgspec.json.encode(numbers).decode()
         )
