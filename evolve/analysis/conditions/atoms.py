@@ -1,7 +1,9 @@
 """The smallest tests in a condition: which constants matter to each, and whether those are enough."""
 
-from itertools import permutations
+from collections.abc import Iterator
+from itertools import pairwise, permutations
 from math import ceil, floor, isfinite
+from operator import le
 
 from msgspec import Struct
 
@@ -96,13 +98,14 @@ def _solved(term: Expression, unknown: Reference, limit: float, domain: Domain) 
 class Abstraction:
     """Gives a name of its own to whatever `examine` cannot see through.
 
-    That forgets how such terms relate, and so allows more: what is impossible even then is impossible.
+    That forgets most of how such terms relate, and so allows more: what is impossible then is impossible.
     """
 
     def __init__(self, domain_of: DomainOf) -> None:
         self._known = domain_of
         self._names: dict[Expression, Reference] = {}
         self._domains: dict[tuple[str, ...], Domain] = {}
+        self._by_leeway: dict[tuple[Expression, Expression], dict[tuple[float, ...], Expression]] = {}
 
     def domain_of(self, name: tuple[str, ...]) -> Domain:
         return self._domains.get(name) or self._known(name)
@@ -115,9 +118,28 @@ class Abstraction:
                 return Binary(operator, self.of(left), self.of(right))
             case Binary("==", left, right) if is_boolean(left) and is_boolean(right):
                 return Binary("==", Unary("!", self.of(left)), Unary("!", self.of(right)))
-        if isinstance(condition, Constant) or examine(condition, self._known).exact:
-            return condition
-        return self._of_test(condition)
+        exact = isinstance(condition, Constant) or examine(condition, self._known).exact
+        simpler = condition if exact else self._of_test(condition)
+        if isinstance(condition, Binary) and condition.operator in ORDERINGS:
+            (left, added_left), (right, added_right) = map(self._margin, (condition.left, condition.right))
+            leeway = (-added_left, added_right, ORDERINGS.index(condition.operator))
+            self._by_leeway.setdefault((left, right), {})[leeway] = simpler
+        return simpler
+
+    def facts(self) -> Iterator[Expression]:
+        """What is kept of how the tests so far relate: `x < y - 1` implies `x < y`, and that `x <= y + 2`."""
+        for tests in self._by_leeway.values():
+            for less, more in pairwise(sorted(tests)):
+                if all(map(le, less, more)):
+                    yield Binary("||", Unary("!", tests[less]), tests[more])
+
+    def _margin(self, term: Expression) -> tuple[Expression, float]:
+        """`x - 2` as `x` and -2."""
+        match term:
+            case Binary("+" | "-" as operator, start, Constant(float(amount))) if _is_exact(amount):
+                if of_term(start, self._known).within(NUMERIC):
+                    return start, amount if operator == "+" else -amount
+        return term, 0
 
     def _of_test(self, test: Expression) -> Expression:
         if not isinstance(test, Binary) or test.operator not in ("==", *ORDERINGS):

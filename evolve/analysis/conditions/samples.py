@@ -1,7 +1,7 @@
 """A few values for each unknown, such that any other value would behave like one of them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, islice, pairwise
+from itertools import combinations, count, islice, pairwise
 from math import ceil, floor, isfinite
 
 from evolve.analysis.conditions.allowance import Allowance
@@ -10,6 +10,8 @@ from evolve.analysis.conditions.domains import NUMERIC, Domain, distinct
 from evolve.analysis.conditions.search import connected
 from evolve.spec.expressions.tree import Reference
 from evolve.spec.values import UNDEFINED, Value, plain_number, to_number, to_text
+
+_MOST_SUMMED = 3
 
 
 def choose_samples(
@@ -22,6 +24,9 @@ def choose_samples(
         # Unknowns that are compared with each other need each other's values, and room to differ.
         shared = [value for each in unknowns for value in domains[each].values] if len(unknowns) > 1 else []
         thresholds = [number for atom in group for number in atom.thresholds]
+        if any(len(atom.unknowns) > 1 and not atom.exact for atom in group):
+            # Likely witnesses for `a - b > 10 && b > 10`.
+            thresholds += {a + b for a, b in combinations(thresholds[:_MOST_SUMMED], 2)}
         thresholds += filter(isfinite, map(to_number, shared))
         room = len(unknowns) + (not all(atom.exact for atom in group))
         for unknown in unknowns:

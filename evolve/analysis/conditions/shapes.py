@@ -89,6 +89,19 @@ def operands(expression: Expression, operator: str) -> list[Expression]:
     return [expression]
 
 
+def joined_pieces(term: Expression, domain_of: DomainOf) -> list[Expression]:
+    """The operands of text put together with `+`, as in `state.status + ':' + state.errors`."""
+    if isinstance(term, Binary) and term.operator == "+":
+        left = joined_pieces(term.left, domain_of)
+        if len(left) > 1 or any(_is_text(of_term(side, domain_of)) for side in (term.left, term.right)):
+            return [*left, term.right]
+    return [term]
+
+
+def _is_text(domain: Domain) -> bool:
+    return domain.kinds == {"string"} or (not domain.kinds and all(isinstance(v, str) for v in domain.values))
+
+
 def is_boolean(expression: Expression) -> bool:
     match expression:
         case Constant(value):

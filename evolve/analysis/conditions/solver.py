@@ -50,7 +50,8 @@ class Solver:
                     return Answer(values)
         elif not impossible:
             abstraction = Abstraction(domain_of)
-            _, impossible = self._attempt([abstraction.of(goal) for goal in goals], abstraction.domain_of)
+            simpler = [abstraction.of(goal) for goal in goals]
+            _, impossible = self._attempt([*simpler, *abstraction.facts()], abstraction.domain_of)
         return Answer(impossible=impossible)
 
     def counterexample(

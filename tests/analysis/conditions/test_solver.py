@@ -17,6 +17,7 @@ DOMAINS = {
     "k": of_type("int"),
     "saved": of_type("int") | MISSING,
     "x": of_type("number"),
+    "y": of_type("number") | MISSING,
     "text": of_type("string"),
     "colour": of_type("enum[red,green]"),
     "flag": of_type("boolean"),
@@ -73,6 +74,10 @@ def holds(condition, values):
         ("report.passed > report.total", "report.total <= report.passed"),
         ("'a' in items && flag", "flag && 'a' in items || i > 0"),
         ("text > '2026'", "'2026' <= text"),
+        ("saved <= i - 1", "saved <= i"),
+        ("x >= y + 5", "x >= y"),
+        ("x + 1 < saved", "x < saved"),
+        ("i <= j * 2 + 1", "i <= j * 2 + 3"),
         ("(saved || 0) < 3", "(saved || 0) < 5"),
     ],
 )
@@ -97,6 +102,7 @@ def test_an_implication_is_proved(premise, conclusion):
         ("text.trim", "false"),
         ("text != 'other'", "text == ''"),
         ("text < 5 && text > 4", "false"),
+        ("i - j > 10 && j > 10", "false"),
     ],
 )
 def test_a_counterexample_replays(premise, conclusion):
@@ -184,6 +190,17 @@ def test_implication_agrees_with_brute_force(seed):
     for _ in range(60):
         names = chance.sample(list(EVERY_VALUE), chance.randint(1, 2))
         check_against_brute_force(random_condition(chance, names), random_condition(chance, names))
+
+
+@pytest.mark.parametrize("shifted", ["i", "saved", "x", "text", "flag", "report"])
+def test_margins_agree_with_brute_force(shifted):
+    conditions = [
+        form.format(f"{shifted}{margin}")
+        for form in ("j < {}", "j <= {}", "j == {}", "!(j >= {})")
+        for margin in ("", " + 1", " - 0.5")
+    ]
+    for premise, conclusion in product(conditions, repeat=2):
+        check_against_brute_force(premise, conclusion)
 
 
 def check_against_brute_force(premise, conclusion):
