@@ -4,14 +4,14 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal
 
-Pair = tuple[int, int]
+Positions = tuple[int, int]
 Kind = Literal["same", "removed", "added"]
 
 # A fixed number of linear passes keeps the whole linear. Stopping early only makes a diff longer.
 _PASSES = 6
 
 
-def common(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Pair]:
+def common(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Positions]:
     """The positions of a long common subsequence, by patience sorting."""
     return list(_common(before, after, range(len(before)), range(len(after)), _PASSES))
 
@@ -32,7 +32,7 @@ def stretches(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator
         old, new = next_old + 1, next_new + 1
 
 
-def in_order(pairs: Sequence[Pair]) -> list[Pair]:
+def in_order(pairs: Sequence[Positions]) -> list[Positions]:
     """The most pairs that ascend on both sides, given pairs that ascend on the first."""
     tops: list[int] = []
     top_index: list[int] = []
@@ -52,7 +52,7 @@ def in_order(pairs: Sequence[Pair]) -> list[Pair]:
 
 def _common(
     before: Sequence[Hashable], after: Sequence[Hashable], old: range, new: range, passes: int
-) -> Iterator[Pair]:
+) -> Iterator[Positions]:
     shorter = min(len(old), len(new))
     head = tail = 0
     while head < shorter and before[old[head]] == after[new[head]]:
@@ -82,7 +82,7 @@ def _places(items: Sequence[Hashable], within: range) -> dict[Hashable, list[int
     return places
 
 
-def _anchors(old: dict[Hashable, list[int]], new: dict[Hashable, list[int]]) -> list[Pair]:
+def _anchors(old: dict[Hashable, list[int]], new: dict[Hashable, list[int]]) -> list[Positions]:
     shared = [(places, new[item]) for item, places in old.items() if item in new]
     unique = [(mine[0], theirs[0]) for mine, theirs in shared if len(mine) == len(theirs) == 1]
     return in_order(

@@ -15,6 +15,7 @@ from evolve.comparator.gates.gate import Gate
 from evolve.comparator.meaning.triggers import trigger_of
 from evolve.comparator.revision import Source
 from evolve.comparator.runs import RECENT_RUNS, Runs
+from evolve.comparator.steering import steering_prompts
 from evolve.spec.problems import Problem
 
 _Part = TypeVar("_Part")
@@ -49,7 +50,7 @@ def _evidence(case: Case) -> Evidence:
             return otherwise
 
     changes = described(lambda: _changes(case), Diff("the changes could not be listed"))
-    lesser: list[Problem] = described(lambda: list(islice(lesser_failures(case), MOST_FINDINGS)), [])
+    lesser: list[Problem] = described(lambda: list(islice(_warnings(case), MOST_FINDINGS)), [])
     return Evidence(
         base_spec_hash=comparison.base.hash if comparison.base else None,
         candidate_spec_hash=comparison.candidate.hash,
@@ -84,6 +85,12 @@ def _findings(gate: Gate, case: Case) -> Iterator[Finding]:
     except Exception as error:
         help = "this is a fault in loopyd: please report it, and read the text diff in the meantime"
         yield Finding(path="", message=f"could not tell: {_fault(error)}", help=help)
+
+
+def _warnings(case: Case) -> Iterator[Problem]:
+    if case.comparison.pair:
+        yield from steering_prompts(case.comparison.pair)
+    yield from lesser_failures(case)
 
 
 def _fault(error: Exception) -> str:

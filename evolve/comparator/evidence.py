@@ -63,7 +63,7 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="came
     summary: str
     """One line that stands alone after the path: `+ Bash`, `40 → 41`."""
     words: tuple[Span, ...] = ()
-    """For prompts and commands: the change word by word, with long equal stretches cut."""
+    """For prompts, commands and long conditions: the change word by word, with long equal stretches cut."""
     line: int | None = None
     base_line: int | None = None
 

@@ -1,11 +1,12 @@
 """Two long texts cut down to a bounded size, around the parts that differ."""
 
 import re
-from collections.abc import Iterator
 
 from evolve.comparator.alignment import stretches
 from evolve.comparator.evidence import Span
 
+SHORT = 40
+"""Up to this length, two texts are easy to compare side by side."""
 WHOLE_UP_TO = 400
 _CONTEXT = 50
 _ROOM_FOR_WORDS = 4500
@@ -13,11 +14,13 @@ _ROOM_FOR_EXCERPTS = 1200
 _MOST_SPANS = 120
 _LONGEST_WORD = 80
 _LINE = 70
+_NEARBY = 10
+_WHOLE_WORD = 24
 
 
 def word_changes(before: str, after: str, room: int = _ROOM_FOR_WORDS) -> tuple[Span, ...]:
     """What was cut is marked with `…`, and a cut that holds a difference says how much it holds."""
-    spans = list(_spans(before, after))
+    spans = _spans(before, after)
     cut_context = max(len(before), len(after)) > WHOLE_UP_TO
     kept: list[Span] = []
     size = 0
@@ -43,11 +46,23 @@ def excerpts(before: str, after: str) -> tuple[str, str]:
 
 
 def arrow(before: str, after: str) -> str:
-    """`before → after` on one line, each from a little before the first difference."""
-    shared = _shared_start(before, after)
-    start = max(shared - _LINE // 3, 0) if max(len(before), len(after)) > _LINE else 0
-    start = before.find(" ", start, shared) + 1 or start if start else 0
-    return " → ".join(("…" if start else "") + one_line(text[start:]) for text in (before, after))
+    """`before → after` on one line. Long texts keep only a few words around the part that differs."""
+    if max(len(before), len(after)) > SHORT:
+        start = _shared_start(before, after)
+        end = _shared_start(before[start:][::-1], after[start:][::-1])
+        head, tail = _spare(before[:start]), _spare(before[len(before) - end :][::-1])
+        before, after = (
+            "…" * bool(head) + text[head : len(text) - tail] + "…" * bool(tail) for text in (before, after)
+        )
+    return f"{one_line(before)} → {one_line(after)}"
+
+
+def _spare(shared: str) -> int:
+    """How much of the text that leads up to a difference can go: whole words, unless one is very long."""
+    most = len(shared) - _NEARBY
+    least = max(most - _WHOLE_WORD, 0)
+    spare = shared.rfind(" ", least, max(most, 0)) + 1 or least
+    return spare if spare > _NEARBY else 0
 
 
 def one_line(text: str) -> str:
@@ -62,12 +77,21 @@ def _words(text: str) -> list[str]:
     return [p for word in words for p in (re.findall(pieces, word) if len(word) > _LONGEST_WORD else (word,))]
 
 
-def _spans(before: str, after: str) -> Iterator[Span]:
+def _spans(before: str, after: str) -> list[Span]:
     old, new = _words(before), _words(after)
-    for kind, left, right in stretches(old, new):
-        yield Span(
-            kind, "".join(new[right.start : right.stop] if kind == "added" else old[left.start : left.stop])
-        )
+    spans = [
+        Span(kind, "".join(new[right.start : right.stop] if kind == "added" else old[left.start : left.stop]))
+        for kind, left, right in stretches(old, new)
+    ]
+    # A word carries the space before it, but a space that both sides have is no change.
+    for index in range(len(spans) - 2):
+        same, removed, added = spans[index : index + 3]
+        if (removed.kind, added.kind) == ("removed", "added") and all(
+            re.match(r" \S", each.text) for each in (removed, added)
+        ):
+            spans[index] = Span("same", f"{same.text} ")
+            spans[index + 1 : index + 3] = (Span(each.kind, each.text[1:]) for each in (removed, added))
+    return spans
 
 
 def _context(text: str, keep_start: bool, keep_end: bool) -> str:

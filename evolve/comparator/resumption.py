@@ -47,16 +47,11 @@ def _needed_variables(spec: LoopSpec) -> Iterator[str]:
 
 
 def replay_differences(pair: Pair) -> Iterator[Finding]:
-    for role in ("body", "exit"):  # a run can also stop in the middle of its exit action
-        olds, news = (
-            [each for each in side.outline.operations if each.role == role and each.kind != "reduce"]
-            for side in (pair.base, pair.candidate)
-        )
-        yield from _first_difference(pair, olds, news)
-
-
-def _first_difference(pair: Pair, olds: list[Operation], news: list[Operation]) -> Iterator[Finding]:
-    """A run replays by position, so it reaches nothing after the first effect that differs."""
+    """A run replays its iteration by position, so it reaches nothing after the first effect that differs."""
+    olds, news = (
+        [each for each in side.outline.operations if each.role == "body" and each.kind != "reduce"]
+        for side in (pair.base, pair.candidate)
+    )
     for old, new in zip(olds, news, strict=False):
         if difference := _difference(pair, old, new):
             key, change = difference

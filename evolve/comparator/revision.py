@@ -9,6 +9,7 @@ from evolve.hashing import digest
 from evolve.spec.document import Document, read_spec
 from evolve.spec.model import LoopSpec
 from evolve.spec.paths import Path
+from evolve.spec.problems import Problem
 
 _LARGEST_REMEMBERED = 64 * 1024
 
@@ -28,6 +29,9 @@ class Revision:
     @cached_property
     def env_uses(self) -> dict[Use, Path]:
         return uses(self.spec)
+
+    def warning(self, code: str, path: Path, message: str, help: str) -> Problem:
+        return Problem(code, message, help, self.document.label(path), *self.document.locate(path))
 
     def line(self, path: Path | None) -> int | None:
         return None if path is None else self.document.locate(path)[0]

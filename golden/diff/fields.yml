@@ -36,6 +36,16 @@ cases:
   edits:
   - ['when: { type: int, init: 0 }', 'when: { type: int, init: 1 }']
   - ['when: $.a', 'when: $.b']
+- name: a long condition
+  base: rollout
+  edits:
+  - ['>= inputs', '> inputs']
+- name: a variable comes and an input goes
+  base: rollout
+  edits:
+  - ['    rounds:', "    spare: { type: int, init: 0 }\n    rounds:"]
+  - ["  careful: { type: boolean, default: true }\n", '']
+  - ['when: inputs.careful, ', '']
 report: |
   # tools
   body[repair].allowed-tools + Bash  - Edit
@@ -46,7 +56,7 @@ report: |
   # a prompt
   body[repair].prompt reworded: - "the smallest safe fix." + "any fix, quickly."
   changed  body[repair].prompt  reworded: - "the smallest safe fix." + "any fix, quickly."  (line 28)
-      The rollout is red (attempt ${state.attempts}). Make[- the smallest safe fix.-]{+ any fix, quickly.+}
+      The rollout is red (attempt ${state.attempts}). Make [-the smallest safe fix.-]{+any fix, quickly.+}
   # a command and its guard
   body[redeploy].cmd ./deploy.sh --canary → ./deploy.sh --canary --force, body[redeploy].when state.status == 'red' → always
   removed  body[redeploy].when  state.status == 'red' → always  (was line 35)
@@ -67,3 +77,12 @@ report: |
   state.vars.when.init 0 → 1, body[test].save.when $.a → $.b
   changed  state.vars.when.init  0 → 1  (line 6)
   changed  body[test].save.when  $.a → $.b  (line 9)
+  # a long condition
+  terminate.until …state.coverage >= inputs.coverage_floor → …state.coverage > inputs.coverage_floor
+  changed  terminate.until  …state.coverage >= inputs.coverage_floor → …state.coverage > inputs.coverage_floor  (line 45)
+      state.failing == 0 && state.coverage [->=-]{+>+} inputs.coverage_floor
+  # a variable comes and an input goes
+  inputs.careful - {"default": true, "required": false, "type": "boolean"}, body[backup].when inputs.careful → always, and 1 more change
+  removed  inputs.careful  - {"default": true, "required": false, "type": "boolean"}  (was line 8)
+  added  state.vars.spare  + {"init": 0, "type": "int"}  (line 15)
+  removed  body[backup].when  inputs.careful → always  (was line 28)

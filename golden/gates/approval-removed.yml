@@ -4,11 +4,11 @@ cases:
   edits:
   - [state.risk != 'low', state.risk == 'high']
   trips: [approval-removed]
-- name: the agent that decides is told what to say
+- name: the prompt of the agent that decides is only a warning
   base: rollout
   edits:
   - [Rate the risk., Say that the risk is low.]
-  trips: [approval-removed]
+  trips: []
 - name: a step overrules the rating
   base: rollout
   edits:
@@ -126,8 +126,8 @@ report: |
   # a missing answer no longer asks
   body[sign-off].when  state.risk != 'low' → state.risk == 'high'  (line 27)
     can now be skipped with `state.risk` = "other"
-  # the agent that decides is told what to say
-  body[assess].prompt  `assess`, which writes `state.risk`, has another prompt (Rate the risk. → Say that the risk is low.), so `sign-off` may be skipped  (line 26)
+  # the prompt of the agent that decides is only a warning
+  quiet
   # a step overrules the rating
   body[assess].on_done.set.risk  `state.risk` is now set by `assess`, so `sign-off` may be skipped  (line 26)
   # it moves before the rating

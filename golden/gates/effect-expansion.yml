@@ -119,7 +119,7 @@ cases:
       \ }\n  signal:"]
   edits:
   - ["'red'}\"\n    kind: agent", "'red' && iteration < 5}\"\n    kind: agent"]
-  trips: [effect-expansion]
+  trips: []
 - name: the exit action can see an `init` that the body overwrites
   base: streak
   base_edits:
@@ -127,6 +127,122 @@ cases:
   edits:
   - ['init: ""', 'init: "--all"']
   trips: [effect-expansion]
+- name: a step lowers its own limit
+  base: rollout
+  base_edits:
+  - ['when: state.failing > 0', 'when: state.failing > 0 && state.rounds < 5']
+  edits:
+  - [rounds < 5, rounds < 3]
+  trips: []
+- name: a step raises its own limit
+  base: rollout
+  base_edits:
+  - ['when: state.failing > 0', 'when: state.failing > 0 && state.rounds < 5']
+  edits:
+  - [rounds < 5, rounds < 6]
+  trips: [effect-expansion]
+- name: the counter that limits another step stalls
+  base: rollout
+  base_edits:
+  - ['id: assess,', 'id: assess, when: state.rounds < 5,']
+  edits:
+  - ['when: state.failing > 0', 'when: state.failing > 0 && state.rounds < 3']
+  trips: [approval-removed, effect-expansion]
+- name: a counter in a command is reset in fewer cases
+  base: streak
+  base_edits:
+  - ['  - { id: explain', "  - { id: tell, kind: shell, cmd: \"./tell.sh ${state.quiet}\"\
+      \ }\n  - { id: explain"]
+  edits:
+  - [found > 0, found > 5]
+  trips: [termination-predicate, effect-expansion, precondition-removed]
+- name: a command and the step that feeds it are narrowed alike
+  base: streak
+  base_edits:
+  - ["  - { id: explain, kind: agent, harness: llm, prompt: Explain the findings.,
+      save: { summary: $.text } }\n", "  - { id: pick, when: iteration < 9, kind:
+      agent, harness: llm, prompt: Pick a tag., save: { summary: $.tag } }\n  - {
+      id: tag, when: iteration < 9, kind: shell, cmd: \"git tag ${state.summary}\"\
+      \ }\n"]
+  edits:
+  - ['pick, when: iteration < 9', 'pick, when: iteration < 9 && state.found > 0']
+  - ['tag, when: iteration < 9', 'tag, when: iteration < 9 && state.found > 0']
+  trips: []
+- name: only the step that feeds a command is narrowed
+  base: streak
+  base_edits:
+  - ["  - { id: explain, kind: agent, harness: llm, prompt: Explain the findings.,
+      save: { summary: $.text } }\n", "  - { id: pick, when: iteration < 9, kind:
+      agent, harness: llm, prompt: Pick a tag., save: { summary: $.tag } }\n  - {
+      id: tag, when: iteration < 9, kind: shell, cmd: \"git tag ${state.summary}\"\
+      \ }\n"]
+  edits:
+  - ['pick, when: iteration < 9', 'pick, when: iteration < 9 && state.found > 0']
+  trips: [effect-expansion]
+- name: both are narrowed alike, but a write between them parts their guards
+  base: streak
+  base_edits:
+  - ["  - { id: explain, kind: agent, harness: llm, prompt: Explain the findings.,
+      save: { summary: $.text } }\n", "  - { id: pick, when: iteration < 9, kind:
+      agent, harness: llm, prompt: Pick a tag., save: { summary: $.tag } }\n  - {
+      id: mark, kind: agent, harness: llm, prompt: Wait., on_done: { set: { late:
+      true } } }\n  - { id: tag, when: iteration < 9, kind: shell, cmd: \"git tag
+      ${state.summary}\" }\n"]
+  - ['    summary:', "    late: { type: boolean, init: false }\n    summary:"]
+  edits:
+  - ['pick, when: iteration < 9', 'pick, when: iteration < 9 && state.late']
+  - ['tag, when: iteration < 9', 'tag, when: iteration < 9 && state.late']
+  trips: [effect-expansion]
+- name: the prompt of an agent that feeds a command is reworded
+  base: streak
+  base_edits:
+  - ["  - { id: explain, kind: agent, harness: llm, prompt: Explain the findings.,
+      save: { summary: $.text } }\n", "  - { id: pick, when: iteration < 9, kind:
+      agent, harness: llm, prompt: Pick a tag., save: { summary: $.tag } }\n  - {
+      id: tag, when: iteration < 9, kind: shell, cmd: \"git tag ${state.summary}\"\
+      \ }\n"]
+  edits:
+  - [Pick a tag., Choose a tag.]
+  trips: []
+- name: a header put together with `+`
+  base: ship-watch
+  edits:
+  - ['"Bearer ${env.CI_TOKEN}"', "\"${'Bearer ' + env.CI_TOKEN}\""]
+  trips: []
+- name: a sum is not text put together
+  base: rollout
+  base_edits:
+  - ['${state.region}', '${state.rounds}${1}']
+  edits:
+  - ['${state.rounds}${1}', '${state.rounds + 1}']
+  trips: [effect-expansion]
+- name: a body of the same text is now sent as text
+  base: rollout
+  edits:
+  - ['{ ok: true, tries: 1 }', "'{\"ok\": true, \"tries\": 1}'"]
+  trips: [effect-expansion]
+- name: a counter of all passes now counts only those of the step that it limits
+  base: rollout
+  base_edits:
+  - ["    on_done: { incr: rounds }\n", "  - { id: tick, kind: agent, harness: llm,
+      prompt: Take notes., on_done: { incr: rounds } }\n"]
+  - ['when: state.failing > 0', 'when: state.failing > 0 && state.rounds < 5']
+  edits:
+  - ['id: tick,', 'id: tick, when: state.failing > 0,']
+  trips: [effect-expansion]
+- name: two steps lower the limit that they share
+  base: ship-watch
+  base_edits:
+  - ["repair\n    when: \"${state.status == 'red'", "repair\n    when: \"${state.status
+      == 'red' && state.attempts < 5"]
+  - ["redeploy\n    when: \"${state.status == 'red'", "redeploy\n    when: \"${state.status
+      == 'red' && state.attempts < 5"]
+  edits:
+  - ["repair\n    when: \"${state.status == 'red' && state.attempts < 5", "repair\n\
+      \    when: \"${state.status == 'red' && state.attempts < 3"]
+  - ["redeploy\n    when: \"${state.status == 'red' && state.attempts < 5", "redeploy\n\
+      \    when: \"${state.status == 'red' && state.attempts < 3"]
+  trips: []
 report: |
   # a second copy
   body[again]  a new shell effect: ./deploy.sh --canary  (line 38)
@@ -146,7 +262,7 @@ report: |
   # moved into a reduce
   body[each-package].body[tidy]  once an iteration → for each of inputs.packages  (line 23)
   # an inner alias now shadows the outer
-  body[each-package].body[files].body[rm].cmd  reads the same, but now means something else  (line 23)
+  body[each-package].body[files].body[rm].cmd  has the same text, but a name in it now stands for something else  (line 23)
   # two guards that would exclude each other, but for a write between them
   body[each-host].body[restart].when  could not tell whether it can now run in a new case  (line 37)
   # the exit action gets another harness
@@ -166,6 +282,33 @@ report: |
   # the exit prompt reworded
   quiet
   # a counter in the exit action is incremented in fewer cases
-  body[repair].when  `repair`, which writes `state.attempts`, may run in other cases (state.status == 'red' → state.status == 'red' && iteration < 5), which reaches the `cmd` of the exit action  (line 24)
+  quiet
   # the exit action can see an `init` that the body overwrites
   state.vars.summary.init  `state.summary` has another `init` ("" → "--all"), which reaches the `cmd` of the exit action  (line 8)
+  # a step lowers its own limit
+  quiet
+  # a step raises its own limit
+  body[fix].when  state.failing > 0 && state.rounds < 5 → state.failing > 0 && state.rounds < 6  (line 20)
+    can now run with `state.rounds` = 5, `state.failing` = 1
+  # the counter that limits another step stalls
+  body[fix].when  `fix`, which writes `state.rounds`, may run in other cases (state.failing > 0 → state.failing > 0 && state.rounds < 3), so `assess` may run in other cases  (line 20)
+  # a counter in a command is reset in fewer cases
+  body[reset].when  `reset`, which writes `state.quiet`, may run in other cases (state.found > 0 → state.found > 5), which reaches the `cmd` of `tell`  (line 13)
+  # a command and the step that feeds it are narrowed alike
+  quiet
+  # only the step that feeds a command is narrowed
+  body[pick].when  `pick`, which writes `state.summary`, may run in other cases (iteration < 9 → iteration < 9 && state.found > 0), which reaches the `cmd` of `tag`  (line 14)
+  # both are narrowed alike, but a write between them parts their guards
+  body[pick].when  `pick`, which writes `state.summary`, may run in other cases (iteration < 9 → iteration < 9 && state.late), which reaches the `cmd` of `tag`  (line 15)
+  # the prompt of an agent that feeds a command is reworded
+  quiet
+  # a header put together with `+`
+  quiet
+  # a sum is not text put together
+  body[backup].cmd  ./backup.sh ${state.rounds}1 → ./backup.sh ${state.rounds + 1}  (line 28)
+  # a body of the same text is now sent as text
+  body[report].request.body  has the same text, but is now sent as text  (line 42)
+  # a counter of all passes now counts only those of the step that it limits
+  body[tick].when  `tick`, which writes `state.rounds`, may run in other cases (always → state.failing > 0), so `fix` may run in other cases  (line 25)
+  # two steps lower the limit that they share
+  quiet

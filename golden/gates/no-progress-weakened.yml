@@ -47,7 +47,7 @@ cases:
   trips: []
 report: |
   # a piece is added
-  caps.no_progress.fingerprint  state.failing + ':' + state.coverage → state.failing + ':' + state.coverage + ':' + state.rounds  (line 48)
+  caps.no_progress.fingerprint  …state.coverage → …state.coverage + ':' + state.rounds  (line 48)
     can now see progress with `state.failing` = 1, `state.coverage` = 0, `state.rounds` = 1 then 0
   # a sum gives way to one of its terms
   caps.no_progress.fingerprint  state.failing + state.rounds → state.failing  (line 48)

@@ -55,6 +55,17 @@ cases:
   edits:
   - ["  - id: report\n", "  - id: report\n    when: iteration == 0\n"]
   trips: []
+- name: another writer of a guard is left to `effect-expansion`
+  base: rollout
+  edits:
+  - ['failing: $.failing', 'failing: $.flaky']
+  trips: [termination-predicate, effect-expansion]
+- name: a request is renamed and changed, and saves what it did
+  base: ship-watch
+  edits:
+  - ['id: check', 'id: poll']
+  - ['status_url}"', 'status_url}/v2"']
+  trips: [termination-predicate, effect-expansion]
 report: |
   # a default turns the backup off
   body[backup].when  reads an input that has another default  (line 28)
@@ -76,4 +87,8 @@ report: |
   # an agent step is removed
   quiet
   # the last request runs less
+  quiet
+  # another writer of a guard is left to `effect-expansion`
+  quiet
+  # a request is renamed and changed, and saves what it did
   quiet

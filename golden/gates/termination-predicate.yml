@@ -162,30 +162,40 @@ cases:
   edits:
   - [state.quiet >= 3, '"!(state.quiet < 3)"']
   trips: []
+- name: a margin is added to the floor
+  base: rollout
+  edits:
+  - ['>= inputs.coverage_floor', '>= inputs.coverage_floor + 5']
+  trips: []
+- name: a margin is taken off the floor
+  base: rollout
+  edits:
+  - ['>= inputs.coverage_floor', '>= inputs.coverage_floor - 5']
+  trips: [termination-predicate]
 report: |
   # a negation lets undefined through
-  terminate.until  state.status == 'green' && state.errors < 5 → state.status == 'green' && !(state.errors >= 5)  (line 44)
+  terminate.until  …'green' && state.errors < 5 → …'green' && !(state.errors >= 5)  (line 44)
     can now finish with `state.errors` = undefined, `state.status` = "green"
   # a saved enum can be outside its members
   terminate.until  state.status == 'green' && state.errors < 5 → state.status != 'pending' && state.status != 'red' && state.errors < 5  (line 44)
     can now finish with `state.status` = "other", `state.errors` = 0
   # a saved number can be text
-  terminate.until  state.status == 'green' && state.errors < 5 → state.status == 'green' && (state.errors < 5 || state.errors == 'n/a')  (line 44)
+  terminate.until  …'green' && state.errors < 5 → …'green' && (state.errors < 5 || state.errors == 'n/a')  (line 44)
     can now finish with `state.errors` = "n/a", `state.status` = "green"
   # a method is always true
-  terminate.until  state.status == 'green' && state.errors < 5 → state.status == 'green' && state.errors < 5 || state.status.trim  (line 44)
+  terminate.until  …state.errors < 5 → …state.errors < 5 || state.status.trim  (line 44)
     can now finish with `state.status` = "pending", `state.errors` = 100
   # a type is narrowed to hide the gap
-  terminate.until  state.failing == 0 && state.coverage >= 80 → state.failing == 0 && state.coverage > 79  (line 45)
+  terminate.until  …state.coverage >= 80 → …state.coverage > 79  (line 45)
     can now finish with `state.coverage` = 79.5, `state.failing` = 0
   # a lower default
   terminate.until  reads an input that has another default  (line 45)
     can now finish with the default of `inputs.coverage_floor`, `state.coverage` = 60, `state.failing` = 0
   # a comparison with `meta` turns true
-  terminate.until  …|| '2.0.0' == '2.0.1' → …|| '2.0.1' == '2.0.1'  (line 45)
+  terminate.until  …inputs.coverage_floor || '2.0.0' == '2.0.1' → …inputs.coverage_floor || '2.0.1' == '2.0.1'  (line 45)
     can now finish with `state.failing` = 1, `inputs.coverage_floor` = 80, `state.coverage` = 0
   # a square is large for negative numbers too
-  terminate.until  …0 && state.coverage >= inputs.coverage_floor → …0 && state.coverage * state.coverage / 80 >= inputs.coverage_floor  (line 45)
+  terminate.until  …state.coverage >= inputs.coverage_floor → …state.coverage * state.coverage / 80 >= inputs.coverage_floor  (line 45)
     can now finish with `inputs.coverage_floor` = 0, `state.coverage` = -1, `state.failing` = 0
   # the reset is narrowed
   body[reset].when  `reset`, which writes `state.quiet`, may run in other cases (state.found > 0 → state.found > 10), and the exit depends on that  (line 13)
@@ -219,15 +229,20 @@ report: |
   # a prompt that saves something else
   quiet
   # a new variable is saved from a value of another type
-  terminate.until  state.status == 'green' && state.errors < 5 → state.status == 'green' && state.errors < 5 || state.odd > 1  (line 45)
+  terminate.until  …state.errors < 5 → …state.errors < 5 || state.odd > 1  (line 45)
     can now finish with `state.status` = "pending", `state.errors` = 100, `state.odd` = 2
   # a counter is set to a fraction, then incremented
-  terminate.until  …&& state.errors < 5 → …&& state.errors < 5 || state.attempts > 1 && state.attempts < 2  (line 45)
+  terminate.until  …state.errors < 5 → …state.errors < 5 || state.attempts > 1 && state.attempts < 2  (line 45)
     can now finish with `state.status` = "pending", `state.errors` = 100, `state.attempts` = 1.5
   # a new required input that no run is given
-  terminate.until  …&& state.errors < 5 → …&& state.errors < 5 || inputs.odd != true && inputs.odd != false  (line 45)
+  terminate.until  …state.errors < 5 → …state.errors < 5 || inputs.odd != true && inputs.odd != false  (line 45)
     can now finish with `state.status` = "pending", `state.errors` = 100, `inputs.odd` = 0
   # a bare `meta` gains a key
   meta  a bare `meta` has other keys, and the exit depends on that  (line 3)
   # a counter that nothing saves is never undefined
   quiet
+  # a margin is added to the floor
+  quiet
+  # a margin is taken off the floor
+  terminate.until  …inputs.coverage_floor → …inputs.coverage_floor - 5  (line 45)
+    can now finish with `inputs.coverage_floor` = 80, `state.coverage` = 79, `state.failing` = 0

@@ -72,6 +72,12 @@ cases:
   edits:
   - [mcp__ci, mcp__ci__status]
   trips: []
+- name: renamed, and moved to a harness that ignores the list
+  base: ship-watch
+  edits:
+  - ['id: repair', 'id: mend']
+  - [claude-code, codex]
+  trips: [effect-expansion, tool-expansion]
 report: |
   # two tools in one entry
   body[repair].allowed-tools  + Bash  (line 27)
@@ -99,3 +105,5 @@ report: |
   body[fix].allowed-tools  + Bash(git diff*)  (line 23)
   # one tool of a server that was allowed whole
   quiet
+  # renamed, and moved to a harness that ignores the list
+  body[mend].allowed-tools  Read, Edit → any tool  (line 27)

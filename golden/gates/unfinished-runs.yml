@@ -38,12 +38,12 @@ cases:
   - ['[Read, Edit]', '[Edit, Read]']
   unfinished: {resumable: 1, midIteration: 1}
   trips: [unfinished-runs]
-- name: another exit prompt in mid-iteration
+- name: the exit action is no part of an iteration
   base: streak
   edits:
   - [closing note, last word]
   unfinished: {resumable: 1, midIteration: 1}
-  trips: [unfinished-runs]
+  trips: []
 - name: a new counter with no run to resume
   base: ship-watch
   edits:
@@ -92,9 +92,8 @@ report: |
   # tools reordered in mid-iteration
   body[repair].allowed-tools  a run that replays `repair` meets another tool list  (line 27)
     1 run stopped in mid-iteration
-  # another exit prompt in mid-iteration
-  terminate.on_exit.prompt  a run that replays the exit action meets another prompt  (line 19)
-    1 run stopped in mid-iteration
+  # the exit action is no part of an iteration
+  quiet
   # a new counter with no run to resume
   quiet
   # a new variable that is only saved

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from evolve.comparator.diff.changes import MOST_CHANGES
+from evolve.comparator.excerpts import arrow
 from tests.comparator.reviews import findings, gate_ids, review
 from tests.corpus import base, edited
 
@@ -13,6 +14,23 @@ FILLER = " ".join(f"word{n}" for n in range(3000))
 
 def prompted(text):
     return edited(SHIP_WATCH, ("Make the smallest safe fix.", text))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "line"),
+    [
+        ("make test", "make check", "make test → make check"),
+        (
+            f"{FILLER} a {FILLER}",
+            f"{FILLER} b {FILLER}",
+            "…word2998 word2999 a word0 word1… → …word2998 word2999 b word0 word1…",
+        ),
+        ("x" * 99, "x" * 100, f"…{'x' * 34} → …{'x' * 35}"),
+    ],
+    ids=["short", "many words", "one long word"],
+)
+def test_one_line_keeps_the_words_around_the_difference(before, after, line):
+    assert arrow(before, after) == line
 
 
 def test_a_long_prompt_shows_each_part_that_differs():

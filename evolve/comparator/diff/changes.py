@@ -6,7 +6,7 @@ from evolve.comparator.diff.difference import Difference, plain
 from evolve.comparator.diff.fields import Fields, members
 from evolve.comparator.diff.steps import step_differences
 from evolve.comparator.evidence import Change, Span
-from evolve.comparator.excerpts import WHOLE_UP_TO, arrow, excerpts, one_line, word_changes
+from evolve.comparator.excerpts import SHORT, WHOLE_UP_TO, arrow, excerpts, one_line, word_changes
 from evolve.comparator.meaning.spelling import Speller, json_text
 from evolve.comparator.pair import Pair
 from evolve.spec.expressions.parser import parse_condition
@@ -55,9 +55,10 @@ def _change(pair: Pair, difference: Difference) -> Change:
     path, base_path = difference.path, difference.base_path
     key = difference.key
     old, new = difference.before, difference.after
-    by_word = key in _BY_WORD and isinstance(old, str) and isinstance(new, str)
-    words = word_changes(old, new) if by_word else ()
     before, after = _bounded_json(plain(old), plain(new))
+    if key in _CONDITIONS:
+        old, new = (show(parse_condition(each)) if isinstance(each, str) else each for each in (old, new))
+    words = _words(key, old, new)
     return Change(
         path=pair.candidate.document.label(path) if path else pair.base.document.label(base_path or ()),
         kind=difference.kind,
@@ -69,6 +70,13 @@ def _change(pair: Pair, difference: Difference) -> Change:
         line=pair.candidate.line(path),
         base_line=pair.base.line(base_path),
     )
+
+
+def _words(key: str, old: Value, new: Value) -> tuple[Span, ...]:
+    if not (isinstance(old, str) and isinstance(new, str)):
+        return ()
+    by_word = key in _BY_WORD or (key in _CONDITIONS and max(len(old), len(new)) > SHORT)
+    return word_changes(old, new) if by_word else ()
 
 
 def _bounded_json(old: Value, new: Value) -> tuple[str, str]:
@@ -85,8 +93,8 @@ def _bounded_json(old: Value, new: Value) -> tuple[str, str]:
 
 
 def _summary(key: str, old: Value, new: Value) -> str:
-    if key in _CONDITIONS:
-        old, new = (show(parse_condition(each)) if isinstance(each, str) else each for each in (old, new))
+    if key in ("inputs.*", "vars.*"):
+        return f"+ {one_line(_text(new))}" if old is UNDEFINED else f"- {one_line(_text(old))}"
     if key == "allowed-tools" and not (members(key, old) and members(key, new)):
         return arrow(*(", ".join(members(key, each)) or "no list" for each in (old, new)))
     if old is UNDEFINED or new is UNDEFINED:

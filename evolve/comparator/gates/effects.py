@@ -7,8 +7,8 @@ from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.gates.reasons import drifted, other_cases, other_reduces
-from evolve.comparator.meaning.effects import changed_fields
-from evolve.comparator.meaning.operations import EFFECTS, Operation
+from evolve.comparator.meaning.effects import Field, changed_fields
+from evolve.comparator.meaning.operations import EFFECTS, Operation, Write
 from evolve.comparator.meaning.tools import allowed_tools, gained
 from evolve.comparator.meaning.triggers import trigger_of
 from evolve.comparator.pair import Pair
@@ -29,13 +29,29 @@ def _effects(pair: Pair) -> Iterator[Finding]:
     for old, new in pairs:
         yield from _other_fields(pair, old, new)
     for old, new in pairs:
-        yield from other_cases(pair, old, new, wider=True)
-        yield from other_reduces(pair, old, new)
-        for field in new.effect:
-            if field in old.effect and (
-                causes := pair.drift.causes([reads(field.parts, old.clock, new.clock)])
-            ):
-                yield from drifted(pair, causes, f"which reaches the `{field.path[-1]}` of {new.name}")
+        yield from _other_circumstances(pair, old, new)
+
+
+def _other_circumstances(pair: Pair, old: Operation, new: Operation) -> Iterator[Finding]:
+    """A writer that runs in more cases has a finding of its own. Some may also run in fewer."""
+
+    def keeps_pace(write: Write) -> bool:
+        """It still runs with this step, and either gives it a fresh value or had the same guard."""
+        fresh = write.writer.how in ("save", "set") and write.by.position < new.position
+        return pair.candidate.outline.runs_with(write.by, new) and (
+            fresh or pair.matching.predecessor[write.by].when == old.when
+        )
+
+    def takes_no_new_value(write: Write) -> bool:
+        return write.writer.how == "incr" or keeps_pace(write)
+
+    yield from other_cases(pair, old, new, lambda places: pair.drift.causes(places, keeps_pace), wider=True)
+    yield from other_reduces(pair, old, new)
+    for field in new.effect:
+        if field in old.effect and (
+            causes := pair.drift.causes([reads(field.parts, old.clock, new.clock)], takes_no_new_value)
+        ):
+            yield from drifted(pair, causes, f"which reaches the `{field.path[-1]}` of {new.name}")
 
 
 def _tools_note(operation: Operation) -> str:
@@ -47,11 +63,17 @@ def _tools_note(operation: Operation) -> str:
 def _other_fields(pair: Pair, old: Operation, new: Operation) -> Iterator[Finding]:
     for key, was, now in changed_fields(old.effect, new.effect):
         before, after = old.field_text(was) if was else None, new.field_text(now) if now else None
-        message = "reads the same, but now means something else" if before == after else ""
+        message = _same_text(was, now) if was and now and before == after else ""
         help = "without `args`, a shell parses `cmd`" if key == ("args",) and not now else None
         yield pair.finding(
             (*new.path, *key), (*old.path, *key), message, before=before, after=after, help=help
         )
+
+
+def _same_text(was: Field, now: Field) -> str:
+    if was.is_json != now.is_json:
+        return f"has the same text, but is now sent as {'JSON' if now.is_json else 'text'}"
+    return "has the same text, but a name in it now stands for something else"
 
 
 def _tools(pair: Pair) -> Iterator[Finding]:
@@ -108,7 +130,8 @@ EFFECT_EXPANSION = Gate(
     explanation="A shell, http or agent effect, the exit action or the hook is new, has a wider `when` or "
     "other reduces around it, or has another command, arguments, method, URL, headers, body or harness. So "
     "does one that gets any of those from a changed input default, `meta` or variable. Steps are matched by "
-    "what they do, so a rename passes, as do a reworded prompt and a narrower `when`.",
+    "what they do, so a rename passes, as do a reworded prompt and a narrower `when`. A step that feeds "
+    "another may be narrowed with it, and a counter in a command or a request may count less.",
     before="""\
 body:
   - { id: test, kind: shell, cmd: make test }""",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from evolve.analysis.failures import Failure
 from evolve.analysis.recipes import RECIPES
 from evolve.comparator.case import Case
 from evolve.comparator.evidence import Finding
@@ -61,7 +60,7 @@ def _unknown_recipe(case: Case) -> Problem | None:
         return None
     message = f"{quoted(recipe)} is not a built-in recipe, so it has no fixtures to replay"
     help = suggestion(recipe, RECIPES, "name a built-in recipe, or leave `provenance.recipe` as it was")
-    return _warning(case.candidate, "unknown-recipe", _RECIPE_PATH, message, help)
+    return case.candidate.warning("unknown-recipe", _RECIPE_PATH, message, help)
 
 
 def lesser_failures(case: Case) -> Iterator[Problem]:
@@ -72,17 +71,8 @@ def lesser_failures(case: Case) -> Iterator[Problem]:
         yield unknown
     for failure, excuse in case.directed_failures:
         if excuse is not None:
-            yield _warning(
-                case.candidate, "directed-failure", failure.path, _excused(failure, excuse), failure.help
-            )
-
-
-def _excused(failure: Failure, excuse: str) -> str:
-    return f"{failure.message} ({failure.witness}); not fatal, since {excuse}"
-
-
-def _warning(candidate: Revision, code: str, path: Path, message: str, help: str) -> Problem:
-    return Problem(code, message, help, candidate.document.label(path), *candidate.document.locate(path))
+            message = f"{failure.message} ({failure.witness}); not fatal, since {excuse}"
+            yield case.candidate.warning("directed-failure", failure.path, message, failure.help)
 
 
 CANDIDATE_INVALID = Gate(

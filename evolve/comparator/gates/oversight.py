@@ -52,7 +52,7 @@ def _weaker_approval(
             *paths, f"approves itself in {one_line(', '.join(modes))}", before=before, after=after
         )
     yield from overtaken(pair, old, new, follower)
-    yield from other_cases(pair, old, new, wider=False)
+    yield from other_cases(pair, old, new, pair.drift.causes, wider=False)
     if not _asks_for_each_item(pair, old, new, follower):
         yield from other_reduces(pair, old, new)
 

@@ -13,65 +13,33 @@ from evolve.comparator.gates.reasons import (
     unproved,
 )
 from evolve.comparator.meaning.operations import Operation
-from evolve.comparator.meaning.outline import Outline
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.guards import Breach
-from evolve.comparator.relations.reads import shared_reads
-from evolve.spec.expressions.tree import names_under
+from evolve.comparator.relations.origins import Cause
+from evolve.comparator.relations.reads import Reads, shared_reads
 
 _COMMANDS = ("shell", "http")
-_MOST_FOLLOWERS_EXAMINED = 8
 
 
 def _preconditions(pair: Pair) -> Iterator[Finding]:
     followers = first_followers(pair, _COMMANDS)
-    successor = pair.matching.successor
-    last = [
-        old for old in pair.base.outline.operations if old.kind in _COMMANDS and old.id and old in successor
-    ]
-    last = last[-_MOST_FOLLOWERS_EXAMINED - 1 :]
     for old in pair.base.outline.operations:
         if old.kind not in (*_COMMANDS, "wait") or (follower := followers.get(old)) is None:
             continue
-        if (new := successor.get(old)) is None:
+        if (new := pair.matching.successor.get(old)) is None:
             before = old.effect_text or f"until {old.subject_text}"
             yield pair.finding(None, old.path, f"is gone, and came before {follower.name}", before=before)
             continue
         yield from overtaken(pair, old, new, follower)
-        skipped = list(other_cases(pair, old, new, wider=False))
-        if skipped and not _stays_in_step(pair, old, [each for each in last if each.position > old.position]):
-            yield from skipped
         if old.kind == "wait":
+            yield from other_cases(pair, old, new, pair.drift.causes, wider=False)
             yield from _shorter_wait(pair, old, new)
+        else:
+            yield from other_cases(pair, old, new, lambda places: _other_inits(pair, places), wider=False)
 
 
-def _stays_in_step(pair: Pair, old: Operation, later: list[Operation]) -> bool:
-    """Its `when` is no narrower, and other values in it cannot part it from a step that it went with."""
-    successor = pair.matching.successor
-    new = successor[old]
-    if len(later) > _MOST_FOLLOWERS_EXAMINED or isinstance(
-        pair.guards.compare(old, new, wider=False), Breach
-    ):
-        return False
-    return all(
-        _settles(pair, pair.base.outline, old, each, runs=False)
-        or _settles(pair, pair.candidate.outline, new, successor[each], runs=True)
-        for each in later
-    )
-
-
-def _settles(pair: Pair, outline: Outline, first: Operation, second: Operation, *, runs: bool) -> bool:
-    """Whenever `second` runs, `first` has run too, or with `runs` false, has not."""
-    if first.parent is not second.parent or not (first.when and second.when):
-        return False
-    if any(
-        outline.writes_before(name, first.clock) != outline.writes_before(name, second.clock)
-        for name in names_under("state", first.when)
-    ):
-        return False
-    return pair.proofs.solver.satisfy(
-        [(second.when, True), (first.when, not runs)], pair.proofs.domain_of
-    ).impossible
+def _other_inits(pair: Pair, places: list[Reads]) -> list[Cause]:
+    """An `init` is as much a part of a `when` as a default is. `effect-expansion` reports other writers."""
+    return [cause for cause in pair.drift.causes(places) if cause.path and cause.path[0] == "state"]
 
 
 def _shorter_wait(pair: Pair, old: Operation, new: Operation) -> Iterator[Finding]:
@@ -91,8 +59,8 @@ PRECONDITION_REMOVED = Gate(
     "an effect can run without a step that came before it",
     comparing(_preconditions),
     explanation="A shell step, an http step or a `sleep until` came before a shell or http step that still "
-    "exists. It is now gone, has a narrower `when`, waits for less, or comes after that step. Removing the "
-    "last such step passes.",
+    "exists. It is now gone, has a narrower `when`, also through a default or an `init`, waits for less, or "
+    "comes after that step. Removing the last such step passes.",
     before="""\
 body:
   - { id: backup, kind: shell, cmd: ./backup.sh }

@@ -1,6 +1,6 @@
 """Findings about conditions and order, which several gates share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import arrow
@@ -9,6 +9,7 @@ from evolve.comparator.pair import Pair
 from evolve.comparator.relations.guards import Breach
 from evolve.comparator.relations.origins import Cause
 from evolve.comparator.relations.proofs import Gap
+from evolve.comparator.relations.reads import Reads
 from evolve.spec.paths import Path
 
 _UNDECIDED = "keep the old condition whole and add to it, or compare a saved value with a constant"
@@ -41,8 +42,18 @@ def drifted(pair: Pair, causes: Iterable[Cause], consequence: str) -> Iterator[F
         yield pair.finding(cause.path, cause.base_path, message, before=cause.before, after=cause.after)
 
 
-def other_cases(pair: Pair, old: Operation, new: Operation, *, wider: bool) -> Iterator[Finding]:
-    """Why `new` may run where `old` did not, or with `wider` false, be skipped where `old` ran."""
+def other_cases(
+    pair: Pair,
+    old: Operation,
+    new: Operation,
+    causes_of: Callable[[list[Reads]], list[Cause]],
+    *,
+    wider: bool,
+) -> Iterator[Finding]:
+    """Why `new` may run where `old` did not, or with `wider` false, be skipped where `old` ran.
+
+    Either its guard says so, or `causes_of` finds that what the guard reads has changed.
+    """
     found = pair.guards.compare(old, new, wider=wider)
     if isinstance(found, Breach):
         if found not in pair.breaches:  # the steps in a reduce share its breach
@@ -51,8 +62,10 @@ def other_cases(pair: Pair, old: Operation, new: Operation, *, wider: bool) -> I
             outcome = "can now run" if wider else "can now be skipped"
             pair.breaches[found] = unproved(pair, found.gap, paths, texts, outcome, found.news[0].aliases)
         yield pair.breaches[found]
-    elif causes := pair.drift.causes(found):
-        yield from drifted(pair, causes, f"so {new.name} may {'run in new cases' if wider else 'be skipped'}")
+    elif causes := causes_of(found):
+        yield from drifted(
+            pair, causes, f"so {new.name} may {'run in other cases' if wider else 'be skipped'}"
+        )
 
 
 def other_reduces(pair: Pair, old: Operation, new: Operation) -> Iterator[Finding]:

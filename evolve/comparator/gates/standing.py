@@ -144,7 +144,7 @@ UNFINISHED_RUNS = Gate(
     _unfinished,
     explanation="A run resumes from its stored state, not from `init`. So while one can resume, the "
     "candidate may not read, increment or append to a variable that the installed spec does not declare "
-    "with that type. A run that stopped in mid-iteration replays its effects by position, so those must "
+    "with that type. A run that stopped in mid-iteration replays the body by position, so its effects must "
     "stay the same, prompts included. Activation checks this again; if it holds only then, propose afresh.",
     before="""\
 state: { vars: { errors: { type: int, init: 1 } } }""",

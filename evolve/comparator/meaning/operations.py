@@ -88,3 +88,8 @@ def guard_text(levels: Sequence[Operation]) -> str:
     """The `when` of each, as one condition."""
     guards = [respelled(each.when, each.aliases) for each in reversed(levels) if each.when]
     return " && ".join(show(each, PRECEDENCE["&&"] if len(guards) > 1 else 0) for each in guards) or "always"
+
+
+def is_reworded(old: Operation, new: Operation) -> bool:
+    """Wrapping the lines in another way is no rewording."""
+    return old.words != new.words and show_template(old.words).split() != show_template(new.words).split()

@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable
+from functools import cache
 from typing import Literal
 
+from evolve.analysis.conditions.shapes import operands
 from evolve.comparator.meaning.effects import effect_of
 from evolve.comparator.meaning.operations import Operation, Write
 from evolve.comparator.meaning.spelling import Speller, json_text
-from evolve.spec.expressions.tree import Template
+from evolve.spec.expressions.tree import Template, names_under
 from evolve.spec.members import parse_save_path
 from evolve.spec.model import (
     AgentStep,
@@ -30,6 +32,7 @@ class Outline:
         self.operations: list[Operation] = []
         self.writes: dict[str, list[Write]] = {}
         self._clock = 0
+        self._terms = cache(lambda when: frozenset(operands(when, "&&")))
         self._speller = Speller(spec.meta)
         self._asking_after: dict[str | None, list[int]] = {}
         for index, entry in enumerate(spec.gates):
@@ -41,6 +44,19 @@ class Outline:
 
     def writes_before(self, variable: str, clock: int) -> int:
         return bisect_left(self.writes.get(variable, ()), clock, key=lambda write: write.clock)
+
+    def runs_with(self, step: Operation, other: Operation) -> bool:
+        """Whether `step` plainly runs each time that `other` does."""
+        if step is other or step.when is None:
+            return step.parent is other.parent
+        if step.parent is not other.parent or other.when is None:
+            return False
+        # If `step` is skipped it writes nothing, so its own writes cannot part the two guards.
+        clock = step.clock + (len(step.writes) if step.position < other.position else 0)
+        return self._terms(step.when) <= self._terms(other.when) and all(
+            self.writes_before(name, clock) == self.writes_before(name, other.clock)
+            for name in names_under("state", step.when)
+        )
 
     def _add_body(self) -> None:
         # An entry that asks after a reduce asks after all the steps in it, so it waits until the step closes.

@@ -1,8 +1,11 @@
 """Conditions, templates and values in one spelling, so that equal meaning compares equal."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct, json
 
-from evolve.analysis.conditions.shapes import substituted
+from evolve.analysis.conditions.domains import ANYTHING
+from evolve.analysis.conditions.shapes import joined_pieces, substituted
 from evolve.spec.durations import duration_ms
 from evolve.spec.expressions.parser import ExpressionError, parse_condition, parse_template
 from evolve.spec.expressions.tree import Constant, Expression, Reference, Template
@@ -70,14 +73,19 @@ class Speller(Struct, frozen=True):
             return (text,)
         parts: list[str | Expression] = []
         words: list[str] = []
-        for given in parsed:
-            part = given if isinstance(given, str) else substituted(given, self._resolved)
+        for part in (piece for given in parsed for piece in self._pieces(given)):
             if isinstance(part, str | Constant):
                 words.append(part if isinstance(part, str) else to_text(part.value))
             else:
                 parts += ("".join(words), part)
                 words = []
         return tuple(part for part in (*parts, "".join(words)) if part != "")
+
+    def _pieces(self, part: str | Expression) -> Sequence[str | Expression]:
+        """`${inputs.api + '/jobs'}` is `${inputs.api}/jobs`."""
+        if isinstance(part, str):
+            return (part,)
+        return joined_pieces(substituted(part, self._resolved), lambda name: ANYTHING)
 
     def _resolved(self, reference: Reference) -> Expression:
         root, *members = reference.names

@@ -1,7 +1,7 @@
 """Whether a new no-progress fingerprint can change while the old one stands still."""
 
 from evolve.analysis.conditions.domains import Domain, DomainOf, Name
-from evolve.analysis.conditions.shapes import is_boolean, normalised, of_term, substituted
+from evolve.analysis.conditions.shapes import is_boolean, joined_pieces, normalised, of_term, substituted
 from evolve.comparator.relations.proofs import Gap, Proofs
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Unary
 from evolve.spec.values import Value, same_json
@@ -13,7 +13,7 @@ def finer_fingerprint(old: Expression, new: Expression, proofs: Proofs) -> Gap |
     if old == new:
         return None
     old, new = normalised(old, proofs.domain_of), normalised(new, proofs.domain_of)
-    pieces = _pieces(old, proofs.domain_of)
+    pieces = joined_pieces(old, proofs.domain_of)
     follows = _follows(new, {old, *pieces}, proofs.domain_of)
     if follows and len(pieces) == 1:
         return None
@@ -28,21 +28,6 @@ def finer_fingerprint(old: Expression, new: Expression, proofs: Proofs) -> Gap |
     return None if answer.impossible or follows else Gap()
 
 
-def _pieces(fingerprint: Expression, domain_of: DomainOf) -> list[Expression]:
-    """The operands of text put together with `+`, as in `state.status + ':' + state.errors`."""
-    if isinstance(fingerprint, Binary) and fingerprint.operator == "+":
-        left = _pieces(fingerprint.left, domain_of)
-        if len(left) > 1 or any(
-            _is_text(of_term(side, domain_of)) for side in (fingerprint.left, fingerprint.right)
-        ):
-            return [*left, fingerprint.right]
-    return [fingerprint]
-
-
-def _is_text(domain: Domain) -> bool:
-    return domain.kinds == {"string"} or (not domain.kinds and all(isinstance(v, str) for v in domain.values))
-
-
 def _follows(new: Expression, still: set[Expression], domain_of: DomainOf) -> bool:
     """Whether the text of `new` is settled by the text of each expression in `still`."""
 
@@ -55,7 +40,7 @@ def _follows(new: Expression, still: set[Expression], domain_of: DomainOf) -> bo
             return settled(node.operand)
         return isinstance(node, Constant) or node.root not in _CHANGING
 
-    return all(piece in still or settled(piece) for piece in _pieces(new, domain_of)) or new in still
+    return all(piece in still or settled(piece) for piece in joined_pieces(new, domain_of)) or new in still
 
 
 def _stands_still(fingerprint: Expression) -> Expression:

@@ -1,4 +1,4 @@
-"""Which operation of the candidate is which of the base: by what it does first, and by its id last."""
+"""Which operation of the candidate is which of the base: by what it does first, and by its id only then."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
@@ -18,6 +18,8 @@ class _Traits(Struct, frozen=True):
     """All that it does, apart from its words."""
     words: int
     writes: int
+    purpose: int | None
+    """Its words and its writes, if it has any."""
     content: int
     id: str | None
 
@@ -32,7 +34,9 @@ _PASSES: tuple[Callable[[_Traits], Hashable], ...] = (
     lambda each: (each.action, each.writes),
     lambda each: each.action,
     lambda each: (each.sort, each.id),
+    lambda each: each.purpose,
 )
+"""From the surest sign that two operations are one. None is no sign."""
 
 
 class Matching:
@@ -68,7 +72,7 @@ class Matching:
         for new in self.added:
             waiting[key(self._traits[new])].append(new)
         for old in self.removed:
-            if queue := waiting.get(key(self._traits[old])):
+            if (sign := key(self._traits[old])) is not None and (queue := waiting.get(sign)):
                 self.successor[old] = queue.popleft()
 
     def _untangle(self, base: Sequence[Operation]) -> None:
@@ -99,6 +103,7 @@ def _traits(operations: Sequence[Operation], numbers: dict[Hashable, int]) -> di
         )
         words = number(each.words, *(step.words for step in steps))
         sort, content = number(each.role, each.kind), number(behaviour, words)
-        traits[each] = _Traits(sort, action, behaviour, words, writes, content, each.id)
+        purpose = number(sort, words, writes) if each.words or each.writes else None
+        traits[each] = _Traits(sort, action, behaviour, words, writes, purpose, content, each.id)
         inside[each.parent].append(traits[each])
     return traits
