@@ -53,7 +53,9 @@ def candidate(call: Call, asked: shapes.ReviewQuery) -> shapes.OneCandidate:
 
 def history(call: Call, asked: shapes.HistoryQuery) -> shapes.History:
     """The loop's decisions and refusals, newest first."""
-    found = timeline.decisions(call.home, call.loop, limit=asked.limit + 1, before=asked.before)
+    found = timeline.decisions(
+        call.home, call.loop, limit=asked.limit + 1, before=asked.before, candidate=asked.candidate
+    )
     page = found[: asked.limit]
     return shapes.History(page, page[-1].seq if len(found) > len(page) else None)
 

@@ -38,6 +38,7 @@ class ReviewQuery(Query, frozen=True):
 
 
 class HistoryQuery(Query, frozen=True):
+    candidate: Name | None = None
     before: Count | None = None
     limit: Annotated[int, Meta(ge=1, le=1000)] = 50
 

@@ -43,6 +43,7 @@ def test_a_change_is_proposed_waived_activated_and_rolled_back(world, page):
     sign(dialog, "bob", "too dear")
     button(dialog, "Roll back").click()
     expect(page.get_by_text("This revision was rolled back")).to_be_visible()
+    expect(page.locator(".moment")).to_contain_text(["bob rolled back", "alice activated"])
     assert world.source().read_bytes() == original
 
     link(page, LOOP).click()

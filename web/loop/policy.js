@@ -4,14 +4,15 @@ import { h } from "../lib/dom.js";
 import { prose } from "../lib/format.js";
 import { card, facts } from "../parts/cards.js";
 
-export function policyCard({ policy, target, schedulerAuthority }) {
-  const rebuilds = policy.rebuild !== "none";
+export function policyCard({ policy, compiled, target, schedulerAuthority }) {
+  const rebuilds = compiled && policy.rebuild !== "none";
+  const otherwise = compiled ? "Never" : "Nothing is compiled";
   return card(
     "Policy",
     null,
     facts(
       ["Second person", policy.secondPerson ? "Required" : "Not required"],
-      ["Rebuild, if compiled", rebuilds ? h("code", policy.rebuild ?? "loopc reprint") : "Never"],
+      ["Rebuild", rebuilds ? h("code", policy.rebuild ?? "loopc reprint") : otherwise],
       rebuilds && ["Rebuild time limit", `${policy.rebuildTimeout} s`],
       ["Target", target],
       ["Started by", schedulerAuthority === "operator" ? "Loopy's scheduler" : "The host"],

@@ -5,7 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { age, capitalized, person, prose, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { revisionLink } from "../parts/badges.js";
-import { pager } from "../parts/cards.js";
+import { card, pager } from "../parts/cards.js";
 import { decisionNote } from "../parts/decision-note.js";
 import { icon } from "../parts/icons.js";
 import { empty } from "../parts/states.js";
@@ -48,6 +48,12 @@ export function timelineTab(loopId, { before }) {
       );
     },
   };
+}
+
+/** One candidate's part of the timeline, once there is more to it than the decision that its verdict shows. */
+export async function historyCard({ loopId, id, decision }) {
+  const { history } = await get(`${evolutionApi(loopId)}/history`, { candidate: id, limit: PAGE });
+  return history.length > (decision ? 1 : 0) && card("History", null, h("ol.timeline", history.map(moment)));
 }
 
 function moment({ seq, at, type, loopId, candidate, actor, osUser, surface, reason, waivers, detail }) {

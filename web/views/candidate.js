@@ -6,6 +6,7 @@ import { age, person, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { loopNotices } from "../loop/notices.js";
 import { outcomesCard } from "../loop/outcomes-card.js";
+import { historyCard } from "../loop/timeline.js";
 import { watchLoop } from "../loop/watch.js";
 import { badge, staleBadge, stateBadge } from "../parts/badges.js";
 import { copyButton } from "../parts/cards.js";
@@ -21,10 +22,11 @@ import { verdict } from "../review/verdict.js";
 const WHOLE_FILE = 2 ** 21;
 
 export function candidateView(loopId, name) {
-  const [heading, verdicts, evidence, aside] = [
+  const [heading, verdicts, evidence, history, aside] = [
     h("header.heading"),
     h("div.stack.tight"),
     h("div.stack"),
+    h("div"),
     h("aside.stack.sticky", { id: "decision" }),
   ];
   const notices = loopNotices(loopId);
@@ -56,12 +58,13 @@ export function candidateView(loopId, name) {
     panel.update(candidate, loop);
     outcomes.update(loop);
     outcomes.element.hidden = candidate.status !== "active";
+    fill(history, await historyCard(candidate));
   });
 
   return {
     title: `${shortId(name)} · ${loopId}`,
     crumbs: [[loopId, loopUrl(loopId)], [shortId(name)]],
-    element: h("div.columns", h("div.stack", heading, verdicts, notices.element, evidence), aside),
+    element: h("div.columns", h("div.stack", heading, verdicts, notices.element, evidence, history), aside),
     async refresh() {
       await watch();
       if (!outcomes.element.hidden) outcomes.tick();
