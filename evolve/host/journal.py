@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any, get_args
 
 from evolve.comparator.runs import Integrity, RunStatus, RunSummary
@@ -12,7 +11,7 @@ from evolve.host.checksum import matches, parse_line
 EVENTS, META = "events.jsonl", "meta.json"
 MAX_LINE_BYTES = 32 << 20
 MAX_META_BYTES = 1 << 20
-TAIL_BYTES = 16 << 10
+TAIL_BYTES = 2 << 10
 
 WAITING = frozenset({"run_start", "iteration_snapshot", "parked", "cap_cleared", "stop_cleared"})
 AFTER_CAP: dict[str, RunStatus] = {"fail": "failed", "exit-clean": "stopped", "breakpoint": "paused"}
@@ -142,14 +141,21 @@ def replay(lines: Iterable[bytes], key: bytes | None, progress: Progress) -> Int
 
 def plainly_ended(folder: str, key: bytes | None) -> bool:
     """Whether the last event is genuine and ends the run: most runs need no more reading than that."""
-    with suppress(OSError, ValueError), open(f"{folder}/{EVENTS}", "rb", buffering=0) as file:
-        size = os.fstat(file.fileno()).st_size
-        before, last = map(
-            parse, os.pread(file.fileno(), TAIL_BYTES, max(0, size - TAIL_BYTES)).splitlines()[-2:]
-        )
-        ending = ends_run(str(last.get("type")), mapping(last.get("data")))
-        return ending and matches(last, str(before.get("checksum")), key)
-    return False
+    try:
+        before, _, line = _tail(f"{folder}/{EVENTS}").rstrip().rpartition(b"\n")
+    except OSError:
+        return False
+    # Loopy ends each line with its checksum. Any other layout fails to match, and the whole journal is read.
+    previous, last = before.rstrip()[-66:-2].decode(errors="replace"), parse(line)
+    return ends_run(str(last.get("type")), mapping(last.get("data"))) and matches(last, previous, key)
+
+
+def _tail(path: str) -> bytes:
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    try:
+        return os.pread(descriptor, TAIL_BYTES, max(0, os.lseek(descriptor, 0, os.SEEK_END) - TAIL_BYTES))
+    finally:
+        os.close(descriptor)
 
 
 def read_meta(folder: str) -> Record:

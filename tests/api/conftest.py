@@ -1,8 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.api.client")
-
-from tests.api.client import Client, WireClient, serving  # noqa: E402
+from tests.api.client import Client, WireClient, serving
 
 
 @pytest.fixture

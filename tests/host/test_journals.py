@@ -3,6 +3,7 @@ import os
 import pytest
 
 from evolve.comparator.runs import Unfinished
+from evolve.host.journal import plainly_ended
 from evolve.host.runs import RunFolders
 from tests.corpus import rows
 
@@ -46,6 +47,12 @@ def test_a_forged_ending_does_not_hide_a_run_that_can_resume(tmp_path):
     files = sample("between steps")
     files["events.jsonl"] += '{"seq":4,"type":"terminated","ts":1,"data":{},"checksum":"forged"}\n'
     assert folders(tmp_path, files).unfinished().resumable == 1
+
+
+@pytest.mark.parametrize("name", ["completed", "failed at a cap", "crashed", "awkward keys and numbers"])
+def test_a_finished_run_is_known_by_the_end_of_its_journal(tmp_path, name):
+    folders(tmp_path, sample(name))
+    assert plainly_ended(str(tmp_path / ".loopy/runs/default"), None)
 
 
 def test_windows_line_ends_change_nothing(tmp_path):
