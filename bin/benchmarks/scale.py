@@ -11,7 +11,7 @@ from benchmarks import inputs
 from benchmarks.inputs import LOOP
 from benchmarks.stores import BUSY, PAGE
 from benchmarks.subject import Client, Subject
-from benchmarks.targets import api_propose, cli_decide, cli_propose
+from benchmarks.targets import after_a_change, api_propose, cli_decide, cli_propose
 from benchmarks.timing import Job, Timer, just, ms, table
 
 EVOLUTION = f"/loops/{LOOP}/evolution"
@@ -26,16 +26,6 @@ def api_decide(client: Client) -> Job:
         client.call(f"{EVOLUTION}/rollback", {"reason": "benchmark"})
 
     return lambda: partial(both, client.propose(LOOP, inputs.fresh()))
-
-
-def after_a_change(client: Client, path: str) -> Job:
-    """So that no cache can answer."""
-
-    def prepare() -> Callable[[], bytes]:
-        client.propose(LOOP, inputs.fresh())
-        return partial(client.call, path)
-
-    return prepare
 
 
 COMMANDS: dict[str, Callable[[Subject], Job]] = {

@@ -28,8 +28,7 @@ def large_store(folder: Path) -> Subject:
 def _store(folder: Path, *, loops: int, candidates: int, runs: int, events: int) -> Subject:
     subject = Subject(folder)
     home, caller = Home(subject.root), identify("bench", "cli")
-    home.database.keep_readers_open()
-    with mock.patch("os.fsync"):
+    with home.database.kept_open(), mock.patch("os.fsync"):
         for loop in (LOOP, BUSY, *(f"watch-{n}" for n in range(2, loops))):
             installs.install(home, caller, str(subject.artifact(loop, SPEC)))
         inputs.add_runs(subject.folder / "artifacts" / BUSY, runs)
@@ -43,5 +42,4 @@ def _store(folder: Path, *, loops: int, candidates: int, runs: int, events: int)
                 decisions.reject(home, caller, LOOP, candidate, "no gain")
     with writing(home, caller) as session:
         session.append(LOOP, *[ev.Draft(ev.RunStarted("0" * 64))] * (events - session.stream.head()[0]))
-    home.database.close_readers()
     return subject

@@ -34,6 +34,16 @@ def api_propose(client: Client, loop: str) -> Job:
     return lambda: partial(client.call, f"/loops/{loop}/evolution/candidates", {"yaml": inputs.new_exit()})
 
 
+def after_a_change(client: Client, path: str) -> Job:
+    """So that no cache can answer."""
+
+    def prepare() -> Callable[[], bytes]:
+        client.propose(LOOP, inputs.fresh())
+        return partial(client.call, path)
+
+    return prepare
+
+
 def _proposing(spec: Callable[[], str], loop: str = LOOP, base: str = SPEC) -> Setup:
     def setup(subject: Subject, _stack: ExitStack) -> Job:
         subject.run("install", subject.artifact(loop, base))
@@ -52,14 +62,16 @@ def _deciding(runs: int) -> Setup:
     return setup
 
 
-def _serving(path: str | None, *, loops: int = 1, candidates: int = 0) -> Setup:
+def _serving(path: str | None, *, loops: int = 1, candidates: int = 0, cached: bool = True) -> Setup:
     def setup(subject: Subject, stack: ExitStack) -> Job:
         for loop in (LOOP, *(f"loop-{n}" for n in range(1, loops))):
             subject.run("install", subject.artifact(loop, SPEC))
         client = stack.enter_context(subject.serving())
         for _ in range(candidates):
             client.propose(LOOP, inputs.new_exit())
-        return just(client.call, path) if path else api_propose(client, LOOP)
+        if path is None:
+            return api_propose(client, LOOP)
+        return just(client.call, path) if cached else after_a_change(client, path)
 
     return setup
 
@@ -79,6 +91,12 @@ JOBS: tuple[tuple[str, float, float, Setup], ...] = (
     ("the same beside 500 runs of 100 events", 1061, 200, _deciding(500)),
     ("API propose, a new exit condition each time", 24, 12, _serving(None)),
     ("API list of 200 candidates", 6.4, 3, _serving(f"/loops/{LOOP}/evolution/candidates", candidates=200)),
+    (
+        "the same, as the first read after a change",
+        6.4,
+        3,
+        _serving(f"/loops/{LOOP}/evolution/candidates?limit=200", candidates=200, cached=False),
+    ),
     ("API overview of 20 loops", 175, 10, _serving("/loops", loops=20)),
 )
 

@@ -59,10 +59,10 @@ def serve(home: Home, port: int, ready: Callable[[int], None]) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Requests that wait their turn are no news.
     owner_token(home)
-    home.database.keep_readers_open()
     app = create_app(home)
     channels: dict[int, Any] = {}
     with ExitStack() as stack:
+        stack.enter_context(home.database.kept_open())
         signals = stack.enter_context(_signals_caught())
         with home.database.locked():
             require_stopped(home)

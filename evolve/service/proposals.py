@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import msgspec
+from msgspec.structs import replace
 
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.evaluate import evaluate
@@ -85,7 +86,7 @@ def _propose(
         latest = session.open(loop_id)
         candidate_id = _free_id(session, loop_id, digest(submission.source))
         fact, files = proposal_of(loop_id, candidate_id, submission, evidence, site.revision.spec_hash)
-        fact = msgspec.structs.replace(fact, fixtures=tuple(site.loop.fixtures.values()))
+        fact = replace(fact, fixtures=tuple(site.loop.fixtures.values()))
         session.append(loop_id, ev.Draft(fact, candidate_id), files=files)
         return record_of(home, session.stream, latest, candidate_id)
 

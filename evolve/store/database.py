@@ -3,12 +3,12 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from evolve.assets import asset_folder
-from evolve.errors import NotFound, Unavailable
+from evolve.errors import LoopydError, NotFound, Unavailable
 from evolve.store.stream import Stream
 from evolve.wording import listed
 
@@ -19,7 +19,8 @@ class Database:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.path = root / "audit.db"
-        self._idle: list[tuple[int, sqlite3.Connection]] | None = None
+        self._idle: dict[str, list[tuple[int, sqlite3.Connection]]] = {}
+        """By mode, the connections that wait to be used again, each with the inode that it has open."""
 
     def exists(self) -> bool:
         """The sqlite3 shell leaves an empty file where it finds none."""
@@ -33,14 +34,18 @@ class Database:
             hint = "check $LOOPY_OPERATOR_HOME, or restore a backup"
             raise NotFound("no-store", f"`{self.root}` has no audit.db", hint=hint)
 
-    def keep_readers_open(self) -> None:
-        """For a server: reuse read connections, which also spares each writer a checkpoint as it closes."""
-        self._idle = []
-
-    def close_readers(self) -> None:
-        idle, self._idle = self._idle or [], None
-        for _, connection in idle:
-            connection.close()
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """For a server: reusing connections spares each request reading the schema, and a checkpoint."""
+        self._idle = {"ro": [], "rw": []}
+        try:
+            yield
+        finally:
+            idle, self._idle = self._idle, {}
+            # The writer goes last, so that its checkpoint leaves everything in the one file.
+            with suppress(OSError, LoopydError), self.locked():
+                for _, connection in (*idle["ro"], *idle["rw"]):
+                    connection.close()
 
     @contextmanager
     def reading(self) -> Iterator[Stream]:
@@ -49,18 +54,10 @@ class Database:
             with closing(blank_database()) as connection:
                 yield Stream(connection)
             return
-        inode = self.path.stat().st_ino
-        connection = self._idle_reader(inode) or self.connect("ro")
-        try:
+        with self._connection("ro") as connection:
             connection.execute("BEGIN")
             self._require_current(connection)
             yield Stream(connection)
-        finally:
-            if self._idle is None:
-                connection.close()
-            else:
-                connection.rollback()
-                self._idle.append((inode, connection))
 
     @contextmanager
     def writing(self) -> Iterator[Stream]:
@@ -71,7 +68,7 @@ class Database:
 
                 self._require_no_history()
                 create(self.path)
-            with closing(self.connect("rw")) as connection:
+            with self._connection("rw") as connection:
                 self._require_current(connection)
                 yield Stream(connection)
 
@@ -135,16 +132,24 @@ class Database:
                 hint = f"run loopyd as that user: `sudo -u '#{owner}' loopyd …`"
                 raise Unavailable("other-owner", f"`{path}` belongs to uid {owner}, not to root", hint=hint)
 
-    def _idle_reader(self, inode: int) -> sqlite3.Connection | None:
-        while self._idle:
-            try:
-                opened_on, connection = self._idle.pop()
-            except IndexError:  # Another thread took the last one.
-                break
-            if opened_on == inode:
-                return connection
+    @contextmanager
+    def _connection(self, mode: str) -> Iterator[sqlite3.Connection]:
+        inode = self.path.stat().st_ino
+        try:
+            opened_on, connection = self._idle[mode].pop()
+        except (KeyError, IndexError):
+            opened_on, connection = inode, self.connect(mode)
+        if opened_on != inode:  # A backup was put in its place.
             connection.close()
-        return None
+            connection = self.connect(mode)
+        with ExitStack() as unless_reused:
+            # An error may leave a query open, and its snapshot must not reach the next request.
+            unless_reused.callback(connection.close)
+            yield connection
+            if (idle := self._idle.get(mode)) is not None:
+                connection.rollback()
+                idle.append((inode, connection))
+                unless_reused.pop_all()
 
 
 @cache

@@ -14,7 +14,7 @@ NEWEST = 2**63 - 1
 AFTER_ANY_TEXT = "\U0010ffff"
 
 
-class CandidateRow(Struct):
+class CandidateRow(Struct, frozen=True):
     seq: int
     candidate: str
     status: Status

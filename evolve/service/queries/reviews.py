@@ -1,8 +1,11 @@
 """Reads candidates: the views give their state, and their evidence files the rest."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from evolve.comparator.evidence import SCHEMA_VERSION, Evidence, GateResult
 from evolve.errors import Refused
@@ -18,6 +21,8 @@ from evolve.store.stream import Stream
 
 MAX_PRECEDENTS = 3
 
+Reader = Callable[[Home, str, views.CandidateRow], CandidateRecord]
+
 
 def candidates(
     home: Home, loop_id: str, *, limit: int, status: Status | None = None, before: int | None = None
@@ -27,7 +32,7 @@ def candidates(
         site = inspect(home, stream, loop_id)
         require_imported(home, site)
         rows = views.candidates(stream, loop_id, status, before, limit)
-    return [_record(home, site, row) for row in rows]
+    return [_record(home, site, row, _remembered) for row in rows]
 
 
 def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
@@ -43,7 +48,7 @@ def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
         ):
             home.files.read(file, expected)
     except Refused as damage:
-        return msgspec.structs.replace(record, damaged=damage.message)
+        return replace(record, damaged=damage.message)
     return record
 
 
@@ -56,11 +61,11 @@ def version(home: Home, loop_id: str) -> str:
 
 def record_of(home: Home, stream: Stream, site: Site, candidate_id: str) -> CandidateRecord:
     row = views.candidate(stream, site.id, candidate_id)
-    record = _record(home, site, row)
+    record = _record(home, site, row, _stored)
     before = None if row.status == "candidate" else row.seq
     earlier = views.turned_down(stream, site.id, record.candidate_spec_hash, before, MAX_PRECEDENTS)
     precedents = tuple(Precedent(each.candidate, each.status, _decision(each)) for each in earlier)
-    return msgspec.structs.replace(record, precedents=precedents)
+    return replace(record, precedents=precedents)
 
 
 def verdict_fields(evidence: Evidence) -> dict[str, Any]:
@@ -87,30 +92,36 @@ def verdict_fields(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _record(home: Home, site: Site, row: views.CandidateRow) -> CandidateRecord:
-    proposal = msgspec.json.decode(row.data, type=ev.Proposed)
-    damaged = None
+def _record(home: Home, site: Site, row: views.CandidateRow, read: Reader) -> CandidateRecord:
+    """The stored record, with what depends on how the loop stands now."""
     try:
-        evidence = _from_stream(proposal, "redacted") if row.redacted else None
-        evidence = evidence or home.files.evidence(site.id, row.candidate, proposal)
+        record = read(home, site.id, row)
     except Refused as damage:
-        evidence, damaged = _from_stream(proposal, "evidence unavailable"), damage.message
+        record = replace(_stored(home, site.id, row, lost="evidence unavailable"), damaged=damage.message)
+    if site.loop.interrupted and site.loop.interrupted.candidate == record.id:
+        return replace(record, interrupted=True)
+    adopted_hash = record.candidate_spec_hash if record.adopted else None
+    stale = is_stale(record.base_spec_hash or "", adopted_hash, site.revision, site.found.source_hash)
+    return replace(record, stale=True) if stale and record.status == "candidate" else record
+
+
+def _stored(home: Home, loop_id: str, row: views.CandidateRow, lost: str | None = None) -> CandidateRecord:
+    proposal = msgspec.json.decode(row.data, type=ev.Proposed)
+    lost = "redacted" if row.redacted else lost
+    evidence = _from_stream(proposal, lost) if lost else home.files.evidence(loop_id, row.candidate, proposal)
     recorded: dict[str, Any] = {
         "base_spec_hash": proposal.base_hash,
         "candidate_spec_hash": proposal.spec_hash,
         "base_score": proposal.base_score,
         "candidate_score": proposal.score,
     }
-    interrupted = bool(site.loop.interrupted and site.loop.interrupted.candidate == row.candidate)
-    adopted_hash = proposal.spec_hash if proposal.adopted else None
-    pending = row.status == "candidate" and not interrupted
     return CandidateRecord(
         **verdict_fields(evidence) | recorded,
         id=row.candidate,
-        loop_id=site.id,
+        loop_id=loop_id,
         seq=row.seq,
         status=row.status,
-        stale=pending and is_stale(proposal.base_hash, adopted_hash, site.revision, site.found.source_hash),
+        stale=False,
         proposer=row.proposer,
         created_at=row.proposed_ms,
         updated_at=row.updated_ms,
@@ -120,9 +131,11 @@ def _record(home: Home, site: Site, row: views.CandidateRow) -> CandidateRecord:
         adopted=proposal.adopted,
         imported=bool(row.imported),
         redacted=bool(row.redacted),
-        interrupted=interrupted,
-        damaged=damaged,
     )
+
+
+_remembered = lru_cache(maxsize=256)(_stored)
+"""For lists. A row names its evidence by hash, so the same row always gives the same record."""
 
 
 def _from_stream(proposal: ev.Proposed, why: str) -> Evidence:
