@@ -91,7 +91,7 @@ def report(small: Subject, large: Subject, timer: Timer) -> None:
 
 
 def _memory(large: Subject) -> Iterator[tuple[str, float]]:
-    for steps in (0, 2000):
+    for steps in (0, 2000, 8500):
         yield (
             f"CLI propose, {steps:,} more steps",
             large.peak_mb("evolve", "propose", LOOP, large.draft(inputs.with_steps(steps))),
