@@ -14,20 +14,14 @@ from evolve.host.runs import RunFolders
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import require_no_drift, ways_out_of_drift
 from evolve.lifecycle.values import Caller
+from evolve.service.copies import candidate_bytes, recorded_bytes
 from evolve.service.home import Home, now
 from evolve.service.queries.checks import require_within_limit
 from evolve.service.queries.reviews import record_of
 from evolve.service.records import CandidateRecord
 from evolve.service.session import Attempt, Session, deciding, writing
 from evolve.service.settings.fixtures import load_fixtures
-from evolve.service.site import (
-    Site,
-    candidate_bytes,
-    find_candidate,
-    inspect,
-    recorded_bytes,
-    require_changeable,
-)
+from evolve.service.site import Site, find_candidate, inspect, require_changeable
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file
 from evolve.store.stream import Stream
 

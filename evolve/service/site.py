@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from evolve.errors import BadInput, NotFound, Refused, cause_of
-from evolve.hashing import digest, short
+from evolve.hashing import digest
 from evolve.host.artifact import Artifact
 from evolve.host.history import has_history
 from evolve.host.registry import Entry, is_loop_id
@@ -12,7 +12,6 @@ from evolve.lifecycle.state import Candidate, Loop, drift
 from evolve.lifecycle.values import NO_REBUILD, Found, Revision
 from evolve.service.home import Home
 from evolve.store import views
-from evolve.store.files import BASE, CANDIDATE, candidate_file, kept_file
 from evolve.store.stream import Stream
 from evolve.wording import listed
 
@@ -137,41 +136,4 @@ def find_candidate(stream: Stream, loop_id: str, name: str) -> Candidate:
         "unknown-candidate",
         f"`{loop_id}` has no candidate `{name[:64]}`",
         hint=f"see `loopyd evolve list {loop_id}`",
-    )
-
-
-def candidate_bytes(home: Home, loop_id: str, candidate: Candidate) -> bytes:
-    if candidate.redacted:
-        raise Refused("redacted", f"the files of `{candidate.id}` were redacted")
-    return home.files.read(candidate_file(loop_id, candidate.id, CANDIDATE), candidate.proposal.spec_hash)
-
-
-def base_bytes(home: Home, loop_id: str, candidate: Candidate) -> bytes:
-    if BASE in candidate.proposal.missing:
-        raise no_copy(candidate.proposal.base_hash)
-    return home.files.read(candidate_file(loop_id, candidate.id, BASE), candidate.proposal.base_hash)
-
-
-def stored_copy(home: Home, stream: Stream, loop_id: str, spec_hash: str) -> bytes | None:
-    """These bytes, from any intact copy in the store."""
-    content = home.files.read_intact(kept_file(loop_id, spec_hash), spec_hash)
-    if content is None:
-        for holder, is_base in views.holders_of(stream, loop_id, spec_hash):
-            name = candidate_file(loop_id, holder, BASE if is_base else CANDIDATE)
-            if (content := home.files.read_intact(name, spec_hash)) is not None:
-                break
-    return content
-
-
-def recorded_bytes(home: Home, stream: Stream, site: Site) -> bytes | None:
-    if site.found.source_hash == site.revision.spec_hash:
-        return site.source
-    return stored_copy(home, stream, site.id, site.revision.spec_hash)
-
-
-def no_copy(spec_hash: str) -> Refused:
-    return Refused(
-        "no-copy",
-        f"the store has no intact copy of the spec with hash `{short(spec_hash)}`",
-        hint="propose those bytes from your own copy, or adopt what is installed",
     )

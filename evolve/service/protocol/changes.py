@@ -21,7 +21,7 @@ from evolve.store.files import kept_file
 from evolve.store.stream import Stream
 
 
-class Change(Struct, frozen=True):
+class Prepared(Struct, frozen=True):
     site: Site
     plan: Plan
     rebuild: str | None
@@ -34,22 +34,22 @@ def change(home: Home, caller: Caller, attempt: Attempt, planner: Planner, *, dr
         with home.database.reading() as stream:
             site = inspect(home, stream, attempt.loop)
             require_changeable(home, site)
-            planned = _prepare(home, site, planner(home, stream, site, reason))
-            return replace(_report(home, stream, attempt, planned), dry_run=True)
+            prepared = _prepare(home, site, planner(home, stream, site, reason))
+            return replace(_report(home, stream, attempt, prepared), dry_run=True)
 
     with ExitStack() as claim:
         with deciding(home, caller, attempt) as (session, reason), home.registry.locked():
             site = session.open(attempt.loop)
             retried = _retried(session, attempt)
-            planned = _prepare(home, site, retried or planner(home, session.stream, site, reason))
-            if planned.rebuild:
+            prepared = _prepare(home, site, retried or planner(home, session.stream, site, reason))
+            if prepared.rebuild:
                 started = claim.enter_context(claimed(home, site.id, "rebuild", "rebuild"))
             if not retried:
-                switch(session, site, planned.plan)
-            decided = _report(home, session.stream, attempt, planned)
-        if planned.rebuild:
+                switch(session, site, prepared.plan)
+            decided = _report(home, session.stream, attempt, prepared)
+        if prepared.rebuild:
             return _rebuild(
-                Builder(home, caller, site, planned.rebuild, started), planned.plan.intent, decided
+                Builder(home, caller, site, prepared.rebuild, started), prepared.plan.intent, decided
             )
     return decided
 
@@ -67,20 +67,20 @@ def _retried(session: Session, attempt: Attempt) -> Plan | None:
     return Plan(event.fact, event.candidate)
 
 
-def _prepare(home: Home, site: Site, plan: Plan) -> Change:
+def _prepare(home: Home, site: Site, plan: Plan) -> Prepared:
     require_idle(home, site)
     if isinstance(plan.intent, ev.Approved):
         site.artifact.manifest()  # One that cannot be read stops a step forward, but never the way back.
     if not site.compiled:
-        return Change(site, plan, None)
+        return Prepared(site, plan, None)
     plan = replace(plan, intent=replace(plan.intent, compiled=True))
     if site.loop.policy.rebuild == NO_REBUILD:
-        return Change(site, plan, None)
+        return Prepared(site, plan, None)
     command = rebuild_command(site)
     host_scheduled = site.entry is None or site.entry.scheduler_authority != "operator"
     if command is None and host_scheduled and isinstance(plan.intent, ev.Approved):
         raise no_way_to_rebuild(site.id)
-    return Change(site, plan, command)
+    return Prepared(site, plan, command)
 
 
 def _rebuild(builder: Builder, intent: ev.Intent, decided: Decided) -> Decided:
@@ -92,11 +92,11 @@ def _rebuild(builder: Builder, intent: ev.Intent, decided: Decided) -> Decided:
     return decided
 
 
-def _report(home: Home, stream: Stream, attempt: Attempt, planned: Change) -> Decided:
-    site, plan = planned.site, planned.plan
+def _report(home: Home, stream: Stream, attempt: Attempt, prepared: Prepared) -> Decided:
+    site, plan = prepared.site, prepared.plan
     intent, notices = plan.intent, []
     opted_out = site.loop.policy.rebuild == NO_REBUILD
-    out_of_date = intent.compiled and not opted_out and not planned.rebuild
+    out_of_date = intent.compiled and not opted_out and not prepared.rebuild
     if out_of_date:
         notices.append(left_unbuilt(site.id, "`loopc` is not on PATH, and no policy names another command"))
     elif intent.compiled and opted_out:
@@ -117,7 +117,7 @@ def _report(home: Home, stream: Stream, attempt: Attempt, planned: Change) -> De
         spec_hash=intent.revision.spec_hash,
         active=intent.revision.active,
         also_rolled_back=unwinds,
-        rebuild=planned.rebuild,
+        rebuild=prepared.rebuild,
         out_of_date=out_of_date,
         notices=tuple(notices),
     )

@@ -10,17 +10,10 @@ from evolve.errors import Refused
 from evolve.host.runs import RunFolders
 from evolve.lifecycle import decide
 from evolve.lifecycle.state import Candidate
+from evolve.service.copies import base_bytes, candidate_bytes, no_copy, recorded_bytes
 from evolve.service.home import Home
 from evolve.service.protocol.switch import Plan
-from evolve.service.site import (
-    ORIGINAL,
-    Site,
-    base_bytes,
-    candidate_bytes,
-    find_candidate,
-    no_copy,
-    recorded_bytes,
-)
+from evolve.service.site import ORIGINAL, Site, find_candidate
 from evolve.store.files import BASE, CANDIDATE, candidate_file
 from evolve.store.stream import Stream
 from evolve.wording import listed

@@ -4,19 +4,11 @@ from evolve.comparator.comparison import Comparison
 from evolve.comparator.evaluate import evaluate
 from evolve.comparator.textdiff import Hunk, hunks
 from evolve.lifecycle import events as ev
+from evolve.service.copies import base_bytes, candidate_bytes, no_copy, stored_copy
 from evolve.service.home import Home
 from evolve.service.queries.reviews import verdict_fields
 from evolve.service.records import Verdict
-from evolve.service.site import (
-    ORIGINAL,
-    Site,
-    base_bytes,
-    candidate_bytes,
-    find_candidate,
-    inspect,
-    no_copy,
-    stored_copy,
-)
+from evolve.service.site import ORIGINAL, Site, find_candidate, inspect
 from evolve.store.files import BASE
 from evolve.store.stream import Stream
 

@@ -2,11 +2,12 @@
 
 from evolve.comparator.textdiff import hunks
 from evolve.errors import Refused
+from evolve.service.copies import recorded_bytes
 from evolve.service.home import Home
 from evolve.service.proposals import Submission, judge
 from evolve.service.queries.diffs import Difference, as_text
 from evolve.service.queries.reviews import verdict_fields
-from evolve.service.site import inspect, recorded_bytes
+from evolve.service.site import inspect
 
 
 def preview(home: Home, loop_id: str, draft: bytes | None) -> Difference:

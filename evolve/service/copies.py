@@ -1,0 +1,47 @@
+"""The bytes of a revision, from the store and checked by hash."""
+
+from evolve.errors import Refused
+from evolve.hashing import short
+from evolve.lifecycle.state import Candidate
+from evolve.service.home import Home
+from evolve.service.site import Site
+from evolve.store import views
+from evolve.store.files import BASE, CANDIDATE, candidate_file, kept_file
+from evolve.store.stream import Stream
+
+
+def candidate_bytes(home: Home, loop_id: str, candidate: Candidate) -> bytes:
+    if candidate.redacted:
+        raise Refused("redacted", f"the files of `{candidate.id}` were redacted")
+    return home.files.read(candidate_file(loop_id, candidate.id, CANDIDATE), candidate.proposal.spec_hash)
+
+
+def base_bytes(home: Home, loop_id: str, candidate: Candidate) -> bytes:
+    if BASE in candidate.proposal.missing:
+        raise no_copy(candidate.proposal.base_hash)
+    return home.files.read(candidate_file(loop_id, candidate.id, BASE), candidate.proposal.base_hash)
+
+
+def stored_copy(home: Home, stream: Stream, loop_id: str, spec_hash: str) -> bytes | None:
+    """These bytes, from any intact copy in the store."""
+    content = home.files.read_intact(kept_file(loop_id, spec_hash), spec_hash)
+    if content is None:
+        for holder, is_base in views.holders_of(stream, loop_id, spec_hash):
+            name = candidate_file(loop_id, holder, BASE if is_base else CANDIDATE)
+            if (content := home.files.read_intact(name, spec_hash)) is not None:
+                break
+    return content
+
+
+def recorded_bytes(home: Home, stream: Stream, site: Site) -> bytes | None:
+    if site.found.source_hash == site.revision.spec_hash:
+        return site.source
+    return stored_copy(home, stream, site.id, site.revision.spec_hash)
+
+
+def no_copy(spec_hash: str) -> Refused:
+    return Refused(
+        "no-copy",
+        f"the store has no intact copy of the spec with hash `{short(spec_hash)}`",
+        hint="propose those bytes from your own copy, or adopt what is installed",
+    )
