@@ -16,3 +16,8 @@ def visible(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def as_unicode(text: str) -> str:
+    """An argument or a path may hold bytes that are not UTF-8. They are spelled out, so that it encodes."""
+    return text.encode(errors="backslashreplace").decode()

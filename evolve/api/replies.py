@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from evolve.api.shapes import Failure
 from evolve.errors import BadInput, Forbidden, LoopydError, NotFound, Refused, Unavailable, trouble
+from evolve.wording import as_unicode
 
 JSON = "application/json"
 API_VERSION = "1"
@@ -60,8 +61,8 @@ def reply(record: msgspec.Struct, status: int = 200) -> Response:
 
 
 def failure_of(error: LoopydError) -> Failure:
-    details = tuple(map(_encodable, error.details))
-    return Failure(_encodable(error.message), error.code, _encodable(error.hint), details)
+    details = tuple(map(as_unicode, error.details))
+    return Failure(as_unicode(error.message), error.code, as_unicode(error.hint), details)
 
 
 def error_reply(error: Exception) -> Response:
@@ -90,8 +91,3 @@ def _routing_reply(error: HTTPException) -> Response:
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
     return response
-
-
-def _encodable(text: str) -> str:
-    """A path in a message may hold bytes that are not UTF-8."""
-    return text.encode(errors="backslashreplace").decode()

@@ -4,6 +4,7 @@ from argparse import ArgumentTypeError
 from typing import Any, get_args
 
 from evolve.lifecycle.values import Role, Status
+from evolve.wording import as_unicode
 
 
 class Argument:
@@ -44,13 +45,8 @@ def moment(text: str) -> int:
     return round(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp() * 1000)
 
 
-def name(text: str) -> str:
-    """Bytes that are not UTF-8 can name nothing that we store."""
-    return text.encode(errors="backslashreplace").decode()
-
-
-LOOP = Argument("loop", "the loop's id", type=name)
-CANDIDATE = Argument("candidate", "its id, or a unique prefix of its id or of its hash", type=name)
+LOOP = Argument("loop", "the loop's id", type=as_unicode)
+CANDIDATE = Argument("candidate", "its id, or a unique prefix of its id or of its hash", type=as_unicode)
 ACTOR = Argument(
     "--actor", "who is acting (default: the OS user, who is recorded in any case)", metavar="NAME"
 )

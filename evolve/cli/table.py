@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from evolve.cli import arguments as a
 from evolve.cli.arguments import ACTOR, CANDIDATE, DRY_RUN, JSON, LOOP, NOTE, REASON, WAIVE, Argument, switch
+from evolve.wording import as_unicode
 
 
 class Command(Struct, frozen=True):
@@ -30,7 +31,8 @@ SECTIONS = {
         Command("list", "list the loops, and what needs attention",
                 "--json", "commands.loops:overview",
                 (Argument("--limit", "how many to show (default: all)", type=a.positive, metavar="N"),
-                 Argument("--after", "start after this id", type=a.name, default="", metavar="LOOP"), JSON)),
+                 Argument("--after", "start after this id", type=as_unicode, default="", metavar="LOOP"),
+                 JSON)),
         Command("exec", "run a host's command on the recorded revision",
                 "my-loop -- node loop.mjs step", "commands.run:execute",
                 (LOOP, Argument("command", "after --: what to run in the artifact folder", nargs="+"), ACTOR),
@@ -49,7 +51,7 @@ SECTIONS = {
         Command("evolve propose", "evaluate a candidate spec, and record it",
                 "my-loop ./next.yaml --actor alice", "commands.propose:propose",
                 (LOOP, Argument("file", "the complete spec, or - for stdin", nargs="?"),
-                 Argument("--from", "evaluate an earlier candidate afresh", type=a.name, dest="earlier",
+                 Argument("--from", "evaluate an earlier candidate afresh", type=as_unicode, dest="earlier",
                           metavar="CANDIDATE"),
                  ACTOR, JSON)),
         Command("evolve list", "list a loop's candidates, newest first",
@@ -68,7 +70,7 @@ SECTIONS = {
         Command("evolve rollback", "put the previous revision back, byte for byte",
                 'my-loop --reason "it costs more"', "commands.decide:rollback",
                 (LOOP, REASON,
-                 Argument("--to", "go back to this one, or `original`", type=a.name, metavar="CANDIDATE"),
+                 Argument("--to", "go back to this one, or `original`", type=as_unicode, metavar="CANDIDATE"),
                  ACTOR, DRY_RUN, JSON)),
         Command("evolve adopt", "turn a hand edit into a candidate",
                 "my-loop", "commands.propose:adopt", (LOOP, ACTOR, JSON)),
@@ -76,8 +78,8 @@ SECTIONS = {
                 'my-loop --reason "not reviewed"', "commands.decide:restore", (LOOP, REASON, ACTOR, JSON)),
         Command("evolve diff", "compare any two revisions",
                 "my-loop original installed", "commands.history:diff",
-                (LOOP, Argument("a", "a candidate, `installed` or `original`", type=a.name),
-                 Argument("b", "another", type=a.name), JSON)),
+                (LOOP, Argument("a", "a candidate, `installed` or `original`", type=as_unicode),
+                 Argument("b", "another", type=as_unicode), JSON)),
         Command("evolve outcomes", "show how runs ended under each revision",
                 "my-loop", "commands.history:outcomes", (LOOP, JSON)),
     ),
@@ -99,7 +101,7 @@ SECTIONS = {
                 "my-loop", "commands.fixtures:listing", (LOOP, JSON)),
         Command("fixtures remove", "stop replaying a scenario",
                 "my-loop goes-green", "commands.fixtures:remove",
-                (LOOP, Argument("scenario", "its name", type=a.name), ACTOR, NOTE, JSON)),
+                (LOOP, Argument("scenario", "its name", type=as_unicode), ACTOR, NOTE, JSON)),
     ),
     "The server": (
         Command("up", "serve the API and the control center on loopback",
@@ -121,8 +123,8 @@ SECTIONS = {
     "The record": (
         Command("audit log", "read the event stream",
                 "--loop my-loop --type refused --since 2027-01-01", "commands.audit:log",
-                (Argument("--loop", "only this loop", type=a.name),
-                 Argument("--actor", "only this actor", type=a.name),
+                (Argument("--loop", "only this loop", type=as_unicode),
+                 Argument("--actor", "only this actor", type=as_unicode),
                  Argument("--type", "only these, with commas", type=a.commas, action="extend", default=[]),
                  Argument("--since", "from this time, UTC unless it says", type=a.moment, metavar="TIME"),
                  Argument("--until", "before this time", type=a.moment, metavar="TIME"),

@@ -4,6 +4,7 @@ import re
 
 from evolve.comparator.alignment import stretches
 from evolve.comparator.evidence import Span
+from evolve.wording import visible
 
 SHORT = 40
 """Up to this length, two texts are easy to compare side by side."""
@@ -66,8 +67,7 @@ def _spare(shared: str) -> int:
 
 
 def one_line(text: str) -> str:
-    piece = text if len(text) <= _LINE else text[: _LINE - 1] + "…"
-    return piece if piece.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in piece)
+    return visible(text if len(text) <= _LINE else text[: _LINE - 1] + "…")
 
 
 def _words(text: str) -> list[str]:

@@ -1,12 +1,12 @@
 """A journal's lines and their chained checksums, exactly as the JavaScript runtime computes them."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from math import isfinite
 from typing import Any, NoReturn
 
 import msgspec
 
+from evolve.hashing import digest
 from evolve.spec.values import in_key_order, plain_number, to_double, to_text, utf16
 
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
@@ -63,7 +63,7 @@ def _covered(event: Mapping[str, Any], prev: str) -> dict[str, Any]:
 
 def _digest(payload: bytes, key: bytes | None) -> str:
     if not key:
-        return hashlib.sha256(payload).hexdigest()
+        return digest(payload)
     import hmac
 
     return hmac.digest(key, payload, "sha256").hex()

@@ -4,11 +4,10 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cache
 from pathlib import Path
 
-from evolve.assets import asset_folder
 from evolve.errors import LoopydError, NotFound, Unavailable
+from evolve.store.schema import blank_database, migration_names
 from evolve.store.stream import Stream
 from evolve.wording import listed
 
@@ -150,20 +149,3 @@ class Database:
                 connection.rollback()
                 idle.append((inode, connection))
                 unless_reused.pop_all()
-
-
-@cache
-def migration_names() -> tuple[str, ...]:
-    names = os.listdir(asset_folder("migrations"))
-    return tuple(sorted(name.removesuffix(".sql") for name in names if name.endswith(".sql")))
-
-
-def migration_script(name: str) -> str:
-    return (asset_folder("migrations") / f"{name}.sql").read_text(encoding="utf-8")
-
-
-def blank_database() -> sqlite3.Connection:
-    connection = sqlite3.connect(":memory:")
-    for name in migration_names():
-        connection.executescript(migration_script(name))
-    return connection

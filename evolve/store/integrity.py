@@ -7,7 +7,7 @@ from contextlib import closing
 from evolve.errors import Refused, Unavailable
 from evolve.lifecycle.events import Event
 from evolve.store.chain import COLUMNS, GENESIS, link
-from evolve.store.database import blank_database
+from evolve.store.schema import blank_database
 from evolve.store.stream import Stream, decode_event
 
 

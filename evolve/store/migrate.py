@@ -7,7 +7,7 @@ from pathlib import Path
 import sqlite_utils
 
 from evolve.disk import draft_of, remove_file, sync, write_file
-from evolve.store.database import migration_names, migration_script
+from evolve.store.schema import migration_names, migration_script
 
 
 def create(path: Path) -> None:

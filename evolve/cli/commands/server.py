@@ -54,7 +54,7 @@ def down(arguments: Namespace) -> None:
 
 
 def _report_running(arguments: Namespace, server: daemon.Server, *notices: str) -> None:
-    url = f"http://127.0.0.1:{server.port}"
+    url = f"http://{daemon.HOST}:{server.port}"
     record = {"running": True, "pid": server.pid, "port": server.port, "url": url}
     report(arguments, record, f"running at {url} (pid {server.pid})", notices)
     sys.stdout.flush()
