@@ -1,17 +1,25 @@
 """Real processes, killed or failed by strace at every call that makes something durable or visible."""
 
+import compileall
 import re
 import shutil
 from collections import Counter
 
 import pytest
 
+from tests.corpus import PROJECT
 from tests.tools import require
 from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, TIGHTEST
 
 WHY = ("--reason", "reviewed")
 CALLS = "/^(rename|unlink|link|f(data)?sync|rmdir)"
 FAULTS = {"kill": "signal=KILL:when={}", "eio": "error=EIO:when={}", "full": "error=ENOSPC:when={}+"}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def bytecode_is_current():
+    """Python renames bytecode into place, which would shift the count of calls."""
+    assert compileall.compile_dir(PROJECT / "evolve", quiet=1)
 
 
 def strace(world, *options, calls=CALLS):
@@ -38,8 +46,7 @@ def each_fault(world, words, fault):
         shutil.copytree(saved, world.folder, symlinks=True)
         return world.process(*words, under=strace(world, *options, calls=calls))
 
-    # Twice, since the first run may also write bytecode.
-    assert [from_the_start().status for _ in range(2)] == [0, 0]
+    assert from_the_start().status == 0
     counts = Counter(re.findall(r"^(\w+)\(", world.folder.with_suffix(".trace").read_text(), re.MULTILINE))
     assert sum(counts.values()) > 5
     for call, count in counts.items():
@@ -175,6 +182,12 @@ def test_readers_show_an_interrupted_change(world):
     killed_at(world, "rename", 2, "evolve", "approve", LOOP, candidate, *WHY)
     assert "interrupted" in world.ok("list").err
     assert "interrupted" in world.ok("evolve", "show", LOOP, candidate).out
+
+
+def test_an_interrupted_change_makes_its_rivals_stale_in_the_counts_as_in_their_reviews(world):
+    rival = world.propose(TIGHTER)
+    killed_at(world, "rename", 2, "evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
+    assert (world.show(rival)["stale"], world.loop()["pending"]) == (True, 0)
 
 
 def test_an_edit_after_a_crash_is_kept_and_shows_as_drift(world):

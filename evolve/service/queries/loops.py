@@ -51,11 +51,9 @@ def loop(home: Home, loop_id: str) -> LoopRecord:
 
 
 def describe(home: Home, stream: Stream, site: Site, claims: Mapping[str, Claim] | None = None) -> LoopRecord:
-    # In the middle of a change, the source on disk says nothing about staleness.
-    source_hash = site.revision.spec_hash if site.loop.intent else site.found.source_hash
     pending = stale = 0
     for (base_hash, adopted_hash), count in home.pending.of(stream, site.id).items():
-        if is_stale(base_hash, adopted_hash, site.revision, source_hash):
+        if is_stale(base_hash, adopted_hash, site.revision, site.found.source_hash):
             stale += count
         else:
             pending += count
