@@ -67,19 +67,19 @@ def write_file(path: Path, content: bytes, access: Access = OWNER_ONLY, *, durab
 
 def replace_file(path: Path, content: bytes, access: Access = OWNER_ONLY) -> None:
     """A reader or a crash finds the old bytes or the new, never a mix. Needs the write lock."""
-    draft = draft_of(path)
-    remove_file(draft)
+    temporary = temporary_for(path)
+    remove_file(temporary)
     try:
-        write_file(draft, content, access)
-        draft.replace(path)
+        write_file(temporary, content, access)
+        temporary.replace(path)
     except OSError:
         with suppress(OSError):
-            remove_file(draft)
+            remove_file(temporary)
         raise
     sync(path.parent)
 
 
-def draft_of(path: Path) -> Path:
+def temporary_for(path: Path) -> Path:
     """Writers take turns, so one fixed name serves, and the next writer knows what a crash left."""
     return path.with_name(f".{path.name}.loopyd-draft")
 

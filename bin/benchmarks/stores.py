@@ -7,9 +7,9 @@ from benchmarks import inputs
 from benchmarks.inputs import LOOP, SPEC
 from benchmarks.subject import Subject
 from evolve.lifecycle import events as ev
-from evolve.service import decisions, installs, proposals
+from evolve.service import decisions, installs, proposals, rejections
 from evolve.service.home import Home, identify
-from evolve.service.session import writing
+from evolve.service.protocol.session import writing
 
 BUSY = "busy"
 """The loop with the runs."""
@@ -39,7 +39,7 @@ def _store(folder: Path, *, loops: int, candidates: int, runs: int, events: int)
                 decisions.approve(home, caller, LOOP, candidate, "a trial")
                 decisions.roll_back(home, caller, LOOP, "the trial is over")
             elif PAGE // 2 < number < candidates - PAGE // 2:
-                decisions.reject(home, caller, LOOP, candidate, "no gain")
+                rejections.reject(home, caller, LOOP, candidate, "no gain")
     with writing(home, caller) as session:
-        session.append(LOOP, *[ev.Draft(ev.RunStarted("0" * 64))] * (events - session.stream.head()[0]))
+        session.append(LOOP, *[ev.NewEvent(ev.RunStarted("0" * 64))] * (events - session.stream.head()[0]))
     return subject

@@ -11,7 +11,8 @@ from evolve.api.credentials import bearer_of
 from evolve.api.listing import Listing
 from evolve.api.pages import add_pages
 from evolve.api.replies import HEADERS, JSON, error_reply, reply
-from evolve.api.routes import ROUTES, Route
+from evolve.api.routes import ROUTES
+from evolve.api.routes.route import Route
 from evolve.service.home import Home
 
 

@@ -4,6 +4,7 @@ from flask import Request
 from msgspec import Struct
 
 from evolve.api.listing import Listing
+from evolve.lifecycle.values import Caller
 from evolve.service.home import Home
 from evolve.service.settings.tokens import Bearer
 
@@ -17,3 +18,6 @@ class Call(Struct, frozen=True):
     candidate: str = ""
     revision: str = ""
     """These three are the parameters that a path can have."""
+
+    def caller(self, actor: str | None) -> Caller:
+        return self.bearer.caller(actor)

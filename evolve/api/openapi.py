@@ -8,7 +8,8 @@ import msgspec
 from evolve import __version__
 from evolve.api.credentials import COOKIE
 from evolve.api.replies import API_VERSION, JSON
-from evolve.api.routes import API, ROUTES, Route
+from evolve.api.routes import ROUTES
+from evolve.api.routes.route import API, Route
 from evolve.api.shapes import Failure
 
 PATH = f"{API}/openapi.json"

@@ -7,7 +7,8 @@ from typing import NoReturn
 
 from evolve import __version__
 from evolve.cli.output import Styled, complain, say, say_lines, section
-from evolve.cli.table import COMMANDS, SECTIONS, Command
+from evolve.cli.table import COMMANDS, SECTIONS
+from evolve.cli.table.command import Command
 
 USAGE_ERROR = 2
 

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from evolve.analysis.fixtures import Fixture
 from evolve.comparator.case import Case
 from evolve.comparator.comparison import Comparison
+from evolve.comparator.deployment import Deployment
 from evolve.comparator.diff.changes import Diff, diff
 from evolve.comparator.evidence import Assessment, Evidence, Finding, FixtureResult, GateResult, ScorePart
 from evolve.comparator.gates.catalogue import GATES
@@ -14,7 +17,7 @@ from evolve.comparator.gates.fatal import CANDIDATE_INVALID, lesser_failures
 from evolve.comparator.gates.gate import Gate
 from evolve.comparator.meaning.triggers import trigger_of
 from evolve.comparator.revision import Source
-from evolve.comparator.runs import RECENT_RUNS, Runs
+from evolve.comparator.runs import RECENT_RUNS, ResumeRisk, Runs
 from evolve.comparator.steering import steering_prompts
 from evolve.spec.problems import Problem
 
@@ -22,11 +25,20 @@ _Part = TypeVar("_Part")
 
 MOST_FINDINGS = 20
 _NO_RUNS = Runs()
+_NOWHERE = Deployment()
 
 
-def evaluate(comparison: Comparison, runs: Runs = _NO_RUNS, fixtures: Sequence[Fixture] = ()) -> Evidence:
-    """Never raises: an error inside a gate trips that gate."""
-    return _evidence(Case(comparison, runs, fixtures))
+def evaluate(base: bytes | None, candidate: bytes, deployment: Deployment = _NOWHERE) -> Evidence:
+    """Never raises: an error inside a gate trips that gate. `base` is None when no copy of it exists."""
+    comparison, runs = Comparison(base, candidate, deployment.loop_id), deployment.runs
+    if comparison.resume_risk and deployment.count_unfinished:
+        runs = replace(runs, unfinished=deployment.count_unfinished())
+    return _evidence(Case(comparison, runs, deployment.fixtures))
+
+
+def resume_risk(base: bytes, candidate: bytes, target: str | None = None) -> ResumeRisk:
+    """Which unfinished runs the change would break, without running any other check."""
+    return Comparison(base, candidate).resume_risk
 
 
 def evaluate_alone(candidate: bytes, fixtures: Sequence[Fixture] = ()) -> Evidence:

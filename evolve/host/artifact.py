@@ -2,14 +2,17 @@
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
-from evolve.disk import Access, draft_of, read_file, remove_file, replace_file, sync
+from evolve.disk import Access, read_file, remove_file, replace_file, sync, temporary_for
+from evolve.errors import Refused
 from evolve.host import documents
 
 SOURCE = "loop.source.yaml"
+TARGETS = ("standalone", "babysitter", "claude-code", "claude-native", "n8n")
 MAX_SOURCE_BYTES = 16 << 20
 """Far above a spec's limit, so that an oversized hand edit can still be seen, kept and restored."""
 
@@ -34,6 +37,19 @@ class Artifact:
         manifest = self.manifest()
         return otherwise if manifest == Manifest() else manifest.factory_version is not None
 
+    def siblings(self) -> list["Artifact"]:
+        """The same loop for other targets, as `loopc compile --target all` lays them out."""
+        parent, name = os.path.split(self.path)
+        if name not in TARGETS or (loop_id := self._loop_id()) is None:
+            return []
+        others = (Artifact(f"{parent}/{target}") for target in TARGETS if target != name)
+        return [other for other in others if other._loop_id() == loop_id]
+
+    def _loop_id(self) -> str | None:
+        with suppress(OSError, Refused):
+            return self.manifest().loop_id
+        return None
+
     def has_host_schedule(self) -> bool:
         return any(Path(self.path, "schedule").glob("*"))
 
@@ -49,10 +65,10 @@ class Artifact:
             replace_file(real, content, _access_to(real))
 
     def settle(self) -> None:
-        """After a crash: removes a half-written draft, and makes whichever source is there durable."""
+        """After a crash: removes the temporary file, and makes whichever source is there durable."""
         real = self._real_source()
         if real.parent.is_dir():
-            remove_file(draft_of(real))
+            remove_file(temporary_for(real))
             sync(real.parent)
 
     def _real_source(self) -> Path:

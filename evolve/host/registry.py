@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct, to_builtins
 
-from evolve.disk import draft_of, read_file, remove_file, write_file
+from evolve.disk import read_file, remove_file, temporary_for, write_file
 from evolve.errors import Unavailable
 from evolve.host import documents
 from evolve.host.processes import lock_holder
@@ -72,15 +72,15 @@ class Registry:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Needs the store's write lock, which keeps our own threads and processes apart."""
-        draft = draft_of(self._lock)
-        remove_file(draft)
+        temporary = temporary_for(self._lock)
+        remove_file(temporary)
         try:
             # Linked into place, so that the lock is never seen empty.
-            write_file(draft, b"%d\n" % os.getpid(), durable=False)
-            self._link(draft)
+            write_file(temporary, b"%d\n" % os.getpid(), durable=False)
+            self._link(temporary)
         finally:
             with suppress(OSError):
-                remove_file(draft)
+                remove_file(temporary)
         try:
             yield
         finally:
@@ -89,15 +89,15 @@ class Registry:
 
     def sweep(self) -> None:
         """Removes what a writer that died may have left."""
-        remove_file(draft_of(self.path))
-        remove_file(draft_of(self._lock))
+        remove_file(temporary_for(self.path))
+        remove_file(temporary_for(self._lock))
         self._rival()
 
-    def _link(self, draft: Path) -> None:
+    def _link(self, temporary: Path) -> None:
         deadline = time.monotonic() + WAIT_SECONDS
         while True:
             with suppress(FileExistsError):
-                os.link(draft, self._lock)
+                os.link(temporary, self._lock)
                 return
             holder = self._rival()
             if time.monotonic() > deadline:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct, to_builtins
 
-from evolve.disk import draft_of, remove_file
+from evolve.disk import remove_file, temporary_for
 from evolve.host import documents
 from evolve.host.processes import is_holder
 
@@ -65,4 +65,4 @@ class Scheduler:
         documents.save(self.path, document)
 
     def sweep(self) -> None:
-        remove_file(draft_of(self.path))
+        remove_file(temporary_for(self.path))

@@ -8,7 +8,7 @@ from evolve.lifecycle.values import Revision
 
 def completion(
     before: Revision | None, intent: ev.Intent, candidate: str | None, seq: int | None
-) -> list[ev.Draft]:
+) -> list[ev.NewEvent]:
     """The outcome, then an event for each other candidate that it affects, so no view repeats a rule."""
     after = intent.revision
     shared: dict[str, Any] = {
@@ -19,20 +19,20 @@ def completion(
         "intent": seq,
     }
     displaced = before.active if before and before.active != after.active else None
-    superseded = [ev.Draft(ev.Superseded(), displaced)] if displaced else []
+    superseded = [ev.NewEvent(ev.Superseded(), displaced)] if displaced else []
     match intent:
         case ev.Approved(base_score=base_score, score=score, waivers=waivers):
             activated = ev.Activated(**shared, base_score=base_score, score=score, waivers=waivers)
-            return [ev.Draft(activated, candidate), *superseded]
+            return [ev.NewEvent(activated, candidate), *superseded]
         case ev.RollingBack(unwinds=unwinds):
-            unwound = [ev.Draft(ev.Unwound(intent.reason), each) for each in unwinds]
-            reinstated = [ev.Draft(ev.Reinstated(), after.active)] if after.active else []
-            return [ev.Draft(ev.RolledBack(**shared), candidate), *unwound, *reinstated]
+            unwound = [ev.NewEvent(ev.Unwound(intent.reason), each) for each in unwinds]
+            reinstated = [ev.NewEvent(ev.Reinstated(), after.active)] if after.active else []
+            return [ev.NewEvent(ev.RolledBack(**shared), candidate), *unwound, *reinstated]
         case ev.Installing(score=score, kept=kept):
-            return [ev.Draft(ev.Installed(**shared, score=score, kept=kept)), *superseded]
+            return [ev.NewEvent(ev.Installed(**shared, score=score, kept=kept)), *superseded]
         case ev.Uninstalling():
-            return [ev.Draft(ev.Uninstalled(**shared))]
-    return [ev.Draft(ev.Restored(**shared))]
+            return [ev.NewEvent(ev.Uninstalled(**shared))]
+    return [ev.NewEvent(ev.Restored(**shared))]
 
 
 def writes_source(intent: ev.Intent) -> bool:

@@ -1,5 +1,6 @@
 """The small values that events, state and decisions share."""
 
+from collections.abc import Callable
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -20,6 +21,8 @@ class Caller(Struct, frozen=True):
     os_user: str
     surface: str
     role: Role = "approver"
+    has_left: Callable[[], bool] = lambda: False
+    """Whether they have stopped waiting for the answer. Nothing is decided for them after that."""
 
     def require(self, role: Role) -> None:
         ranks = get_args(Role)
@@ -41,14 +44,6 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     """The candidate that it came from; None for the spec as first installed."""
     previous: str | None = None
     """The candidate that a rollback would make active again."""
-
-
-class Found(Struct, frozen=True):
-    """What the disk holds now. None is a source or a registry entry that is not there."""
-
-    source_hash: str | None
-    registry_hash: str | None
-    registry_path: str | None
 
 
 class Waived(Struct, frozen=True, omit_defaults=True):

@@ -2,9 +2,9 @@
 
 from evolve.errors import Refused
 from evolve.hashing import short
-from evolve.lifecycle.state import Candidate
+from evolve.lifecycle.candidate import Candidate
+from evolve.lifecycle.loop import Loop
 from evolve.service.home import Home
-from evolve.service.site import Site
 from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, candidate_file, kept_file
 from evolve.store.stream import Stream
@@ -33,10 +33,10 @@ def stored_copy(home: Home, stream: Stream, loop_id: str, spec_hash: str) -> byt
     return content
 
 
-def recorded_bytes(home: Home, stream: Stream, site: Site) -> bytes | None:
-    if site.found.source_hash == site.revision.spec_hash:
-        return site.source
-    return stored_copy(home, stream, site.id, site.revision.spec_hash)
+def recorded_bytes(home: Home, stream: Stream, loop: Loop) -> bytes | None:
+    if loop.disk.source_hash == loop.revision.spec_hash:
+        return loop.source
+    return stored_copy(home, stream, loop.id, loop.revision.spec_hash)
 
 
 def no_copy(spec_hash: str) -> Refused:

@@ -11,16 +11,18 @@ from evolve.hashing import digest
 from evolve.host.artifact import SOURCE, Artifact
 from evolve.host.registry import LOOP_ID, is_loop_id
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide import require_no_drift
+from evolve.lifecycle.decide.drift import require_no_drift
+from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Revision, encodable
+from evolve.service.claims import require_idle
 from evolve.service.home import Home
-from evolve.service.protocol.claims import require_idle
+from evolve.service.inspection import inspect, observe, require_imported, revision_of
+from evolve.service.protocol.session import Attempt, Session, deciding
 from evolve.service.protocol.switch import Plan, switch
 from evolve.service.queries.checks import located, require_within_limit
 from evolve.service.queries.loops import describe
-from evolve.service.records import LoopRecord, Record
-from evolve.service.session import Attempt, Session, deciding
-from evolve.service.site import Site, inspect, observe, require_imported, revision_of
+from evolve.service.records import Record
+from evolve.service.records.loops import LoopRecord
 from evolve.spec.problems import Problem
 
 
@@ -49,24 +51,24 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
         deciding(home, caller, Attempt("install", loop_id, reason)) as (session, reason),
         home.registry.locked(),
     ):
-        site = _place(session, loop_id, offered)
-        changed = site.entry is None
+        loop = _place(session, loop_id, offered)
+        changed = loop.disk.registry_hash is None
         if changed:
-            require_imported(home, site)
-            is_new = site.loop.revision is None
+            require_imported(home, loop)
+            is_new = loop.state.revision is None
             if is_new:
                 _require_valid(evidence)
             intent = ev.Installing(
                 reason=reason,
-                revision=site.revision,
-                compiled=artifact.is_compiled(otherwise=site.loop.compiled),
+                revision=loop.revision,
+                compiled=artifact.is_compiled(otherwise=loop.state.compiled),
                 score=evidence.candidate.score if is_new and evidence.candidate else None,
             )
-            switch(session, site, Plan(intent, keep=source if is_new else None))
-        site = inspect(home, session.stream, loop_id)
-        require_no_drift(site.standing)
+            switch(session, loop, Plan(intent, keep=source if is_new else None))
+        loop = inspect(home, session.stream, loop_id)
+        require_no_drift(loop)
         return Installation(
-            describe(home, session.stream, site), changed, _remarks(evidence) if changed else ()
+            describe(home, session.stream, loop), changed, _remarks(evidence) if changed else ()
         )
 
 
@@ -76,16 +78,16 @@ def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = Non
         deciding(home, caller, Attempt("uninstall", loop_id, reason)) as (session, reason),
         home.registry.locked(),
     ):
-        site = session.open(loop_id)
-        require_idle(home, site)
-        intent = ev.Uninstalling(reason=reason, revision=site.revision)
-        switch(session, site, Plan(intent))
+        loop = session.open(loop_id)
+        require_idle(home, loop)
+        intent = ev.Uninstalling(reason=reason, revision=loop.revision)
+        switch(session, loop, Plan(intent))
         return describe(home, session.stream, inspect(home, session.stream, loop_id))
 
 
-def _place(session: Session, loop_id: str, offered: Revision) -> Site:
+def _place(session: Session, loop_id: str, offered: Revision) -> Loop:
     """An id keeps its recorded revision for good: taking other bytes here would skip every gate."""
-    loop, entries = session.stream.loop(loop_id), session.home.registry.entries()
+    state, entries = session.stream.state(loop_id), session.home.registry.entries()
     entry = entries.get(loop_id)
     if entry and entry.path != offered.path:
         hint = f"if the artifact moved, run `loopyd uninstall {loop_id}` first"
@@ -99,9 +101,9 @@ def _place(session: Session, loop_id: str, offered: Revision) -> Site:
         raise Refused(
             "registered-as-other", f"`{offered.path}` is already registered as `{twin.id}`", hint=hint
         )
-    recorded = revision_of(loop, entry)
+    recorded = revision_of(state, entry)
     revision = replace(recorded, path=offered.path, target=offered.target) if recorded else offered
-    return observe(loop_id, loop, revision, entry)
+    return observe(loop_id, state, revision, entry)
 
 
 def _require_valid(evidence: Evidence) -> None:

@@ -5,23 +5,20 @@ from collections.abc import Callable
 import msgspec
 from msgspec.structs import replace
 
-from evolve.comparator.comparison import Comparison
-from evolve.comparator.evaluate import evaluate
 from evolve.comparator.evidence import Evidence
 from evolve.errors import Refused
 from evolve.hashing import digest, short
-from evolve.host.runs import RunFolders
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide import require_no_drift, ways_out_of_drift
+from evolve.lifecycle.decide.drift import require_no_drift, ways_out_of_drift
+from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
 from evolve.service.copies import candidate_bytes, recorded_bytes
 from evolve.service.home import Home, now
-from evolve.service.queries.checks import require_within_limit
+from evolve.service.inspection import find_candidate, inspect, require_changeable
+from evolve.service.protocol.session import Attempt, Session, deciding, writing
+from evolve.service.queries.previews import judge
 from evolve.service.queries.reviews import record_of
-from evolve.service.records import CandidateRecord
-from evolve.service.session import Attempt, Session, deciding, writing
-from evolve.service.settings.fixtures import load_fixtures
-from evolve.service.site import Site, find_candidate, inspect, require_changeable
+from evolve.service.records.candidates import CandidateRecord
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file
 from evolve.store.stream import Stream
 
@@ -34,62 +31,55 @@ class Submission(msgspec.Struct, frozen=True):
 
 
 def propose(home: Home, caller: Caller, loop_id: str, source: bytes) -> CandidateRecord:
-    def submitted(_stream: Stream, site: Site) -> Submission:
-        require_no_drift(site.standing)
-        return Submission(site.source, source)
+    def submitted(_stream: Stream, loop: Loop) -> Submission:
+        require_no_drift(loop)
+        return Submission(loop.source, source)
 
     return _propose(home, caller, loop_id, submitted)
 
 
 def propose_again(home: Home, caller: Caller, loop_id: str, name: str) -> CandidateRecord:
-    def submitted(stream: Stream, site: Site) -> Submission:
-        require_no_drift(site.standing)
+    def submitted(stream: Stream, loop: Loop) -> Submission:
+        require_no_drift(loop)
         earlier = find_candidate(stream, loop_id, name)
-        return Submission(site.source, candidate_bytes(home, loop_id, earlier), copy_of=earlier.id)
+        return Submission(loop.source, candidate_bytes(home, loop_id, earlier), copy_of=earlier.id)
 
     return _propose(home, caller, loop_id, submitted)
 
 
 def adopt(home: Home, caller: Caller, loop_id: str) -> CandidateRecord:
-    def submitted(stream: Stream, site: Site) -> Submission:
-        if site.source is None or site.found.source_hash == site.revision.spec_hash:
-            hint = ways_out_of_drift(site.standing) if site.drift else ""
+    def submitted(stream: Stream, loop: Loop) -> Submission:
+        if loop.source is None or loop.disk.source_hash == loop.revision.spec_hash:
+            hint = ways_out_of_drift(loop) if loop.drift else ""
             raise Refused("no-edit", f"the source of `{loop_id}` has no edit to adopt", hint=hint)
-        return Submission(recorded_bytes(home, stream, site), site.source, adopted=True)
+        return Submission(recorded_bytes(home, stream, loop), loop.source, adopted=True)
 
     return _propose(home, caller, loop_id, submitted)
 
 
 def _propose(
-    home: Home, caller: Caller, loop_id: str, submitted: Callable[[Stream, Site], Submission]
+    home: Home, caller: Caller, loop_id: str, submitted: Callable[[Stream, Loop], Submission]
 ) -> CandidateRecord:
     try:
         caller.require("proposer")
         with home.database.reading() as stream:
-            site = inspect(home, stream, loop_id)
-            require_changeable(home, site)
-            submission = submitted(stream, site)
+            loop = inspect(home, stream, loop_id)
+            require_changeable(home, loop)
+            submission = submitted(stream, loop)
     except Refused:
         # A change under way, or a crashed one, looks like drift from outside the lock.
         with deciding(home, caller, Attempt("propose", loop_id, role="proposer")) as (session, _):
-            site = session.open(loop_id)
-            submission = submitted(session.stream, site)
+            loop = session.open(loop_id)
+            submission = submitted(session.stream, loop)
 
-    evidence = judge(home, site, submission)
+    evidence = judge(home, loop, submission.base, submission.source)
     with writing(home, caller) as session:
         latest = session.open(loop_id)
         candidate_id = _free_id(session, loop_id, digest(submission.source))
-        fact, files = proposal_of(loop_id, candidate_id, submission, evidence, site.revision.spec_hash)
-        fact = replace(fact, fixtures=tuple(site.loop.fixtures.values()))
-        session.append(loop_id, ev.Draft(fact, candidate_id), files=files)
+        fact, files = proposal_of(loop_id, candidate_id, submission, evidence, loop.revision.spec_hash)
+        fact = replace(fact, fixtures=tuple(loop.state.fixtures.values()))
+        session.append(loop_id, ev.NewEvent(fact, candidate_id), files=files)
         return record_of(home, session.stream, latest, candidate_id)
-
-
-def judge(home: Home, site: Site, submission: Submission) -> Evidence:
-    require_within_limit(submission.source)
-    comparison = Comparison(submission.base, submission.source, site.id)
-    runs = RunFolders(site.revision.path).evidence(count_unfinished=bool(comparison.resume_risk))
-    return evaluate(comparison, runs, load_fixtures(home, site.id, site.loop.fixtures))
 
 
 def proposal_of(

@@ -6,22 +6,22 @@ from pathlib import Path
 
 import sqlite_utils
 
-from evolve.disk import draft_of, remove_file, sync, write_file
+from evolve.disk import remove_file, sync, temporary_for, write_file
 from evolve.store.schema import migration_names, migration_script
 
 
 def create(path: Path) -> None:
     """Builds it aside, so that no reader and no crash ever finds half a schema."""
-    draft = draft_of(path)
-    remove_file(draft)
-    write_file(draft, b"", durable=False)  # SQLite would make it 0644; its side files copy this mode.
-    with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+    temporary = temporary_for(path)
+    remove_file(temporary)
+    write_file(temporary, b"", durable=False)  # SQLite would make it 0644; its side files copy this mode.
+    with closing(sqlite3.connect(temporary, isolation_level=None)) as connection:
         connection.execute("PRAGMA journal_mode = OFF")
         connection.execute("PRAGMA synchronous = OFF")
         apply_migrations(connection)
         connection.execute("PRAGMA journal_mode = WAL")
-    sync(draft)
-    draft.replace(path)
+    sync(temporary)
+    temporary.replace(path)
     sync(path.parent)
 
 

@@ -10,7 +10,8 @@ import msgspec
 
 from evolve.errors import Unavailable
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.state import CANDIDATE_FACTS, HEAD_FACTS, Candidate, Loop, fold_candidate, fold_loop
+from evolve.lifecycle.candidate import CANDIDATE_FACTS, Candidate, fold_candidate
+from evolve.lifecycle.state import HEAD_FACTS, LoopState, fold_loop
 from evolve.lifecycle.values import Caller
 from evolve.store.chain import COLUMNS, GENESIS, link
 
@@ -40,15 +41,15 @@ class Stream:
         with self.connection:
             yield
 
-    def append(self, loop: str | None, caller: Caller, at: int, drafts: Iterable[ev.Draft]) -> int:
+    def append(self, loop: str | None, caller: Caller, at: int, events: Iterable[ev.NewEvent]) -> int:
         """Returns the number of the last event."""
         with self.transaction():
             seq, previous = self.head()
-            for draft in drafts:
+            for event in events:
                 seq += 1
-                data = msgspec.json.encode(draft.fact).decode()
+                data = msgspec.json.encode(event.fact).decode()
                 who = (caller.actor, caller.os_user, caller.surface)
-                columns = (seq, at, loop, draft.candidate, draft.fact.type, *who, data)
+                columns = (seq, at, loop, event.candidate, event.fact.type, *who, data)
                 previous = link(previous, columns)
                 self.connection.execute(
                     f"INSERT INTO events ({COLUMNS}, hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -56,7 +57,7 @@ class Stream:
                 )
         return seq
 
-    def loop(self, loop: str) -> Loop:
+    def state(self, loop: str) -> LoopState:
         latest = """SELECT (SELECT max(seq) FROM events WHERE loop = ? AND type = kind.value)
                     FROM json_each(?) AS kind"""
         return fold_loop(self.events(f"seq IN ({latest})", loop, type_names(HEAD_FACTS)))

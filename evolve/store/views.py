@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from evolve.lifecycle.state import STATUS_AFTER
+from evolve.lifecycle.candidate import STATUS_AFTER
 from evolve.lifecycle.values import Role, Status
 from evolve.store.stream import Stream
 

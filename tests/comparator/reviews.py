@@ -1,6 +1,6 @@
 """Running the comparator on text, and reading what it found."""
 
-from evolve.comparator.comparison import Comparison
+from evolve.comparator.deployment import Deployment
 from evolve.comparator.evaluate import evaluate
 from tests.corpus import PROJECT, base
 
@@ -12,7 +12,11 @@ def sample(name):
 
 def review(base, candidate, *context):
     """The comparator turns its own errors into findings and warnings. In a test they are failures."""
-    evidence = evaluate(Comparison(base.encode(), candidate.encode()), *context)
+    evidence = evaluate(
+        base.encode(),
+        candidate.encode(),
+        Deployment(**dict(zip(("runs", "fixtures"), context, strict=False))),
+    )
     notes = [*evidence.warnings, *(finding for gate in evidence.gates for finding in gate.findings)]
     assert not [note for note in notes if "the check stopped" in note.message]
     return evidence

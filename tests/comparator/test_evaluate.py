@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from evolve.analysis.fixtures import Expectation, Fixture
 from evolve.comparator import evaluate as evaluation
-from evolve.comparator.comparison import Comparison
+from evolve.comparator.deployment import Deployment
 from evolve.comparator.evaluate import MOST_FINDINGS, evaluate, evaluate_alone
 from evolve.comparator.evidence import Movement
 from evolve.comparator.gates.caps import BUDGET_USD
@@ -56,7 +56,7 @@ def test_a_moved_ceiling_carries_numbers_for_the_audit_log():
 def test_an_error_inside_a_gate_trips_it(monkeypatch):
     monkeypatch.setattr(evaluation, "GATES", (replace(BUDGET_USD, check=fail),))
 
-    evidence = evaluate(Comparison(SHIP_WATCH.encode(), SHIP_WATCH.encode()))
+    evidence = evaluate(SHIP_WATCH.encode(), SHIP_WATCH.encode())
 
     assert findings(evidence, "budget-usd")[0].message.startswith("could not tell")
 
@@ -64,7 +64,7 @@ def test_an_error_inside_a_gate_trips_it(monkeypatch):
 def test_an_error_in_the_diff_leaves_the_gates_and_warns(monkeypatch):
     monkeypatch.setattr(evaluation, "diff", fail)
 
-    evidence = evaluate(Comparison(SHIP_WATCH.encode(), edited(SHIP_WATCH, ("usd: 4", "usd: 5")).encode()))
+    evidence = evaluate(SHIP_WATCH.encode(), edited(SHIP_WATCH, ("usd: 4", "usd: 5")).encode())
 
     assert gate_ids(evidence) == {"budget-usd"}
     assert [warning.code for warning in evidence.warnings] == ["incomplete-evidence"]
@@ -108,16 +108,16 @@ def test_every_problem_of_an_invalid_candidate_is_listed():
 
 @pytest.mark.parametrize("content", [b"", b"\xff\xfe\x00", b"[]", b"id: [", b"id: 7"])
 def test_any_bytes_on_either_side_give_a_record(content):
-    assert gate_ids(evaluate(Comparison(SHIP_WATCH.encode(), content))) == {"candidate-invalid"}
-    assert gate_ids(evaluate(Comparison(content, SHIP_WATCH.encode()))) == {"base-invalid"}
+    assert gate_ids(evaluate(SHIP_WATCH.encode(), content)) == {"candidate-invalid"}
+    assert gate_ids(evaluate(content, SHIP_WATCH.encode())) == {"base-invalid"}
 
 
 def test_without_a_base_the_registered_id_stands_in():
     candidate = SHIP_WATCH.encode()
 
-    assert gate_ids(evaluate(Comparison(None, candidate, "ship-watch"))) == {"base-invalid"}
-    assert gate_ids(evaluate(Comparison(None, candidate, "other"))) == {"loop-id", "base-invalid"}
-    assert gate_ids(evaluate(Comparison(candidate, candidate, "other"))) == set()
+    assert gate_ids(evaluate(None, candidate, Deployment(loop_id="ship-watch"))) == {"base-invalid"}
+    assert gate_ids(evaluate(None, candidate, Deployment(loop_id="other"))) == {"loop-id", "base-invalid"}
+    assert gate_ids(evaluate(candidate, candidate, Deployment(loop_id="other"))) == set()
 
 
 def test_an_invalid_base_still_holds_the_candidate_to_its_recipe():

@@ -3,11 +3,14 @@
 import pytest
 
 from evolve.errors import Refused
-from evolve.lifecycle import decide
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.candidate import fold_candidate
+from evolve.lifecycle.decide.approval import approve
+from evolve.lifecycle.decide.rollback import roll_back
+from evolve.lifecycle.loop import Disk, Loop
 from evolve.lifecycle.outcome import completion, recovery
-from evolve.lifecycle.state import fold_candidate, fold_loop
-from evolve.lifecycle.values import Found, Policy, Revision
+from evolve.lifecycle.state import LoopState, fold_loop
+from evolve.lifecycle.values import Policy, Revision
 
 ORIGINAL = Revision("/loop", "standalone", "old")
 
@@ -28,12 +31,12 @@ def proposed(name="first", base="old", **facts):
         "fatal": (),
         "required": (),
     }
-    return fold_candidate(given(ev.Draft(ev.Proposed(base_hash=base, **known | facts), name)))
+    return fold_candidate(given(ev.NewEvent(ev.Proposed(base_hash=base, **known | facts), name)))
 
 
 def standing(revision=ORIGINAL, source=None, **policy):
-    found = Found(source or revision.spec_hash, revision.spec_hash, revision.path)
-    return decide.Standing("loop", revision, found, Policy(**policy))
+    found = Disk(source or revision.spec_hash, revision.spec_hash, revision.path)
+    return Loop("loop", LoopState(policy=Policy(**policy)), revision, found)
 
 
 @pytest.mark.parametrize(
@@ -51,15 +54,15 @@ def standing(revision=ORIGINAL, source=None, **policy):
 )
 def test_an_approval_is_refused(loop, candidate, waivers, code):
     with pytest.raises(Refused) as refusal:
-        decide.approve(loop, candidate, "PAT", "why", waivers)
+        approve(loop, candidate, "PAT", "why", waivers)
     assert refusal.value.code == code
 
 
 def test_an_activation_states_what_it_supersedes_and_its_rollback_what_it_reinstates():
     first, second = proposed(), proposed("second", base="first")
-    one = decide.approve(standing(), first, "alice", "why", []).revision
-    approval = decide.approve(standing(one), second, "alice", "why", [])
-    rollback = decide.roll_back(standing(approval.revision), [second], first, "why")
+    one = approve(standing(), first, "alice", "why", []).revision
+    approval = approve(standing(one), second, "alice", "why", [])
+    rollback = roll_back(standing(approval.revision), [second], first, "why")
     drafts = completion(one, approval, "second", 1) + completion(approval.revision, rollback, "second", 2)
     assert [(draft.fact.type, draft.candidate) for draft in drafts] == [
         ("activated", "second"),
@@ -80,6 +83,6 @@ def test_recovery_follows_the_source(source, result):
 
 
 def test_compiled_output_is_out_of_date_from_a_change_until_it_is_rebuilt():
-    changed = ev.Draft(ev.Restored(reason="why", revision=ORIGINAL, compiled=True))
-    assert fold_loop(given(changed, ev.Draft(ev.RebuildFailed("old", "no")))).out_of_date
-    assert not fold_loop(given(changed, ev.Draft(ev.Rebuilt("old")))).out_of_date
+    changed = ev.NewEvent(ev.Restored(reason="why", revision=ORIGINAL, compiled=True))
+    assert fold_loop(given(changed, ev.NewEvent(ev.RebuildFailed("old", "no")))).out_of_date
+    assert not fold_loop(given(changed, ev.NewEvent(ev.Rebuilt("old")))).out_of_date

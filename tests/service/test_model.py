@@ -5,7 +5,8 @@ import random
 import pytest
 from msgspec import to_builtins
 
-from evolve.lifecycle.state import fold_candidate, fold_loop
+from evolve.lifecycle.candidate import fold_candidate
+from evolve.lifecycle.state import fold_loop
 from evolve.service.queries import loops, reviews
 from tests.corpus import base
 from tests.world import LOOP, hash_of
@@ -94,7 +95,7 @@ class Model:
         assert world.statuses() == self.status
         with world.home.database.reading() as stream:
             events = list(stream.events("loop = ?", LOOP))
-            assert stream.loop(LOOP) == fold_loop(events)
+            assert stream.state(LOOP) == fold_loop(events)
         assert fold_loop(events).revision.spec_hash == hash_of(self.recorded)
         folded = {
             name: fold_candidate(event for event in events if event.candidate == name) for name in self.status
@@ -104,7 +105,7 @@ class Model:
         for status in ("candidate", "active", "superseded", "rejected", "rolled-back"):
             listed = [record.id for record in reviews.candidates(world.home, LOOP, limit=99, status=status)]
             assert listed == [name for name in reversed(self.status) if self.status[name] == status]
-        loop = to_builtins(loops.loop(world.home, LOOP))  # The same Home each time, as in a server.
+        loop = to_builtins(loops.one_loop(world.home, LOOP))  # The same Home each time, as in a server.
         assert (loop["pending"], loop["stale"]) == (fresh.count(True), fresh.count(False))
         assert loop["drifted"] == (self.disk != self.recorded)
         if not loop["drifted"]:

@@ -4,7 +4,7 @@ import pytest
 
 from evolve.lifecycle import events as ev
 from evolve.service.home import identify
-from evolve.service.session import writing
+from evolve.service.protocol.session import writing
 from evolve.store import views
 from evolve.store.log import Filter, matching
 from tests.world import HARMLESS, LOOP
@@ -28,7 +28,7 @@ def add_history(world, count):
             name = f"candidate-{start + number}-0"
             refusal = ev.Refusal(action="approve", code="x", message="x")
             facts = [proposal, refusal] if number < PAGE else [proposal, refusal, ev.Rejected("no")]
-            drafts += [ev.Draft(fact, name) for fact in facts]
+            drafts += [ev.NewEvent(fact, name) for fact in facts]
         session.append(LOOP, *drafts)
 
 
@@ -43,8 +43,8 @@ def steps(world, ask):
 @pytest.mark.parametrize(
     "ask",
     [
-        lambda stream: stream.loop(LOOP),
-        lambda stream: stream.candidate(LOOP, stream.loop(LOOP).revision.active),
+        lambda stream: stream.state(LOOP),
+        lambda stream: stream.candidate(LOOP, stream.state(LOOP).revision.active),
         lambda stream: stream.maybe_interrupted(),
         lambda stream: views.candidates(stream, LOOP, limit=PAGE),
         lambda stream: views.candidates(stream, LOOP, "rejected", limit=PAGE),
@@ -52,7 +52,7 @@ def steps(world, ask):
         lambda stream: views.candidates(stream, LOOP, "superseded", limit=PAGE),
         lambda stream: views.candidates_named(stream, LOOP, "ffff", PAGE),
         lambda stream: views.decision_numbers(stream, LOOP, None, PAGE),
-        lambda stream: views.decision_numbers(stream, LOOP, None, PAGE, stream.loop(LOOP).revision.active),
+        lambda stream: views.decision_numbers(stream, LOOP, None, PAGE, stream.state(LOOP).revision.active),
         lambda stream: views.installed_loops(stream),
         lambda stream: views.tokens(stream),
         lambda stream: list(matching(stream, Filter(loop=LOOP, limit=PAGE))),

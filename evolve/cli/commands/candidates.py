@@ -20,7 +20,7 @@ from evolve.cli.output import (
 from evolve.cli.render import review
 from evolve.service.home import Home
 from evolve.service.queries import reviews
-from evolve.service.records import CandidateRecord
+from evolve.service.records.candidates import CandidateRecord
 from evolve.wording import counted
 
 HEADER = ("candidate", "status", "score", "gates", "proposer", "change")

@@ -10,7 +10,8 @@ from evolve.cli.output import Styled, complain, say, say_json, say_lines, say_ta
 from evolve.cli.render import pull_request, verdict
 from evolve.errors import BadInput
 from evolve.service.queries import catalogue, checks
-from evolve.service.settings.fixtures import MAX_FIXTURES, parse_fixture
+from evolve.service.scenarios import parse_fixture
+from evolve.service.settings.fixtures import MAX_FIXTURES
 from evolve.wording import listed
 
 FIXTURE_SUFFIXES = (".json", ".yaml", ".yml")

@@ -1,11 +1,11 @@
-"""`evolve approve`, `reject`, `rollback` and `restore`."""
+"""`evolve approve`, `rollback` and `restore`."""
 
 from argparse import Namespace
 
 from evolve.cli.context import acting, report
 from evolve.hashing import short
 from evolve.service import decisions
-from evolve.service.records import Decided
+from evolve.service.records.loops import Decided
 
 
 def approve(arguments: Namespace) -> int:
@@ -18,11 +18,6 @@ def approve(arguments: Namespace) -> int:
         dry_run=arguments.dry_run,
     )
     return _announce(arguments, "would activate" if decided.dry_run else "activated", decided)
-
-
-def reject(arguments: Namespace) -> int:
-    decided = decisions.reject(*acting(arguments), arguments.loop, arguments.candidate, arguments.reason)
-    return _announce(arguments, "rejected", decided)
 
 
 def rollback(arguments: Namespace) -> int:

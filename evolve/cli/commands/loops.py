@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from evolve.cli.output import Line, Styled, complain, on_terminal, say_fields, say_json, say_table
 from evolve.service.home import Home
 from evolve.service.queries import loops
-from evolve.service.records import LoopRecord
+from evolve.service.records.loops import LoopRecord
 
 
 def overview(arguments: Namespace) -> None:

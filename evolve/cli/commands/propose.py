@@ -9,7 +9,7 @@ from evolve.cli.parsing import misused
 from evolve.cli.render import review, verdict
 from evolve.service import proposals
 from evolve.service.queries.checks import located
-from evolve.service.records import CandidateRecord
+from evolve.service.records.candidates import CandidateRecord
 
 
 def propose(arguments: Namespace) -> int:

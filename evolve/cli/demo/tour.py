@@ -15,7 +15,7 @@ from evolve.cli.output import Styled, aligned, on_terminal, say, say_lines
 from evolve.errors import Unavailable
 from evolve.service.home import HOME_VARIABLE, Home
 from evolve.service.queries import reviews
-from evolve.service.records import CandidateRecord
+from evolve.service.records.candidates import CandidateRecord
 
 QUERY = "SELECT actor, gate, setting, old_value, new_value, reason FROM waivers"
 

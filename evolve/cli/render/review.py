@@ -6,7 +6,7 @@ from evolve.cli.output import Line, Style, Styled, aligned, section, when
 from evolve.cli.render import verdict
 from evolve.cli.render.verdict import moved
 from evolve.comparator.runs import Runs
-from evolve.service.records import CandidateRecord, Decision
+from evolve.service.records.candidates import CandidateRecord, Decision
 from evolve.wording import counted
 
 STATUS_STYLES: dict[str, Style] = {"candidate": "yellow", "active": "green", "rolled-back": "red"}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from evolve.cli.output import Cell, Line, Styled, section
 from evolve.comparator.evidence import Change, Finding, GateResult, Span
-from evolve.service.records import Verdict
+from evolve.service.records.candidates import Verdict
 from evolve.spec.problems import Problem
 from evolve.wording import counted
 

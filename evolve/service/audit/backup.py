@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from evolve.disk import draft_of, make_folder, read_file, sync, write_file
+from evolve.disk import make_folder, read_file, sync, temporary_for, write_file
 from evolve.errors import BadInput, Unavailable
 from evolve.lifecycle.values import encodable
 from evolve.service.home import Home
@@ -73,7 +73,7 @@ def _matching(home: Home, patterns: tuple[str, ...]) -> list[Path]:
 
 
 def copy_database(connection: sqlite3.Connection, target: Path) -> None:
-    draft = draft_of(target)
+    draft = temporary_for(target)
     write_file(draft, b"", durable=False)  # SQLite would make it 0644.
     with closing(sqlite3.connect(draft)) as copy:
         connection.backup(copy)

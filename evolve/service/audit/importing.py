@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evolve.comparator.comparison import Comparison
+from evolve.comparator.deployment import Deployment
 from evolve.comparator.evaluate import evaluate
 from evolve.comparator.evidence import Evidence
 from evolve.errors import LoopydError, cause_of
@@ -18,14 +18,15 @@ from evolve.host import history
 from evolve.host.artifact import Artifact
 from evolve.host.history import CandidateRecord, Step
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide import revision_after, revision_before, waived_by
+from evolve.lifecycle.candidate import Candidate
+from evolve.lifecycle.decide.approval import revision_after, waived_by
+from evolve.lifecycle.decide.rollback import revision_before
 from evolve.lifecycle.outcome import completion
-from evolve.lifecycle.state import Candidate
 from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home
 from evolve.service.proposals import Submission, proposal_of
+from evolve.service.protocol.session import Session, writing
 from evolve.service.records import Record
-from evolve.service.session import Session, writing
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file, kept_file
 
 SURFACE = "import"
@@ -68,12 +69,12 @@ def _import_loop(
         progress(done, len(new))
 
     with writing(home, caller) as session:
-        replay = Replay(session, loop_id, evaluated, logged)
+        loop_import = LoopImport(session, loop_id, evaluated, logged)
         files = {
             name: content for each in evaluated.values() for name, content in each.files.items()
-        } | replay.copies
+        } | loop_import.copies
         with home.files.adding(session.stream.head()[0] + 1, files), session.stream.transaction():
-            replay.run(history.in_order(logged, records))
+            loop_import.run(history.in_order(logged, records))
     return len(new)
 
 
@@ -84,7 +85,7 @@ def _evaluate(home: Home, loop_id: str, record: CandidateRecord) -> Evaluated:
         for name in hashes
     }
     submission = Submission(held[BASE], held[CANDIDATE] or b"")
-    evidence = evaluate(Comparison(submission.base, submission.source, loop_id))
+    evidence = evaluate(submission.base, submission.source, Deployment(loop_id=loop_id))
     fact, files = proposal_of(loop_id, record.id, submission, evidence, record.base_spec_hash)
     missing = tuple(name for name, content in held.items() if content is None)
     ours = candidate_file(loop_id, record.id, EVIDENCE)
@@ -93,14 +94,14 @@ def _evaluate(home: Home, loop_id: str, record: CandidateRecord) -> Evaluated:
     )
 
 
-class Replay:
+class LoopImport:
     """Appends one loop's steps, each under its own actor and time."""
 
     def __init__(
         self, session: Session, loop_id: str, evaluated: dict[str, Evaluated], logged: list[Step]
     ) -> None:
         self.session, self.loop_id, self.evaluated = session, loop_id, evaluated
-        self.is_new = session.stream.loop(loop_id).revision is None
+        self.is_new = session.stream.state(loop_id).revision is None
         self.entry = entry = session.home.registry.entries().get(loop_id)
         path = entry.path if entry else next((step.detail.path for step in logged if step.detail.path), "")
         self.place = Revision(path, entry.target if entry else "standalone", "")
@@ -123,7 +124,7 @@ class Replay:
                 case "propose", None if name in self.evaluated:
                     self._propose(step, name)
                 case "reject", Candidate(status="candidate"):
-                    self._append(step, ev.Draft(ev.Rejected(step.detail.reason), name))
+                    self._append(step, ev.NewEvent(ev.Rejected(step.detail.reason), name))
                 case "activate", Candidate(status="candidate") as candidate if self.is_new:
                     self._activate(step, candidate)
                 case "rollback", Candidate(status="active") as candidate if self.is_new:
@@ -137,7 +138,7 @@ class Replay:
         fact = self.evaluated[name].fact
         if not self._revision().spec_hash:
             self._install(Step("install", step.at, history.UNKNOWN_ACTOR, history.Detail()), fact.base_hash)
-        self._append(step, ev.Draft(fact, name))
+        self._append(step, ev.NewEvent(fact, name))
 
     def _install(self, step: Step, spec_hash: str) -> None:
         if spec_hash != self._revision().spec_hash:
@@ -162,16 +163,16 @@ class Replay:
     def _change(
         self, step: Step, kind: type[ev.Intent], revision: Revision, candidate: str | None = None, **more: Any
     ) -> None:
-        before = self.session.stream.loop(self.loop_id).revision
+        before = self.session.stream.state(self.loop_id).revision
         intent = kind(
             reason=step.detail.reason, revision=revision, unsettled=tuple(self.session.recovery.stuck), **more
         )
-        seq = self._append(step, ev.Draft(intent, candidate))
+        seq = self._append(step, ev.NewEvent(intent, candidate))
         self._append(step, *completion(before, intent, candidate, seq))
 
-    def _append(self, step: Step, *drafts: ev.Draft) -> int:
+    def _append(self, step: Step, *events: ev.NewEvent) -> int:
         caller = Caller(step.actor, self.session.caller.os_user, SURFACE)
-        return self.session.stream.append(self.loop_id, caller, step.at, drafts)
+        return self.session.stream.append(self.loop_id, caller, step.at, events)
 
     def _revision(self) -> Revision:
-        return self.session.stream.loop(self.loop_id).revision or self.place
+        return self.session.stream.state(self.loop_id).revision or self.place

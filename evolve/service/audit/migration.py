@@ -30,5 +30,5 @@ def migrate(home: Home, caller: Caller) -> Migration:
         copy_database(connection, copy)
         with (stream := Stream(connection)).transaction():
             apply_migrations(connection)
-            stream.append(None, caller, now(), [ev.Draft(ev.Migrated(outstanding))])
+            stream.append(None, caller, now(), [ev.NewEvent(ev.Migrated(outstanding))])
     return Migration(outstanding, str(copy))

@@ -2,12 +2,12 @@
 
 from evolve.host.history import RECORD
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide import require_redactable
+from evolve.lifecycle.decide.redaction import require_redactable
 from evolve.lifecycle.values import Caller
 from evolve.service.home import Home
+from evolve.service.inspection import find_candidate, inspect, require_imported
+from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.records import Record
-from evolve.service.session import Attempt, deciding
-from evolve.service.site import find_candidate, inspect, require_imported
 from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file, kept_file
 from evolve.store.stream import Stream
@@ -24,8 +24,8 @@ def redact(home: Home, caller: Caller, loop_id: str, name: str, reason: str) -> 
     """`name` is a candidate, or the whole hash of a hand edit that a restore kept."""
     with deciding(home, caller, Attempt("redact", loop_id, reason, name)) as (session, reason):
         stream = session.stream
-        site = inspect(home, stream, loop_id)
-        require_imported(home, site)
+        loop = inspect(home, stream, loop_id)
+        require_imported(home, loop)
         edits = _kept_edits(stream, loop_id)
         candidate = None if name in edits else find_candidate(stream, loop_id, name)
         spec_hash = candidate.proposal.spec_hash if candidate else name
@@ -38,7 +38,7 @@ def redact(home: Home, caller: Caller, loop_id: str, name: str, reason: str) -> 
             ]
         with home.files.removing(stream.head()[0] + 1, tuple(files)):
             session.append(
-                loop_id, ev.Draft(ev.Redacted(reason, tuple(files)), candidate.id if candidate else None)
+                loop_id, ev.NewEvent(ev.Redacted(reason, tuple(files)), candidate.id if candidate else None)
             )
 
         notices = [
@@ -46,8 +46,8 @@ def redact(home: Home, caller: Caller, loop_id: str, name: str, reason: str) -> 
             for holder, is_base in views.holders_of(stream, loop_id, spec_hash)
             if (home.root / candidate_file(loop_id, holder, BASE if is_base else CANDIDATE)).exists()
         ]
-    if site.found.source_hash == spec_hash:
-        notices.append(f"the same bytes are still the source in `{site.revision.path}`")
+    if loop.disk.source_hash == spec_hash:
+        notices.append(f"the same bytes are still the source in `{loop.revision.path}`")
     return Redaction(candidate.id if candidate else name, tuple(files), tuple(notices))
 
 

@@ -7,7 +7,8 @@ from evolve.errors import BadInput, Refused
 from evolve.lifecycle import events as ev
 from evolve.service.home import Home
 from evolve.service.queries import loops
-from evolve.service.records import LoopRecord, Record
+from evolve.service.records import Record
+from evolve.service.records.loops import LoopRecord
 from evolve.store.files import EVIDENCE, named_by
 from evolve.store.integrity import chained_events, schema_faults
 from evolve.store.stream import Stream
@@ -104,7 +105,7 @@ def _against_head(stream: Stream, kept_head: str | None) -> Iterator[str]:
 def _settled(home: Home, loop: LoopRecord) -> LoopRecord:
     """A decision that lands while we look can seem like drift, so drift must hold still to count."""
     for _ in range(5):
-        if not loop.drift or loop == (loop := loops.loop(home, loop.id)):
+        if not loop.drift or loop == (loop := loops.one_loop(home, loop.id)):
             break
     return loop
 

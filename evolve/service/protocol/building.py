@@ -10,19 +10,20 @@ from msgspec.structs import replace
 
 from evolve.errors import LoopydError, Refused, cause_of
 from evolve.hashing import digest
+from evolve.host.artifact import Artifact
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home
 from evolve.service.protocol.plans import Planner, plan_restore, plan_rollback
+from evolve.service.protocol.session import Session, writing
 from evolve.service.protocol.switch import switch
-from evolve.service.session import Session, writing
-from evolve.service.site import Site
 
 
 class Builder(Struct, frozen=True):
     home: Home
     caller: Caller
-    site: Site
+    loop: Loop
     command: str
     started: Callable[[int], None]
     """Adds the command's pid to the claim."""
@@ -33,17 +34,17 @@ class Builder(Struct, frozen=True):
 
         failure = None
         try:
-            run_limited(self.command, revision.path, self.site.loop.policy.rebuild_timeout, self.started)
-            if digest(self.site.artifact.read_source() or b"") != revision.spec_hash:
+            run_limited(self.command, revision.path, self.loop.state.policy.rebuild_timeout, self.started)
+            if digest(Artifact(self.loop.revision.path).read_source() or b"") != revision.spec_hash:
                 raise Refused("drifted", "the source changed while the command ran")
         except (OSError, LoopydError) as error:
             failure = error if isinstance(error, LoopydError) else Refused("system", cause_of(error))
         spec_hash = revision.spec_hash
         fact = ev.RebuildFailed(spec_hash, failure.message) if failure else ev.Rebuilt(spec_hash)
         with writing(self.home, self.caller) as session:
-            session.append(self.site.id, ev.Draft(fact, revision.active))
+            session.append(self.loop.id, ev.NewEvent(fact, revision.active))
             # Loopy's compiler rewrites the source, so one that failed may have wrecked it.
-            if failure and session.open(self.site.id).found.source_hash != spec_hash:
+            if failure and session.open(self.loop.id).disk.source_hash != spec_hash:
                 self._switch(session, plan_restore, f"the rebuild failed: {failure.message}")
         return failure
 
@@ -52,7 +53,7 @@ class Builder(Struct, frozen=True):
         failure = self.build(activated)
         if failure is None:
             return
-        loop_id = self.site.id
+        loop_id = self.loop.id
         rebuild = f"`loopyd rebuild {loop_id}`"
         propose = f"`loopyd evolve propose {loop_id} --from {activated.active}`"
         try:
@@ -77,17 +78,17 @@ class Builder(Struct, frozen=True):
     def _switch(self, session: Session, planner: Planner, reason: str) -> Revision:
         """Our own claim keeps the loop idle."""
         with self.home.registry.locked():
-            site = session.open(self.site.id)
-            plan = planner(self.home, session.stream, site, reason)
-            switch(session, site, replace(plan, intent=replace(plan.intent, compiled=True)))
+            loop = session.open(self.loop.id)
+            plan = planner(self.home, session.stream, loop, reason)
+            switch(session, loop, replace(plan, intent=replace(plan.intent, compiled=True)))
         return plan.intent.revision
 
 
-def rebuild_command(site: Site) -> str | None:
-    if site.loop.policy.rebuild:
-        return site.loop.policy.rebuild
+def rebuild_command(loop: Loop) -> str | None:
+    if loop.state.policy.rebuild:
+        return loop.state.policy.rebuild
     compiler = shutil.which("loopc")
-    return compiler and shlex.join([os.path.abspath(compiler), "reprint", site.revision.path])
+    return compiler and shlex.join([os.path.abspath(compiler), "reprint", loop.revision.path])
 
 
 def no_way_to_rebuild(loop_id: str) -> Refused:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from evolve.disk import draft_of, remove_file
+from evolve.disk import remove_file, temporary_for
 from evolve.errors import LoopydError, cause_of
 from evolve.hashing import digest
 from evolve.host.artifact import Artifact
@@ -34,11 +34,11 @@ def recover(home: Home, stream: Stream, caller: Caller) -> Recovery:
         home.scheduler.sweep()
     done = Recovery()
     for loop_id in stream.maybe_interrupted():
-        loop = stream.loop(loop_id)
-        if (event := loop.interrupted) and (intent := loop.intent):
+        state = stream.state(loop_id)
+        if (event := state.interrupted) and (intent := state.intent):
             try:
                 with home.registry.locked():
-                    result = _settle(home, stream, caller, event, intent, loop.revision)
+                    result = _settle(home, stream, caller, event, intent, state.revision)
             except (OSError, LoopydError) as error:
                 done.stuck[loop_id] = cause_of(error)
                 continue
@@ -55,7 +55,7 @@ def _settle(
     if writes_source(intent):
         artifact = Artifact(intent.revision.path)
         artifact.settle()
-        remove_file(draft_of(pointer_path(home.root, loop_id)))
+        remove_file(temporary_for(pointer_path(home.root, loop_id)))
         source = artifact.read_source()
         source_hash = None if source is None else digest(source)
 
@@ -64,16 +64,16 @@ def _settle(
         if registry_is_as_found(home, loop_id, intent):
             update_registry(home, loop_id, intent)
         update_pointer(home, loop_id, intent)
-        drafts = completion(before, intent, event.candidate, event.seq)
+        events = completion(before, intent, event.candidate, event.seq)
     elif result == "failed":
-        drafts = [ev.Draft(ev.Failed(event.seq, INTERRUPTED), event.candidate)]
+        events = [ev.NewEvent(ev.Failed(event.seq, INTERRUPTED), event.candidate)]
     else:
-        drafts = [ev.Draft(ev.Abandoned(event.seq, source_hash), event.candidate)]
+        events = [ev.NewEvent(ev.Abandoned(event.seq, source_hash), event.candidate)]
 
     # The outcome belongs to whoever decided it; only the recovery belongs to this caller.
     with stream.transaction():
-        stream.append(loop_id, caller, now(), [ev.Draft(ev.Recovered(event.seq, result), event.candidate)])
-        stream.append(loop_id, Caller(event.actor, event.os_user, event.surface), now(), drafts)
+        stream.append(loop_id, caller, now(), [ev.NewEvent(ev.Recovered(event.seq, result), event.candidate)])
+        stream.append(loop_id, Caller(event.actor, event.os_user, event.surface), now(), events)
     return result
 
 
@@ -83,7 +83,7 @@ def _discard_unnamed_files(home: Home, stream: Stream, caller: Caller) -> None:
         return
     if unnamed.seq == stream.head()[0] + 1:
         # Taking the number first makes sure that a commit which only seemed to fail can never come back.
-        stream.append(None, caller, now(), [ev.Draft(ev.Discarded(unnamed.files))])
+        stream.append(None, caller, now(), [ev.NewEvent(ev.Discarded(unnamed.files))])
     for event in stream.events("seq = ?", unnamed.seq):
         if isinstance(event.fact, ev.Discarded | ev.Redacted):
             home.files.remove(event.fact.files)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from evolve.analysis.fixtures import Fixture
-from evolve.comparator.comparison import Comparison
+from evolve.comparator.deployment import Deployment
 from evolve.comparator.evaluate import evaluate, evaluate_alone
 from evolve.comparator.evidence import Finding
 from evolve.comparator.gates.catalogue import GATES
 from evolve.errors import BadInput
 from evolve.service.queries.reviews import verdict_fields
-from evolve.service.records import Verdict
+from evolve.service.records.candidates import Verdict
 from evolve.spec.limits import MAX_SPEC_BYTES
 from evolve.spec.problems import Problem
 from evolve.wording import listed
@@ -39,7 +39,7 @@ def check(
     if base is None:
         evidence = evaluate_alone(candidate, fixtures)
     else:
-        evidence = evaluate(Comparison(base, candidate), fixtures=fixtures)
+        evidence = evaluate(base, candidate, Deployment(fixtures=fixtures))
     waived = tuple(code for code in evidence.codes("waiver-required") if code in waivers)
     remaining = tuple(gate.code for gate in evidence.gates if gate.code not in waived)
     return Checked(

@@ -1,14 +1,15 @@
 """The text of any revision, and the difference between two."""
 
-from evolve.comparator.comparison import Comparison
+from evolve.comparator.deployment import Deployment
 from evolve.comparator.evaluate import evaluate
 from evolve.comparator.textdiff import Hunk, hunks
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.loop import Loop
 from evolve.service.copies import base_bytes, candidate_bytes, no_copy, stored_copy
 from evolve.service.home import Home
+from evolve.service.inspection import ORIGINAL, find_candidate, inspect
 from evolve.service.queries.reviews import verdict_fields
-from evolve.service.records import Verdict
-from evolve.service.site import ORIGINAL, Site, find_candidate, inspect
+from evolve.service.records.candidates import Verdict
 from evolve.store.files import BASE
 from evolve.store.stream import Stream
 
@@ -32,9 +33,9 @@ def of_candidate(home: Home, loop_id: str, name: str, context: int = 3) -> tuple
 
 def between(home: Home, loop_id: str, first: str, second: str, context: int = 3) -> Difference:
     with home.database.reading() as stream:
-        site = inspect(home, stream, loop_id)
-        before, after = (_revision_bytes(home, stream, site, name) for name in (first, second))
-    evidence = evaluate(Comparison(before, after, loop_id))
+        loop = inspect(home, stream, loop_id)
+        before, after = (_revision_bytes(home, stream, loop, name) for name in (first, second))
+    evidence = evaluate(before, after, Deployment(loop_id=loop_id))
     return Difference(**verdict_fields(evidence), diff=hunks(as_text(before), as_text(after), context))
 
 
@@ -43,16 +44,16 @@ def text_of(home: Home, loop_id: str, name: str = INSTALLED) -> str:
         return as_text(_revision_bytes(home, stream, inspect(home, stream, loop_id), name))
 
 
-def _revision_bytes(home: Home, stream: Stream, site: Site, name: str) -> bytes:
+def _revision_bytes(home: Home, stream: Stream, loop: Loop, name: str) -> bytes:
     if name not in (INSTALLED, ORIGINAL):
-        return candidate_bytes(home, site.id, find_candidate(stream, site.id, name))
-    spec_hash = site.revision.spec_hash
+        return candidate_bytes(home, loop.id, find_candidate(stream, loop.id, name))
+    spec_hash = loop.revision.spec_hash
     if name == ORIGINAL:
-        for event in stream.history(site.id, (ev.Installed,)):
+        for event in stream.history(loop.id, (ev.Installed,)):
             if isinstance(event.fact, ev.Installed) and event.fact.revision.active is None:
                 spec_hash = event.fact.revision.spec_hash
     content = (
-        site.source if spec_hash == site.found.source_hash else stored_copy(home, stream, site.id, spec_hash)
+        loop.source if spec_hash == loop.disk.source_hash else stored_copy(home, stream, loop.id, spec_hash)
     )
     if content is None:
         raise no_copy(spec_hash)

@@ -5,15 +5,14 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from evolve.errors import LoopydError, cause_of
-from evolve.host.registry import Entry
 from evolve.host.scheduler import Claim
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.state import Loop, is_stale
-from evolve.lifecycle.values import Revision
+from evolve.lifecycle.candidate import is_stale
+from evolve.lifecycle.loop import Loop
+from evolve.service.claims import claimant, locked_run
 from evolve.service.home import Home
-from evolve.service.protocol.claims import claimant, locked_run
-from evolve.service.records import Interrupted, LoopRecord
-from evolve.service.site import Site, awaits_import, inspect, is_installed, observe, revision_of
+from evolve.service.inspection import awaits_import, disk_of, inspect, is_compiled, observe, revision_of
+from evolve.service.records.loops import Interrupted, LoopRecord
 from evolve.store import views
 from evolve.store.stream import Stream
 
@@ -31,59 +30,65 @@ def overview(
         for loop_id in sorted(each for each in ids if each > after):
             if len(records) == limit:
                 break
-            loop, entry = stream.loop(loop_id), entries.get(loop_id)
+            state, entry = stream.state(loop_id), entries.get(loop_id)
             revision = (
-                loop.intent.revision if isinstance(loop.intent, ev.Installing) else revision_of(loop, entry)
+                state.intent.revision
+                if isinstance(state.intent, ev.Installing)
+                else revision_of(state, entry)
             )
-            if revision is None or not (is_installed(loop, entry) or loop.intent):
+            if revision is None or not (state.installed or entry or state.intent):
                 continue
             try:
-                site = observe(loop_id, loop, revision, entry)
-                records.append(describe(home, stream, site, claims) if activity else _health(home, site))
+                loop = observe(loop_id, state, revision, entry)
+                records.append(describe(home, stream, loop, claims) if activity else _health(home, loop))
             except (OSError, LoopydError) as error:
-                records.append(replace(_recorded(loop_id, loop, revision, entry), trouble=cause_of(error)))
+                unreadable = Loop(loop_id, state, revision, disk_of(None, entry))
+                records.append(replace(_recorded(unreadable), trouble=cause_of(error)))
     return records
 
 
-def loop(home: Home, loop_id: str) -> LoopRecord:
+def one_loop(home: Home, loop_id: str) -> LoopRecord:
     with home.database.reading() as stream:
         return describe(home, stream, inspect(home, stream, loop_id))
 
 
-def describe(home: Home, stream: Stream, site: Site, claims: Mapping[str, Claim] | None = None) -> LoopRecord:
+def describe(home: Home, stream: Stream, loop: Loop, claims: Mapping[str, Claim] | None = None) -> LoopRecord:
     pending = stale = 0
-    for (base_hash, adopted_hash), count in home.pending.of(stream, site.id).items():
-        if is_stale(base_hash, adopted_hash, site.revision, site.found.source_hash):
+    for (base_hash, adopted_hash), count in home.pending.of(stream, loop.id).items():
+        if is_stale(base_hash, adopted_hash, loop.revision, loop.disk.source_hash):
             stale += count
         else:
             pending += count
-    claim = (home.scheduler.claims() if claims is None else claims).get(site.id)
-    running = claimant(home, claim) or locked_run(site.revision.path)
-    return replace(_health(home, site), pending=pending, stale=stale, running=running, compiled=site.compiled)
+    claim = (home.scheduler.claims() if claims is None else claims).get(loop.id)
+    running = claimant(home, claim) or locked_run(loop.revision.path)
+    return replace(
+        _health(home, loop), pending=pending, stale=stale, running=running, compiled=is_compiled(loop)
+    )
 
 
-def _health(home: Home, site: Site) -> LoopRecord:
-    drift = site.drift if site.installed else None
-    record = _recorded(site.id, site.loop, site.revision, site.entry)
-    return replace(record, drifted=drift is not None, drift=drift, needs_import=awaits_import(home, site))
+def _health(home: Home, loop: Loop) -> LoopRecord:
+    drift = loop.drift if loop.installed else None
+    record = _recorded(loop)
+    return replace(record, drifted=drift is not None, drift=drift, needs_import=awaits_import(home, loop))
 
 
-def _recorded(loop_id: str, loop: Loop, revision: Revision, entry: Entry | None) -> LoopRecord:
-    begun = loop.interrupted
+def _recorded(loop: Loop) -> LoopRecord:
+    state, revision = loop.state, loop.revision
+    begun = state.interrupted
     return LoopRecord(
-        id=loop_id,
+        id=loop.id,
         path=revision.path,
         target=revision.target,
         spec_hash=revision.spec_hash,
-        scheduler_authority=entry.scheduler_authority if entry else "host",
-        installed=is_installed(loop, entry),
-        installed_at=entry.installed_at if entry else None,
+        scheduler_authority=loop.disk.scheduler_authority,
+        installed=loop.installed,
+        installed_at=loop.disk.installed_at,
         active=revision.active,
         previous=revision.previous,
         pending=0,
         stale=0,
         drifted=False,
-        out_of_date=loop.out_of_date,
+        out_of_date=state.out_of_date,
         interrupted=Interrupted(begun.fact.type, begun.actor, begun.at, begun.candidate) if begun else None,
-        policy=loop.policy,
+        policy=state.policy,
     )

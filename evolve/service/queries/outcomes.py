@@ -8,11 +8,12 @@ from typing import Any
 from evolve.comparator.runs import RunSummary
 from evolve.host.runs import RunFolders
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.state import Loop, evolve_loop
+from evolve.lifecycle.loop import Loop
+from evolve.lifecycle.state import LoopState, evolve_loop
 from evolve.lifecycle.values import Revision
 from evolve.service.home import Home
+from evolve.service.inspection import ORIGINAL, inspect
 from evolve.service.records import Record
-from evolve.service.site import ORIGINAL, Site, inspect
 
 
 class Tally(Record, frozen=True, kw_only=True):
@@ -45,11 +46,11 @@ class Outcomes(Record, frozen=True):
 
 def outcomes(home: Home, loop_id: str, progress: Callable[[int, int], None] | None = None) -> Outcomes:
     with home.database.reading() as stream:
-        site = inspect(home, stream, loop_id)
+        loop = inspect(home, stream, loop_id)
         events = list(stream.history(loop_id, (ev.Outcome, ev.Rebuilt, ev.PolicySet)))
-    starts, revisions = zip(*_reigns(site, events), strict=True)
+    starts, revisions = zip(*_reigns(loop, events), strict=True)
 
-    folders = RunFolders(site.revision.path)
+    folders = RunFolders(loop.revision.path)
     runs: dict[Revision | None, list[RunSummary]] = defaultdict(list)
     for done, name in enumerate(folders.names):
         summary = folders.summary(name)
@@ -66,25 +67,25 @@ def outcomes(home: Home, loop_id: str, progress: Callable[[int, int], None] | No
             spec_hash=revision.spec_hash,
             score=scores.get(revision.spec_hash),
             first_live_at=first_live[revision],
-            active=revision == _identity(site.revision),
+            active=revision == _identity(loop.revision),
         )
         for revision in dict.fromkeys(revisions)
     )
     return Outcomes(tuple(rows), Tally(**_tally(runs[None])))
 
 
-def _reigns(site: Site, events: Iterable[ev.Event]) -> list[tuple[int, Revision]]:
+def _reigns(loop: Loop, events: Iterable[ev.Event]) -> list[tuple[int, Revision]]:
     """From when each revision ran. Compiled output stays on the old one until it is rebuilt."""
     reigns: list[tuple[int, Revision]] = []
-    loop = Loop()
+    state = LoopState()
     for event in events:
-        loop = evolve_loop(loop, event)
-        if loop.revision and not loop.out_of_date:
+        state = evolve_loop(state, event)
+        if state.revision and not state.out_of_date:
             # The stream's order stands even where the clock stepped back.
-            reigns.append((max(event.at, reigns[-1][0]) if reigns else event.at, _identity(loop.revision)))
-    registered = site.entry.installed_at if site.entry else 0
+            reigns.append((max(event.at, reigns[-1][0]) if reigns else event.at, _identity(state.revision)))
+    registered = loop.disk.installed_at or 0
     if not reigns:
-        return [(registered, _identity(site.revision))]
+        return [(registered, _identity(loop.revision))]
     # Loopy may have registered it long before we first recorded it.
     return [(min(registered or reigns[0][0], reigns[0][0]), reigns[0][1]), *reigns[1:]]
 

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from evolve.comparator.evidence import SCHEMA_VERSION, Evidence, GateResult
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.state import is_stale
+from evolve.lifecycle.candidate import is_stale
+from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Status
 from evolve.service.home import Home
-from evolve.service.records import CandidateRecord, Decision, Precedent
-from evolve.service.site import Site, find_candidate, inspect, require_imported
+from evolve.service.inspection import find_candidate, inspect, require_imported
+from evolve.service.records.candidates import CandidateRecord, Decision, Precedent
 from evolve.store import views
 from evolve.store.files import proposal_files
 from evolve.store.stream import Stream
@@ -29,19 +30,19 @@ def candidates(
 ) -> list[CandidateRecord]:
     """One page, newest first."""
     with home.database.reading() as stream:
-        site = inspect(home, stream, loop_id)
-        require_imported(home, site)
+        loop = inspect(home, stream, loop_id)
+        require_imported(home, loop)
         rows = views.candidates(stream, loop_id, status, before, limit)
-    return [_record(home, site, row, _remembered) for row in rows]
+    return [_record(home, loop, row, _remembered) for row in rows]
 
 
 def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
     """One candidate, with all its files checked."""
     with home.database.reading() as stream:
-        site = inspect(home, stream, loop_id)
-        require_imported(home, site)
+        loop = inspect(home, stream, loop_id)
+        require_imported(home, loop)
         found = find_candidate(stream, loop_id, name)
-        record = record_of(home, stream, site, found.id)
+        record = record_of(home, stream, loop, found.id)
     try:
         for file, expected in (
             {} if found.redacted else proposal_files(loop_id, found.id, found.proposal).items()
@@ -55,15 +56,15 @@ def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
 def version(home: Home, loop_id: str) -> str:
     """Changes whenever any page of `candidates` may have."""
     with home.database.reading() as stream:
-        site = inspect(home, stream, loop_id)
-        return f"{views.latest_hash(stream, loop_id)}-{site.found.source_hash}"
+        loop = inspect(home, stream, loop_id)
+        return f"{views.latest_hash(stream, loop_id)}-{loop.disk.source_hash}"
 
 
-def record_of(home: Home, stream: Stream, site: Site, candidate_id: str) -> CandidateRecord:
-    row = views.candidate(stream, site.id, candidate_id)
-    record = _record(home, site, row, _stored)
+def record_of(home: Home, stream: Stream, loop: Loop, candidate_id: str) -> CandidateRecord:
+    row = views.candidate(stream, loop.id, candidate_id)
+    record = _record(home, loop, row, _stored)
     before = None if row.status == "candidate" else row.seq
-    earlier = views.turned_down(stream, site.id, record.candidate_spec_hash, before, MAX_PRECEDENTS)
+    earlier = views.turned_down(stream, loop.id, record.candidate_spec_hash, before, MAX_PRECEDENTS)
     precedents = tuple(Precedent(each.candidate, each.status, _decision(each)) for each in earlier)
     return replace(record, precedents=precedents)
 
@@ -92,16 +93,16 @@ def verdict_fields(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _record(home: Home, site: Site, row: views.CandidateRow, read: Reader) -> CandidateRecord:
+def _record(home: Home, loop: Loop, row: views.CandidateRow, read: Reader) -> CandidateRecord:
     """The stored record, with what depends on how the loop stands now."""
     try:
-        record = read(home, site.id, row)
+        record = read(home, loop.id, row)
     except Refused as damage:
-        record = replace(_stored(home, site.id, row, lost="evidence unavailable"), damaged=damage.message)
-    if site.loop.interrupted and site.loop.interrupted.candidate == record.id:
+        record = replace(_stored(home, loop.id, row, lost="evidence unavailable"), damaged=damage.message)
+    if loop.state.interrupted and loop.state.interrupted.candidate == record.id:
         return replace(record, interrupted=True)
     adopted_hash = record.candidate_spec_hash if record.adopted else None
-    stale = is_stale(record.base_spec_hash or "", adopted_hash, site.revision, site.found.source_hash)
+    stale = is_stale(record.base_spec_hash or "", adopted_hash, loop.revision, loop.disk.source_hash)
     return replace(record, stale=True) if stale and record.status == "candidate" else record
 
 

@@ -5,8 +5,8 @@ import msgspec
 from evolve.hashing import short
 from evolve.lifecycle import events as ev
 from evolve.service.home import Home
+from evolve.service.inspection import find_candidate, inspect
 from evolve.service.records import Record
-from evolve.service.site import find_candidate, inspect
 from evolve.store import views
 
 

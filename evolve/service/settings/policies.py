@@ -8,8 +8,8 @@ from evolve.errors import BadInput
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import MAX_REASON, Caller, Policy, stated
 from evolve.service.home import Home
-from evolve.service.session import Attempt, deciding
-from evolve.service.site import inspect
+from evolve.service.inspection import inspect
+from evolve.service.protocol.session import Attempt, deciding
 from evolve.wording import listed
 
 DEFAULT = "default"
@@ -50,14 +50,14 @@ def set_policy(
         raise BadInput("blank-reason", "changing how a loop is built needs a reason", hint="give --reason")
     value = stated("value", value, MAX_REASON)
     with deciding(home, caller, Attempt("policy set", loop_id, reason)) as (session, reason):
-        policy = SETTINGS[setting](session.open(loop_id).loop.policy, value)
-        session.append(loop_id, ev.Draft(ev.PolicySet(reason, setting, value, policy)))
+        policy = SETTINGS[setting](session.open(loop_id).state.policy, value)
+        session.append(loop_id, ev.NewEvent(ev.PolicySet(reason, setting, value, policy)))
     return policy
 
 
 def of_loop(home: Home, loop_id: str) -> Policy:
     with home.database.reading() as stream:
-        return inspect(home, stream, loop_id).loop.policy
+        return inspect(home, stream, loop_id).state.policy
 
 
 def shown(policy: Policy) -> dict[str, str]:

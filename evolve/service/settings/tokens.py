@@ -10,8 +10,8 @@ from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, identify
+from evolve.service.protocol.session import writing
 from evolve.service.records import Record
-from evolve.service.session import writing
 from evolve.store import views
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9._@-]{0,63}"
@@ -47,7 +47,7 @@ def create(home: Home, caller: Caller, name: str, role: Role, reason: str | None
             hint = f"revoke it first with `loopyd token revoke {twin.name}`"
             raise Refused("token-exists", f"a token `{twin.name}` already exists", hint=hint)
         session.append(
-            None, ev.Draft(ev.TokenCreated(reason_given(reason), name, role, digest(token.encode())))
+            None, ev.NewEvent(ev.TokenCreated(reason_given(reason), name, role, digest(token.encode())))
         )
     return token
 
@@ -56,7 +56,7 @@ def revoke(home: Home, caller: Caller, name: str, reason: str | None) -> None:
     with writing(home, caller) as session:
         if all(row.name != name for row in views.tokens(session.stream)):
             raise NotFound("unknown-token", f"no token is called `{name}`", hint="see `loopyd token list`")
-        session.append(None, ev.Draft(ev.TokenRevoked(reason_given(reason), name)))
+        session.append(None, ev.NewEvent(ev.TokenRevoked(reason_given(reason), name)))
 
 
 def named(home: Home) -> list[Token]:

@@ -8,10 +8,11 @@ from msgspec import Struct
 from evolve.errors import BadInput, LoopydError, Refused
 from evolve.host.registry import is_loop_id
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, now
+from evolve.service.inspection import find_candidate, inspect, require_changeable
 from evolve.service.protocol.recovery import Recovery, recover
-from evolve.service.site import Site, find_candidate, inspect, require_changeable
 from evolve.store.files import kept_file
 from evolve.store.stream import Stream
 
@@ -24,25 +25,25 @@ class Session(Struct, frozen=True):
     caller: Caller
     recovery: Recovery
 
-    def append(self, loop: str | None, *drafts: ev.Draft, files: Mapping[str, bytes] | None = None) -> int:
+    def append(self, loop: str | None, *events: ev.NewEvent, files: Mapping[str, bytes] | None = None) -> int:
         with self.home.files.adding(self.stream.head()[0] + 1, files or {}):
-            return self.stream.append(loop, self.caller, now(), drafts)
+            return self.stream.append(loop, self.caller, now(), events)
 
-    def open(self, loop_id: str) -> Site:
+    def open(self, loop_id: str) -> Loop:
         """A loop that may be changed. One that only Loopy's registry knows enters the record here."""
-        site = inspect(self.home, self.stream, loop_id)
+        loop = inspect(self.home, self.stream, loop_id)
         if cause := self.recovery.stuck.get(loop_id):
             message = f"an interrupted change to `{loop_id}` cannot be recovered: {cause}"
             raise Refused("interrupted", message, hint="mend that, and try again")
-        require_changeable(self.home, site)
-        if site.loop.revision:
-            return site
-        spec_hash = site.revision.spec_hash
+        require_changeable(self.home, loop)
+        if loop.state.revision:
+            return loop
+        spec_hash = loop.revision.spec_hash
         copy = (
-            {kept_file(loop_id, spec_hash): site.source} if site.source is not None and not site.drift else {}
+            {kept_file(loop_id, spec_hash): loop.source} if loop.source is not None and not loop.drift else {}
         )
-        installed = ev.Installed(reason=FIRST_SIGHT, revision=site.revision, kept=spec_hash if copy else None)
-        self.append(loop_id, ev.Draft(installed), files=copy)
+        installed = ev.Installed(reason=FIRST_SIGHT, revision=loop.revision, kept=spec_hash if copy else None)
+        self.append(loop_id, ev.NewEvent(installed), files=copy)
         return inspect(self.home, self.stream, loop_id)
 
 
@@ -91,4 +92,4 @@ def _record(session: Session, attempt: Attempt, reason: str | None, refusal: Ref
     fact = ev.Refusal(
         action=attempt.action, code=refusal.code, message=refusal.message, reason=reason or None
     )
-    session.append(attempt.loop, ev.Draft(fact, candidate))
+    session.append(attempt.loop, ev.NewEvent(fact, candidate))

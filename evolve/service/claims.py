@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from evolve.errors import LoopydError, Refused, cause_of
 from evolve.host.runs import RunFolders
 from evolve.host.scheduler import US, Claim
+from evolve.lifecycle.loop import Loop
 from evolve.service.home import Home, now
-from evolve.service.records import Running
-from evolve.service.site import Site
+from evolve.service.records.loops import Running
 
 
 def claimant(home: Home, claim: Claim | None) -> Running | None:
@@ -23,25 +23,25 @@ def locked_run(artifact: str) -> Running | None:
     return next((Running("journal-lock", run, pid) for run, pid in RunFolders(artifact).running()), None)
 
 
-def require_unclaimed(home: Home, site: Site) -> None:
-    _refuse(site, claimant(home, home.scheduler.claims().get(site.id)))
+def require_unclaimed(home: Home, loop: Loop) -> None:
+    _refuse(loop, claimant(home, home.scheduler.claims().get(loop.id)))
 
 
-def require_idle(home: Home, site: Site) -> None:
+def require_idle(home: Home, loop: Loop) -> None:
     try:
-        require_unclaimed(home, site)
-        _refuse(site, locked_run(site.revision.path))
+        require_unclaimed(home, loop)
+        _refuse(loop, locked_run(loop.revision.path))
     except OSError as error:
-        message = f"cannot tell whether `{site.id}` is running: {cause_of(error)}"
+        message = f"cannot tell whether `{loop.id}` is running: {cause_of(error)}"
         raise Refused("unreadable-lock", message, hint="mend or remove that file") from None
 
 
-def _refuse(site: Site, running: Running | None) -> None:
+def _refuse(loop: Loop, running: Running | None) -> None:
     if running:
         holds = "an active scheduler claim" if running.kind == "claim" else "a live journal lock"
         raise Refused(
             "running",
-            f"`{site.id}` is running: run `{running.run_id}` has {holds} (pid {running.pid})",
+            f"`{loop.id}` is running: run `{running.run_id}` has {holds} (pid {running.pid})",
             hint="try again when that run has finished",
         )
 

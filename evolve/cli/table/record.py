@@ -1,0 +1,35 @@
+"""Reading and keeping the record."""
+
+from evolve.cli import arguments as a
+from evolve.cli.arguments import ACTOR, CANDIDATE, JSON, LOOP, REASON, Argument, switch
+from evolve.cli.table.command import Command
+from evolve.wording import as_unicode
+
+# fmt: off
+COMMANDS = (
+    Command("audit log", "read the event stream",
+            "--loop my-loop --type refused --since 2027-01-01", "commands.audit:log",
+            (Argument("--loop", "only this loop", type=as_unicode),
+             Argument("--actor", "only this actor", type=as_unicode),
+             Argument("--type", "only these, with commas", type=a.commas, action="extend", default=[]),
+             Argument("--since", "from this time, UTC unless it says", type=a.moment, metavar="TIME"),
+             Argument("--until", "before this time", type=a.moment, metavar="TIME"),
+             Argument("--after", "everything after this event", type=a.whole, metavar="SEQ"),
+             a.LIMIT, switch("--json", "print JSON lines"))),
+    Command("audit verify", "check the chain, the schema, the files and the sources",
+            '--head "$(cat head.txt)"', "commands.audit:verify",
+            (Argument("--head", "a token from `audit head`", metavar="TOKEN"), JSON)),
+    Command("audit head", "print a token that vouches for the history so far",
+            "> head.txt", "commands.audit:head", (JSON,)),
+    Command("audit backup", "copy the store, even while it is in use",
+            "/backups/loopyd-monday", "commands.audit:backup",
+            (Argument("dir", "a new or empty folder"), JSON)),
+    Command("audit redact", "delete the files of a candidate that held a secret",
+            'my-loop 3fa9 --reason "it held a token"', "commands.audit:redact",
+            (LOOP, CANDIDATE, REASON, ACTOR, JSON)),
+    Command("audit migrate", "back up an older database, and upgrade it",
+            "", "commands.audit:migrate", (ACTOR, JSON)),
+    Command("audit import", "bring in the history of Loopy's own operator",
+            "", "commands.audit_import:bring_in", (ACTOR, JSON)),
+)
+# fmt: on

@@ -1,0 +1,1 @@
+"""The rules of each decision: facts and a command in, what to record or a refusal out."""
