@@ -15,6 +15,8 @@ RULES_VERSION = 2
 """Raise it whenever the same two specs could get other gates: pending candidates are then judged afresh."""
 
 Severity = Literal["fatal", "waiver-required"]
+Account = Literal["same", "harmless", "tighter", "gated"]
+"""What a change does: nothing, something that cannot hurt, less than before, or what a gate names."""
 
 
 class Movement(Struct, frozen=True):
@@ -68,6 +70,12 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="came
     """For prompts, commands and long conditions: the change word by word, with long equal stretches cut."""
     line: int | None = None
     base_line: int | None = None
+    account: Account | None = None
+    """None only in a record from before changes were accounted for."""
+    why: str = ""
+    """For a change that is not gated, the reason in one line: `a lower limit`."""
+    gates: tuple[str, ...] = ()
+    """For a gated change, the ids of the gates that name it."""
 
 
 class FixtureResult(Struct, frozen=True, omit_defaults=True):
@@ -94,6 +102,8 @@ class Assessment(Struct, frozen=True, kw_only=True, rename="camel"):
     resume_stable: bool
     trigger: str
     """When a host starts the loop, in a form that is equal only if the host's trigger can stay."""
+    directed: bool | None = None
+    """Whether no directed scenario fails fatally. None where that was not judged, as for a base."""
 
 
 class Evidence(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -112,6 +122,8 @@ class Evidence(Struct, frozen=True, kw_only=True, rename="camel"):
     warnings: tuple[Problem, ...] = ()
     unreached_steps: tuple[str, ...] = ()
     resume_risk: ResumeRisk = ResumeRisk()
+    undo_risk: ResumeRisk | None = None
+    """The same for going back from the candidate to the base. None where it was not worked out."""
     evidence: Runs = Runs()
 
     def codes(self, severity: Severity) -> tuple[str, ...]:
