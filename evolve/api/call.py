@@ -1,7 +1,7 @@
 """One request, as a route's handler sees it."""
 
 from flask import Request
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from evolve.api.listing import Listing
 from evolve.lifecycle.values import Caller
@@ -20,4 +20,5 @@ class Call(Struct, frozen=True):
     """These three are the parameters that a path can have."""
 
     def caller(self, actor: str | None) -> Caller:
-        return self.bearer.caller(actor)
+        has_left = self.request.environ.get("waitress.client_disconnected", lambda: False)
+        return structs.replace(self.bearer.caller(actor), has_left=has_left)

@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from evolve.api.shapes import Failure
 from evolve.errors import BadInput, Forbidden, LoopydError, NotFound, Refused, Unavailable, trouble
+from evolve.service.limits import TooMany
 from evolve.wording import as_unicode
 
 JSON = "application/json"
@@ -48,6 +49,7 @@ STATUS_OF: dict[type, int] = {
     Refused: 409,
     TooLarge: 413,
     NotJson: 415,
+    TooMany: 429,
     Unavailable: 503,
 }
 
@@ -78,6 +80,8 @@ def error_reply(error: Exception) -> Response:
     response = reply(failure_of(error), status)
     if isinstance(error, Unauthenticated):
         response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, TooMany):
+        response.headers["Retry-After"] = str(error.retry_after)
     return response
 
 

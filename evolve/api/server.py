@@ -27,6 +27,7 @@ TICK_SECONDS = 0.1
 SETTINGS: dict[str, Any] = {
     "ident": "",
     "threads": 8,
+    "channel_request_lookahead": 1,  # Reading on is how waitress notices that a client has left.
     "connection_limit": 200,
     # Waitress keeps what it has sent in memory up to this mark, which is 16 MiB a connection by default.
     "outbuf_high_watermark": 1 << 20,

@@ -40,7 +40,7 @@ def sign_out(call: Call, asked: Body) -> Ok:
 
 
 ROUTES = (
-    Route("GET", f"{API}/health", health),
-    Route("GET", f"{API}/session", session),
-    Route("POST", f"{API}/session/end", sign_out),
+    Route("GET", f"{API}/health", health, scoped=True),
+    Route("GET", f"{API}/session", session, scoped=True),
+    Route("POST", f"{API}/session/end", sign_out, scoped=True),
 )

@@ -30,6 +30,11 @@ class Bearer(Record, frozen=True):
 
     role: Role
     name: str | None = None
+    loops: tuple[str, ...] | None = None
+    """The loops that it is kept to, sorted. None is every loop."""
+
+    def sees(self, loop_id: str) -> bool:
+        return self.loops is None or loop_id in self.loops
 
     def caller(self, actor: str | None) -> Caller:
         """A named token fixes the actor, whatever the request says."""
