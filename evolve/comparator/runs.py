@@ -7,7 +7,9 @@ from msgspec import Struct
 RECENT_RUNS = 5
 
 RunStatus = Literal["completed", "failed", "stopped", "paused", "waiting", "uncertain", "unknown"]
-Integrity = Literal["locked", "missing", "corrupt", "truncated", "version-skew", "torn-tail", "verified"]
+Integrity = Literal[
+    "locked", "missing", "unreadable", "corrupt", "truncated", "version-skew", "torn-tail", "verified"
+]
 
 
 class RunSummary(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -19,6 +21,8 @@ class RunSummary(Struct, frozen=True, kw_only=True, rename="camel"):
     usd: float = 0.0
     started_at: int | None = None
     updated_at: int | None = None
+    last_event_at: int | None = None
+    """Unlike `updated_at`, it stays put when a firing finds nothing to do."""
     capped: bool = False
     """It stands at a cap, whatever the cap's action."""
     resumable: bool = False
@@ -42,7 +46,7 @@ class ResumeRisk(Struct, frozen=True, rename="camel"):
     def __bool__(self) -> bool:
         return self.resumable or self.mid_iteration
 
-    def strikes(self, runs: Unfinished) -> bool:
+    def strikes(self, runs: Unfinished | RunSummary) -> bool:
         return (self.resumable and runs.resumable > 0) or (self.mid_iteration and runs.mid_iteration > 0)
 
 
@@ -50,4 +54,4 @@ class Runs(Struct, frozen=True, rename="camel"):
     recent_runs: tuple[RunSummary, ...] = ()
     total_runs: int = 0
     unfinished: Unfinished | None = None
-    """Counting opens every journal, so it is done only for a change with a `ResumeRisk`."""
+    """Counting looks at every run, so it is done only for a change with a `ResumeRisk`."""

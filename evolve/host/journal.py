@@ -1,113 +1,87 @@
-"""Reduces one run's journal to a summary. No text from a journal leaves this module."""
+"""Reduces one run's journal to numbers and flags. No text from a journal leaves this module."""
 
+import errno
 import os
-from collections.abc import Iterable
-from typing import Any, get_args
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import BinaryIO, get_args
+
+from msgspec import Struct
 
 from evolve.comparator.runs import Integrity, RunStatus, RunSummary
 from evolve.disk import read_file
 from evolve.host.checksum import matches, parse_line
+from evolve.host.progress import Progress, Record, Work, amount, ends_run, mapping
 
 EVENTS, META = "events.jsonl", "meta.json"
-MAX_LINE_BYTES = 32 << 20
-MAX_META_BYTES = 1 << 20
+
+MAX_JOURNAL_BYTES = 256 << 20
+MAX_LINES = 1_000_000
+MAX_LINE_BYTES = 20 << 20
+"""Loopy takes at most 16 MiB from an agent, and 1 MiB from a command."""
+MAX_LINE_VALUES = 250_000
+"""Memory goes by values, not bytes: `{},` is 3 bytes on disk and 72 once parsed."""
+MAX_META_BYTES = 64 << 10
 TAIL_BYTES = 2 << 10
 
-WAITING = frozenset({"run_start", "iteration_snapshot", "parked", "cap_cleared", "stop_cleared"})
-AFTER_CAP: dict[str, RunStatus] = {"fail": "failed", "exit-clean": "stopped", "breakpoint": "paused"}
 
-Record = dict[str, Any]
-
-
-class Progress:
-    """What a run's good events add up to."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.status: RunStatus | None = None
-        self.iteration = 0
-        self.tokens = self.usd = 0.0
-        self.started_at: int | None = None
-        self.updated_at: int | None = None
-        self.capped = self.ended = self.mid_iteration = False
-        self.in_doubt: tuple[object, object] | None = None
-
-    def add(self, event: Record) -> None:
-        self.count += 1
-        self.updated_at = int(amount(event.get("ts"))) or self.updated_at
-        self.started_at = self.started_at or self.updated_at
-        kind, data = str(event.get("type")), mapping(event.get("data"))
-        if kind == "effect":
-            self._add_effect(data)
-        elif kind == "effect_recovery":
-            self.in_doubt = None
-        elif kind == "iteration_snapshot":
-            self.iteration = int(amount(data.get("iteration"))) + 1
-            self.mid_iteration = False
-        if status := status_after(kind, data):
-            self.status, self.capped = status, kind == "cap"
-            self.ended = self.ended or ends_run(kind, data)
-
-    def _add_effect(self, data: Record) -> None:
-        self.mid_iteration = True
-        position = (data.get("iteration"), data.get("seq"))
-        if data.get("status") == "pending":
-            self.in_doubt = position
-        elif data.get("status") == "done":
-            self.in_doubt = None if self.in_doubt == position else self.in_doubt
-            usage = mapping(data.get("usage"))
-            self.tokens += amount(usage.get("tokens"))
-            self.usd += amount(usage.get("usd"))
+class TooLarge(Exception):
+    pass
 
 
-def status_after(kind: str, data: Record) -> RunStatus | None:
-    if kind in WAITING:
-        return "waiting"
-    match kind:
-        case "terminated":
-            return "completed"
-        case "failed":
-            return "failed"
-        case "cap":
-            return AFTER_CAP.get(str(data.get("action")), "paused")
-    return "stopped" if kind == "stop_requested" or is_abort(kind, data) else None
-
-
-def is_abort(kind: str, data: Record) -> bool:
-    return kind == "effect_recovery" and data.get("action") == "abort"
-
-
-def ends_run(kind: str, data: Record) -> bool:
-    final_cap = kind == "cap" and status_after(kind, data) != "paused"
-    return kind in ("terminated", "failed") or final_cap or is_abort(kind, data)
+class Reading(Struct, frozen=True, array_like=True):
+    summary: RunSummary
+    """Its status is what Loopy's runtime would do with the run."""
+    listed_as: RunStatus
+    """Loopy's operator calls a run that failed in an effect `uncertain`, and one at an approval `waiting`."""
+    work: list[Work] = []
 
 
 def journal_key() -> bytes | None:
     return os.environb.get(b"LOOPY_JOURNAL_KEY") or None
 
 
-def summarize(folder: str, run_id: str, key: bytes | None) -> RunSummary:
-    """Everything but `locked`, which depends on processes and not on files."""
+def read(folder: str, run_id: str, key: bytes | None) -> Reading:
+    """Everything but `locked`, which depends on processes and not on files. Raises OSError."""
     progress = Progress()
-    if not os.path.isfile(f"{folder}/{EVENTS}"):
-        return RunSummary(run_id=run_id, status="unknown", integrity="missing")
     try:
-        with open(f"{folder}/{EVENTS}", "rb") as file:
-            integrity = replay(iter(lambda: file.readline(MAX_LINE_BYTES), b""), key, progress)
-    except OSError:
-        integrity = "corrupt"
+        with _open(f"{folder}/{EVENTS}") as file:
+            integrity = _replay(_lines(file), key, progress)
+    except (FileNotFoundError, NotADirectoryError):
+        return Reading(RunSummary(run_id=run_id, status="unknown", integrity="missing"), "unknown")
+    except TooLarge:
+        return unreadable(folder, run_id, key)
     meta = read_meta(folder)
     if integrity != "corrupt" and progress.count < amount(meta.get("eventCount")):
         integrity = "truncated"
     elif integrity != "corrupt" and amount(meta.get("schemaVersion")) > 1:
         integrity = "version-skew"
+    return _reading(run_id, integrity, progress, meta)
 
-    whole = integrity not in ("corrupt", "truncated")
-    status = "uncertain" if progress.in_doubt else progress.status
-    if not whole or not status:
-        status = meta["status"] if meta.get("status") in get_args(RunStatus) else "unknown"
-    resumable = not progress.ended and (whole or status not in ("completed", "failed"))
-    return RunSummary(
+
+def unreadable(folder: str, run_id: str, key: bytes | None) -> Reading:
+    """Loopy may well read what we cannot, so the run counts as unfinished unless it plainly ended."""
+    progress = Progress()
+    progress.ended = plainly_ended(folder, key)
+    return _reading(run_id, "unreadable", progress, read_meta(folder))
+
+
+def _reading(run_id: str, integrity: Integrity, progress: Progress, meta: Record) -> Reading:
+    whole = integrity not in ("corrupt", "truncated", "unreadable")
+    noted = noted_status(meta)
+    if not whole or not progress.status:
+        status = listed_as = noted
+    else:
+        listed_as = "uncertain" if progress.in_doubt else progress.status
+        status = progress.status if progress.ended else listed_as
+        # A pause for approval is no event: only `meta.json` tells of it.
+        if (status, noted) == ("waiting", "paused") and progress.count == meta.get("eventCount"):
+            status = "paused"
+    broken_and_over = integrity in ("corrupt", "truncated") and status in ("completed", "failed")
+    resumable = not progress.ended and not broken_and_over
+    summary = RunSummary(
         run_id=run_id,
         status=status,
         integrity=integrity,
@@ -115,22 +89,53 @@ def summarize(folder: str, run_id: str, key: bytes | None) -> RunSummary:
         tokens=int(max(progress.tokens, amount(meta.get("tokens")))),
         usd=round(max(progress.usd, amount(meta.get("usd"))), 9),
         started_at=progress.started_at,
-        updated_at=max(progress.updated_at or 0, int(amount(meta.get("updatedAt")))) or None,
+        updated_at=max(progress.last_event_at or 0, int(amount(meta.get("updatedAt")))) or None,
+        last_event_at=progress.last_event_at if whole else None,
         capped=progress.capped,
         resumable=resumable,
         # Where the end of a journal cannot be read, it may well be in the middle of an iteration.
         mid_iteration=resumable and (progress.mid_iteration or not whole),
     )
+    return Reading(summary, listed_as, progress.work)
 
 
-def replay(lines: Iterable[bytes], key: bytes | None, progress: Progress) -> Integrity:
+def _open(path: str) -> BinaryIO:
+    # Non-blocking, so that a FIFO left in a journal's place is an error and not a hang.
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(errno.EINVAL, "not a regular file", path)
+    return open(descriptor, "rb")
+
+
+def _lines(file: BinaryIO) -> Iterator[bytes]:
+    if os.fstat(file.fileno()).st_size > MAX_JOURNAL_BYTES:
+        raise TooLarge
+    for _ in range(MAX_LINES + 1):
+        if not (line := file.readline(MAX_LINE_BYTES + 1)):
+            return
+        if len(line) > MAX_LINE_VALUES and (len(line) > MAX_LINE_BYTES or _has_too_many_values(line)):
+            break
+        yield line
+    raise TooLarge
+
+
+def _has_too_many_values(line: bytes) -> bool:
+    """Without parsing it. Outside strings, a comma or an opening bracket comes before every value."""
+    if sum(map(line.count, (b",", b"[", b"{"))) <= MAX_LINE_VALUES:
+        return False
+    string_or_other_text = rb'(?:"(?:[^"\\]++|\\.)*+"|[^",\[{]++)*+'
+    return re.match(rb"(?:%b[,\[{]){%d}+" % (string_or_other_text, MAX_LINE_VALUES), line) is not None
+
+
+def _replay(lines: Iterator[bytes], key: bytes | None, progress: Progress) -> Integrity:
     previous, dropped, line = "", False, b"\n"
     for line in lines:
         if line.isspace():
             continue
         if dropped:
             return "corrupt"
-        event = parse(line)
+        event = _parse(line)
         if matches(event, previous, key):
             previous = event["checksum"]
             progress.add(event)
@@ -141,42 +146,42 @@ def replay(lines: Iterable[bytes], key: bytes | None, progress: Progress) -> Int
 
 def plainly_ended(folder: str, key: bytes | None) -> bool:
     """Whether the last event is genuine and ends the run: most runs need no more reading than that."""
-    try:
-        before, _, line = _tail(f"{folder}/{EVENTS}").rstrip().rpartition(b"\n")
-    except OSError:
-        return False
-    # Loopy ends each line with its checksum. Any other layout fails to match, and the whole journal is read.
-    previous, last = before.rstrip()[-66:-2].decode(errors="replace"), parse(line)
-    return ends_run(str(last.get("type")), mapping(last.get("data"))) and matches(last, previous, key)
+    before, _, line = _tail(folder).rpartition(b"\n")
+    last = _parse(line)
+    ends = ends_run(str(last.get("type")), mapping(last.get("data")))
+    return ends and matches(last, _checksum_ending(before), key)
 
 
-def _tail(path: str) -> bytes:
-    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    try:
-        return os.pread(descriptor, TAIL_BYTES, max(0, os.lseek(descriptor, 0, os.SEEK_END) - TAIL_BYTES))
-    finally:
-        os.close(descriptor)
+def last_checksum(folder: str) -> str:
+    return _checksum_ending(_tail(folder))
+
+
+def _checksum_ending(lines: bytes) -> str:
+    """Loopy ends each line with its checksum. Any other layout matches nothing, and is read whole."""
+    return lines.rstrip()[-66:-2].decode(errors="replace")
+
+
+def _tail(folder: str) -> bytes:
+    with suppress(OSError), _open(f"{folder}/{EVENTS}") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
+        return file.read(TAIL_BYTES).rstrip()
+    return b""
 
 
 def read_meta(folder: str) -> Record:
     """Loopy does not write it atomically, so an unreadable one is simply absent."""
     try:
-        return parse(read_file(f"{folder}/{META}", MAX_META_BYTES) or b"")
+        return _parse(read_file(f"{folder}/{META}", MAX_META_BYTES) or b"")
     except OSError:
         return {}
 
 
-def parse(text: bytes) -> Record:
+def noted_status(meta: Record) -> RunStatus:
+    return meta["status"] if meta.get("status") in get_args(RunStatus) else "unknown"
+
+
+def _parse(text: bytes) -> Record:
     try:
         return mapping(parse_line(text))
     except ValueError:
         return {}
-
-
-def mapping(value: object) -> Record:
-    return value if isinstance(value, dict) else {}
-
-
-def amount(value: object) -> float:
-    """A count, a cost or a time, if the journal gives a sane one."""
-    return value if isinstance(value, int | float) and 0 < value < 2**53 else 0

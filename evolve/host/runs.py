@@ -1,81 +1,206 @@
-"""An artifact's runs. Asking about all of them costs a `stat` or two each; few journals are ever read."""
+"""A loop's runs, wherever Loopy put them. Few journals are ever read, and none of them twice."""
 
-import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property
 from heapq import nlargest
+from pathlib import Path
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.comparator.runs import RECENT_RUNS, Runs, RunSummary, Unfinished
 from evolve.host import journal
+from evolve.host.artifact import Artifact
+from evolve.host.journal import EVENTS, META
 from evolve.host.processes import lock_holder
+from evolve.host.progress import amount
+from evolve.host.run_cache import RunCache
+from evolve.host.run_directory import Run, RunDirectory, run_directories, version
 
+LOCK = "lock"
+DEFAULT_RUN = "default"
+"""The one run of compiled output: each firing carries it on."""
 SHORTLIST = 20
 """File times choose this many runs. Copying upsets those, so the journals' own times then order them."""
+FILE_TIME_SLACK_MS = 2000
+
+
+class LiveRun(Struct, frozen=True):
+    run_id: str
+    pid: int
+    lock: Path
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.run_id, self.pid))
 
 
 class RunFolders:
-    def __init__(self, artifact: str) -> None:
-        self._root = f"{artifact}/.loopy/runs"
-        self._key = journal.journal_key()
-        try:
-            with os.scandir(self._root) as entries:
-                self.names = [entry.name for entry in entries if entry.is_dir()]
-        except (FileNotFoundError, NotADirectoryError):
-            self.names = []
+    """One look at the runs: each directory is listed once, so make a new one to look again."""
 
-    def running(self) -> Iterator[tuple[str, int]]:
-        """Each run whose lock has a live holder, with that pid."""
-        for name in self.names:
-            if pid := lock_holder(f"{self._root}/{name}/lock"):
-                yield _run_id(name), pid
+    def __init__(self, artifact: str, cache: Path | None = None) -> None:
+        self._artifact = Artifact(artifact)
+        self._cache_folder = cache
+        self._caches: dict[RunDirectory, RunCache] = {}
 
-    def evidence(self, *, count_unfinished: bool = False) -> Runs:
-        shortlist = nlargest(SHORTLIST, ((self._written_at(name), name) for name in self.names))
-        recent = nlargest(RECENT_RUNS, shortlist, key=lambda each: self._recency(*each))
-        summaries = tuple(self._with_lock(name) for _, name in recent)
-        return Runs(summaries, len(self.names), self.unfinished() if count_unfinished else None)
+    @cached_property
+    def _directories(self) -> list[RunDirectory]:
+        return run_directories(self._artifact)
+
+    @property
+    def names(self) -> list[str]:
+        return [run.id for run in self._all()]
+
+    def folder_of(self, run_id: str) -> Path | None:
+        """The id is only compared with those of the runs, so it can lead nowhere else."""
+        return next((Path(run.folder) for run in self._all() if run.id == run_id), None)
+
+    def summary(self, run_id: str) -> RunSummary:
+        return self._summaries([next(run for run in self._all() if run.id == run_id)])[0]
+
+    def running(self) -> Iterator[LiveRun]:
+        """Each run whose lock has a live holder. Raises OSError where it cannot tell."""
+        for directory in self._directories:
+            for run in (Run(directory, name) for name in directory.having(LOCK)):
+                if pid := lock_holder(lock := Path(run.folder, LOCK)):
+                    yield LiveRun(run.id, pid, lock)
+
+    def evidence(self) -> Runs:
+        recent = nlargest(RECENT_RUNS, self._shortlist(EVENTS), key=lambda each: _recency(*each))
+        summaries = (
+            _with_lock(run, replace(reading.summary, status=reading.listed_as))
+            for _, run in recent
+            if (reading := self._cache(run.directory).reading(run))
+        )
+        found = Runs(tuple(summaries), sum(len(directory.names) for directory in self._directories))
+        self._save()
+        return found
+
+    def resumable(self) -> list[RunSummary]:
+        """The unfinished runs that a trigger will carry on, or that wait for a person to."""
+        found = [run for each in self._directories if each.names for run in self._resumable_in(each)]
+        self._save()
+        return sorted(found, key=lambda summary: summary.run_id)
 
     def unfinished(self) -> Unfinished:
-        doubtful = (
-            name for name in self.names if not journal.plainly_ended(f"{self._root}/{name}", self._key)
-        )
-        resumable = [summary for summary in map(self.summary, doubtful) if summary.resumable]
+        resumable = self.resumable()
         return Unfinished(len(resumable), sum(summary.mid_iteration for summary in resumable))
 
-    def summary(self, name: str) -> RunSummary:
-        folder = f"{self._root}/{name}"
-        versions = (_version(f"{folder}/{journal.EVENTS}"), _version(f"{folder}/{journal.META}"))
-        return _summary(folder, _run_id(name), self._key, versions)
+    def written_since(self, since: int) -> list[RunSummary]:
+        """The runs with an event at or after that time, oldest first. A live one has integrity `locked`."""
+        earliest = (since - FILE_TIME_SLACK_MS) * 1_000_000
+        changed = [
+            Run(directory, name)
+            for directory in self._directories
+            for name, (ctime, mtime, _, _) in zip(directory.names, directory.versions(EVENTS), strict=True)
+            if max(ctime, mtime) >= earliest
+        ]
+        timed = (
+            (_last_written(run, each), each)
+            for run, each in zip(changed, self._summaries(changed), strict=True)
+        )
+        return [summary for at, summary in sorted(timed, key=lambda each: each[0]) if at >= since]
 
-    def _with_lock(self, name: str) -> RunSummary:
-        summary = self.summary(name)
-        return replace(summary, integrity="locked") if lock_holder(f"{self._root}/{name}/lock") else summary
+    def needing_attention(self) -> list[RunSummary]:
+        """Among the latest runs, newest first: failures since the last good run, and waits for a person."""
+        latest = sorted(self._shortlist(""), key=lambda each: _recency(*each), reverse=True)
+        found: list[RunSummary] = []
+        good_run_touched_at = None
+        for touched_at, run in latest:
+            if lock_holder(f"{run.folder}/{LOCK}"):
+                continue
+            summary = None if _looks_well(run) else self._cache(run.directory).reading(run).summary
+            if summary and summary.status == "failed":
+                # A firing that meets the failed `default` writes nothing, but its lock touches the folder.
+                fired_again = run.name == DEFAULT_RUN and touched_at > (good_run_touched_at or 0)
+                if good_run_touched_at is None or fired_again:
+                    found.append(summary)
+            elif summary and _waits_for_a_person(run, summary):
+                found.append(summary)
+            elif summary is None or summary.integrity != "missing":
+                good_run_touched_at = max(touched_at, good_run_touched_at or 0)
+        self._save()
+        return found[:RECENT_RUNS]
 
-    def _written_at(self, name: str) -> int:
-        folder = f"{self._root}/{name}"
-        return (_version(f"{folder}/{journal.EVENTS}") or _version(folder) or (0,))[0]
+    def _resumable_in(self, directory: RunDirectory) -> Iterator[RunSummary]:
+        cache = self._cache(directory)
+        finished, still, newly = cache.finished(), set(), []
+        for name, events in zip(directory.names, directory.versions(EVENTS), strict=True):
+            scheduled = is_scheduled(name)
+            witness = version(f"{directory.path}/{name}/{META}") if scheduled else events
+            if witness in finished:
+                still.add(witness)
+                continue
+            run = Run(directory, name)
+            if _was_left(run) if scheduled else journal.plainly_ended(run.folder, cache.key):
+                newly.append(witness)
+                continue
+            summary = cache.reading(run, events).summary
+            if summary.resumable and not (scheduled and summary.status == "waiting"):
+                yield summary
+        cache.save_finished(still, newly)
 
-    def _recency(self, written_at: int, name: str) -> tuple[float, int, str]:
-        updated_at = journal.amount(journal.read_meta(f"{self._root}/{name}").get("updatedAt"))
-        run_10_after_run_9 = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
-        return updated_at or written_at / 1e6, written_at, run_10_after_run_9
+    def _all(self) -> Iterator[Run]:
+        return (Run(directory, name) for directory in self._directories for name in directory.names)
+
+    def _shortlist(self, file: str) -> list[tuple[int, Run]]:
+        """The runs in which that file was written last, each with that time."""
+        return [
+            (written_at, Run(directory, name))
+            for directory in self._directories
+            for written_at, name in nlargest(
+                SHORTLIST, zip([each[1] for each in directory.versions(file)], directory.names, strict=True)
+            )
+        ]
+
+    def _summaries(self, runs: list[Run]) -> list[RunSummary]:
+        summaries = [_with_lock(run, self._cache(run.directory).reading(run).summary) for run in runs]
+        self._save()
+        return summaries
+
+    def _cache(self, directory: RunDirectory) -> RunCache:
+        if directory not in self._caches:
+            self._caches[directory] = RunCache(self._cache_folder, directory.path)
+        return self._caches[directory]
+
+    def _save(self) -> None:
+        for directory, cache in self._caches.items():
+            cache.save_readings(directory)
 
 
-@lru_cache(maxsize=20_000)
-def _summary(folder: str, run_id: str, key: bytes | None, _versions: object) -> RunSummary:
-    return journal.summarize(folder, run_id, key)
+def is_scheduled(name: str) -> bool:
+    """Loopy's scheduler gives each firing a new run, steps it once, and never comes back to it."""
+    return name.startswith("scheduled-") and name[10:].isdecimal()
 
 
-def _version(path: str) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+def _was_left(run: Run) -> bool:
+    """Whether a scheduled firing ended with nothing for a person to approve or recover."""
+    return journal.noted_status(journal.read_meta(run.folder)) not in ("paused", "uncertain", "unknown")
 
 
-def _run_id(name: str) -> str:
-    return os.fsencode(name).decode(errors="backslashreplace")
+def _looks_well(run: Run) -> bool:
+    """From `meta.json` alone, unless a crash left the journal ahead of it."""
+    meta = journal.read_meta(run.folder)
+    if journal.noted_status(meta) not in ("completed", "waiting"):
+        return False
+    return meta.get("lastChecksum") == journal.last_checksum(run.folder)
+
+
+def _waits_for_a_person(run: Run, summary: RunSummary) -> bool:
+    stopped = summary.status == "stopped" and not is_scheduled(run.name)
+    return summary.resumable and (stopped or summary.status in ("paused", "uncertain"))
+
+
+def _with_lock(run: Run, summary: RunSummary) -> RunSummary:
+    return replace(summary, integrity="locked") if lock_holder(f"{run.folder}/{LOCK}") else summary
+
+
+def _last_written(run: Run, summary: RunSummary) -> int:
+    return summary.last_event_at or version(f"{run.folder}/{EVENTS}")[1] // 1_000_000
+
+
+def _recency(written_at: int, run: Run) -> tuple[float, int, str]:
+    updated_at = amount(journal.read_meta(run.folder).get("updatedAt"))
+    run_10_after_run_9 = re.sub(r"\d+", lambda digits: digits[0].zfill(20), run.name)
+    return updated_at or written_at / 1e6, written_at, run_10_after_run_9

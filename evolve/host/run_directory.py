@@ -1,0 +1,87 @@
+"""Where Loopy keeps runs. A pass over a directory costs one `stat` for each run, and opens no file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from evolve.host.artifact import Artifact
+
+RUNS, RETIRED = "runs", "retired"
+LOOPC = "loopc/"
+
+Version = tuple[int, int, int, int]
+"""A file's ctime, mtime, size and inode. Nothing changes a file and keeps its ctime."""
+ABSENT: Version = (0, 0, 0, 0)
+
+
+class RunDirectory:
+    """A folder of run folders. `prefix` keeps their ids apart from those of the artifact's own runs."""
+
+    def __init__(self, path: str, prefix: str) -> None:
+        self.path = path
+        self.prefix = prefix
+        self._versions: dict[str, list[Version]] = {}
+
+    @cached_property
+    def names(self) -> list[str]:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.path) as entries:
+            return [entry.name for entry in entries if entry.is_dir()]
+        return []
+
+    def having(self, file: str) -> Iterator[str]:
+        """The runs that have that file. Raises OSError where it cannot tell."""
+        if not self.names:
+            return
+        # Relative to a descriptor, the system does not walk the whole path for each run.
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            for name in self.names:
+                try:
+                    os.stat(f"{name}/{file}", dir_fd=descriptor)
+                except FileNotFoundError:
+                    continue
+                except OSError as error:
+                    raise OSError(error.errno, error.strerror, f"{self.path}/{name}/{file}") from None
+                yield name
+        finally:
+            os.close(descriptor)
+
+    def versions(self, file: str) -> list[Version]:
+        """Of that file in each run, in the order of `names`, as first seen."""
+        if file not in self._versions:
+            self._versions[file] = [version(f"{self.path}/{name}/{file}") for name in self.names]
+        return self._versions[file]
+
+
+class Run(NamedTuple):
+    directory: RunDirectory
+    name: str
+
+    @property
+    def id(self) -> str:
+        name = self.name if self.name.isascii() else os.fsencode(self.name).decode(errors="backslashreplace")
+        return self.directory.prefix + name
+
+    @property
+    def folder(self) -> str:
+        return f"{self.directory.path}/{self.name}"
+
+
+def run_directories(artifact: Artifact, kind: str = RUNS) -> list[RunDirectory]:
+    """`loopc run` takes `.loopy` as its working folder, and so writes under `.loopy/.loopy`."""
+    owners = [(artifact, ""), *((each, f"{os.path.basename(each.path)}/") for each in artifact.siblings())]
+    return [
+        RunDirectory(f"{owner.path}/{loopy}/{kind}", owned_by + written_by)
+        for owner, owned_by in owners
+        for loopy, written_by in ((".loopy", ""), (".loopy/.loopy", LOOPC))
+    ]
+
+
+def version(path: str) -> Version:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ABSENT
+    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
