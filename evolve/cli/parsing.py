@@ -11,6 +11,18 @@ from evolve.cli.table import COMMANDS, SECTIONS
 from evolve.cli.table.command import Command
 
 USAGE_ERROR = 2
+HELP_WIDTH = 100
+
+LOOPYS_COMMANDS = {
+    "run": "under guard, use `loopyd exec <loop> -- node loop.mjs run`",
+    "step": "under guard, use `loopyd exec <loop> -- node loop.mjs step`",
+    "resume": "under guard, use `loopyd exec <loop> -- node loop.mjs resume`",
+    "pause": "to stop a loop until you release it, use `loopyd hold <loop>`",
+    "stop": "to stop a loop until you release it, use `loopyd hold <loop>`",
+    "handoff": "for a loop that the host starts, `loopyd trigger <loop>` prints the trigger",
+    "approve": "that one approves a paused run; for a candidate, use `loopyd evolve approve`",
+}
+"""Commands of Loopy's operator, which shares our name, each with the nearest of ours."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -32,6 +44,9 @@ def _without_a_command(words: list[str]) -> NoReturn:
         say(f"loopyd {__version__}")
         raise SystemExit(0)
 
+    if words and words[0] in LOOPYS_COMMANDS:
+        _send_to_loopy(words[0])
+
     family = [command for command in COMMANDS if command.name.split()[:1] == words[:1]]
     prog, rest = (f"loopyd {words[0]}", words[1:]) if family else ("loopyd", words)
     if rest and rest[0] not in ("-h", "--help", "help"):
@@ -46,20 +61,36 @@ def _arguments(command: Command, words: list[str]) -> argparse.Namespace:
         prog=f"loopyd {command.name}",
         description=f"{command.summary[0].upper()}{command.summary[1:]}.",
         epilog=f"example:\n  loopyd {command.name} {command.example}".rstrip(),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # Without a width, argparse imports shutil to measure the terminal, on every command.
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=HELP_WIDTH),
         allow_abbrev=False,
     )
     for argument in command.arguments:
         parser.add_argument(argument.name, help=argument.help, **argument.options)
     if command.takes_command and "--" in words:
-        # argparse would drop a second `--`, which belongs to the command.
+        # argparse would drop a second `--`, which belongs to the command, so it sees only a stand-in.
         split = words.index("--")
-        arguments = parser.parse_args([*words[:split], "--", *words[split + 1 : split + 2]])
-        arguments.command += words[split + 2 :]
+        if not (verbatim := words[split + 1 :]):
+            parser.error("name the command to run after `--`")
+        arguments = _parsed(parser, [*words[:split], "stand-in"])
+        if arguments.command != ["stand-in"]:
+            parser.error("name the loop before `--`, and the whole command after it")
+        arguments.command = verbatim
         return arguments
+    return _parsed(parser, words)
+
+
+def _parsed(parser: Parser, words: list[str]) -> argparse.Namespace:
     arguments, extra = parser.parse_known_args(words)
     # Only the slower way can place an optional positional that comes after a flag.
     return parser.parse_intermixed_args(words) if extra else arguments
+
+
+def _send_to_loopy(name: str) -> NoReturn:
+    complain(f"`{name}` is a command of Loopy's own operator, another program that is also called `loopyd`")
+    say(f"  run it with `npx --package @loopyc/operator loopyd {name} …`", to=sys.stderr)
+    say(Styled("  help: ", "cyan"), LOOPYS_COMMANDS[name], to=sys.stderr)
+    raise SystemExit(USAGE_ERROR)
 
 
 def _overview(prog: str, commands: Sequence[Command], *, asked: bool) -> NoReturn:
