@@ -2,19 +2,17 @@
 
 import fcntl
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from urllib.parse import urlencode
+from io import TextIOWrapper
 
 import msgspec
 
 from evolve.disk import make_folder, remove_file, replace_file
 from evolve.errors import Refused, Unavailable
 from evolve.service.home import Home
-from evolve.service.settings.tokens import owner_token
 
 HOST = "127.0.0.1"
 RECORD, LOG = "server.json", "server.log"
@@ -26,6 +24,10 @@ GRACE_SECONDS = 30
 class Server(msgspec.Struct, frozen=True, tag=True):
     pid: int
     port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self.port}"
 
 
 class NotStarted(msgspec.Struct, frozen=True, tag=True):
@@ -68,30 +70,35 @@ def announced(home: Home, port: int) -> Iterator[None]:
 
 def start_background(home: Home, port: int) -> Server:
     """Returns once the server is listening."""
+    import subprocess
+
     require_stopped(home)
     make_folder(home.root)
-    log_path = home.root / LOG
     isolation = "-I" if sys.flags.isolated else "-P"  # Either keeps the working directory off sys.path.
     command = [sys.executable, isolation, "-m", "evolve.api.background", str(home.root), str(port)]
     report = b""
-    with open(os.open(log_path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab") as log:
-        os.fchmod(log.fileno(), 0o600)
-        with suppress(subprocess.TimeoutExpired):
-            report = subprocess.run(
-                command,
-                cwd="/",
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                start_new_session=True,
-                timeout=START_SECONDS,
-            ).stdout
+    with open_log(home) as log, suppress(subprocess.TimeoutExpired):
+        report = subprocess.run(
+            command,
+            cwd="/",
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,
+            timeout=START_SECONDS,
+        ).stdout
     if not report:
-        raise Unavailable("not-started", "the server did not start", hint=f"see `{log_path}`")
+        raise Unavailable("not-started", "the server did not start", hint=f"see `{home.root / LOG}`")
     outcome: Server | NotStarted = msgspec.json.decode(report, type=Server | NotStarted)
     if isinstance(outcome, NotStarted):
         raise Refused(outcome.code, outcome.message, hint=outcome.hint)
     return outcome
+
+
+def open_log(home: Home) -> TextIOWrapper:
+    descriptor = os.open(home.root / LOG, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    os.fchmod(descriptor, 0o600)
+    return open(descriptor, "a", encoding="utf-8", errors="backslashreplace")
 
 
 def stop(home: Home) -> Server | None:
@@ -118,4 +125,8 @@ def stop(home: Home) -> Server | None:
 
 
 def link(home: Home, server: Server) -> str:
-    return f"http://{HOST}:{server.port}/?{urlencode({'token': owner_token(home)})}"
+    from urllib.parse import urlencode
+
+    from evolve.service.settings.tokens import owner_token
+
+    return f"{server.url}/?{urlencode({'token': owner_token(home)})}"

@@ -8,6 +8,7 @@ from evolve.api import daemon
 from evolve.cli.arguments import port
 from evolve.cli.context import report
 from evolve.errors import BadInput, NotFound
+from evolve.host.operator import Operator, running_operator
 from evolve.service.home import Home
 
 PORT_VARIABLE, DEFAULT_PORT = "LOOPY_OPERATOR_PORT", "3210"
@@ -30,10 +31,11 @@ def up(arguments: Namespace) -> None:
 
 
 def status(arguments: Namespace) -> int:
-    if server := daemon.running(Home.from_environment()):
+    home = Home.from_environment()
+    if server := daemon.running(home):
         _report_running(arguments, server)
         return 0
-    report(arguments, {"running": False}, "stopped")
+    _report_stopped(arguments, home, "stopped")
     return 1
 
 
@@ -41,23 +43,41 @@ def ui(arguments: Namespace) -> None:
     home = Home.from_environment()
     server = daemon.running(home)
     if server is None:
-        raise NotFound(
-            "not-running", "the server is not running", hint="start it with `loopyd up --background`"
-        )
+        operator = running_operator(home.root)
+        hint = _beside(operator) if operator else "start it with `loopyd up --background`"
+        raise NotFound("not-running", "the server is not running", hint=hint)
     link = daemon.link(home, server)
     report(arguments, {"url": link}, link)
 
 
 def down(arguments: Namespace) -> None:
-    server = daemon.stop(Home.from_environment())
-    report(arguments, {"running": False}, f"stopped pid {server.pid}" if server else "already stopped")
+    home = Home.from_environment()
+    if server := daemon.stop(home):
+        report(arguments, {"running": False}, f"stopped pid {server.pid}")
+    else:
+        _report_stopped(arguments, home, "already stopped")
 
 
 def _report_running(arguments: Namespace, server: daemon.Server, *notices: str) -> None:
-    url = f"http://{daemon.HOST}:{server.port}"
-    record = {"running": True, "pid": server.pid, "port": server.port, "url": url}
-    report(arguments, record, f"running at {url} (pid {server.pid})", notices)
+    record = {"running": True, "pid": server.pid, "port": server.port, "url": server.url}
+    report(arguments, record, f"running at {server.url} (pid {server.pid})", notices)
     sys.stdout.flush()
+
+
+def _report_stopped(arguments: Namespace, home: Home, line: str) -> None:
+    """Loopy's operator has the same name and default port, so it is easily taken for this server."""
+    if operator := running_operator(home.root):
+        report(arguments, {"running": False, "operator": operator}, line, [_beside(operator)])
+    else:
+        report(arguments, {"running": False}, line)
+
+
+def _beside(operator: Operator) -> str:
+    where = f"pid {operator.pid}" + (f", port {operator.port}" if operator.port else "")
+    return (
+        f"Loopy's operator is running ({where}), and is another program;"
+        " start this server beside it with `loopyd up --background --port 0`"
+    )
 
 
 def _configured_port() -> int:

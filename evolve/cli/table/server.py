@@ -3,6 +3,7 @@
 from evolve.cli import arguments as a
 from evolve.cli.arguments import ACTOR, JSON, NOTE, Argument, switch
 from evolve.cli.table.command import Command
+from evolve.wording import as_unicode
 
 # fmt: off
 COMMANDS = (
@@ -16,10 +17,15 @@ COMMANDS = (
     Command("ui", "print a link that signs in to the control center", "", "commands.server:ui", (JSON,)),
     Command("down", "stop the server", "", "commands.server:down", (JSON,)),
     Command("token create", "make a named API token, and print it once",
-            "ci-agent --role proposer", "commands.tokens:create",
-            (Argument("name", "the actor that it acts as"), a.ROLE, ACTOR, NOTE, JSON)),
+            "ci-agent --role proposer --loop my-loop", "commands.tokens:create",
+            (Argument("name", "the actor that it acts as"), a.ROLE,
+             Argument("--loop", "keep it to this loop, for reading too; may repeat (default: every loop)",
+                      type=as_unicode, action="append", default=[], metavar="ID"),
+             ACTOR, NOTE, JSON)),
     Command("token list", "list the named tokens", "", "commands.tokens:listing", (JSON,)),
     Command("token revoke", "end a named token at once",
             "ci-agent", "commands.tokens:revoke", (Argument("name", "its name"), ACTOR, NOTE, JSON)),
+    Command("token rotate", "replace the owner's token, and end the old one at once",
+            '--reason "the link was pasted in a chat"', "commands.tokens:rotate", (ACTOR, NOTE, JSON)),
 )
 # fmt: on

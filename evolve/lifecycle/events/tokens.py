@@ -10,9 +10,18 @@ class TokenCreated(Fact, frozen=True):
     name: str
     role: Role
     token_hash: str
+    loops: tuple[str, ...] | None = None
+    """The loops that it is kept to. None is every loop."""
 
 
 class TokenRevoked(Fact, frozen=True):
     type = "token-revoked"
     reason: str
     name: str
+
+
+class OwnerTokenReplaced(Fact, frozen=True):
+    type = "owner-token-replaced"
+    reason: str
+    token_hash: str
+    """Of the token that stopped working, so that whoever presents it can be told why."""
