@@ -6,11 +6,10 @@ import msgspec
 from flask import Flask, Response, g, request
 
 from evolve.api import guards, openapi
-from evolve.api.call import Call
-from evolve.api.credentials import bearer_of
-from evolve.api.listing import Listing
+from evolve.api.credentials import bearer_of, expire_cookies, token_in
+from evolve.api.dispatch import Dispatcher
 from evolve.api.pages import add_pages
-from evolve.api.replies import HEADERS, JSON, error_reply, reply
+from evolve.api.replies import HEADERS, JSON, error_reply
 from evolve.api.routes import ROUTES
 from evolve.api.routes.route import Route
 from evolve.service.home import Home
@@ -20,19 +19,17 @@ def create_app(home: Home) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["PROVIDE_AUTOMATIC_OPTIONS"] = False
     app.url_map.merge_slashes = False
-    listing = Listing(home)
+    dispatcher = Dispatcher(home)
 
     @app.before_request
     def admit() -> None:
         guards.require_own_address(request)
         if request.path.startswith("/api/"):
             guards.require_own_page(request)
-            g.bearer = bearer_of(home, request)
+            g.bearer = bearer_of(home, token_in(request))
 
     def answer(route: Route, **path: str) -> Response:
-        asked = guards.read_input(request, route.takes)
-        result = route.handler(Call(home, listing, request, g.bearer, **path), asked)
-        return result if isinstance(result, Response) else reply(result, route.status)
+        return dispatcher.answer(route, request, g.bearer, path)
 
     @app.get(openapi.PATH)
     def describe() -> Response:
@@ -42,6 +39,8 @@ def create_app(home: Home) -> Flask:
     def protect(response: Response) -> Response:
         present = set(response.headers.keys())
         response.headers.extend(header for header in HEADERS.items() if header[0] not in present)
+        if "HTTP_COOKIE" in request.environ and "HTTP_SEC_FETCH_SITE" in request.environ:  # Only browsers.
+            expire_cookies(request, response)
         return response
 
     for route in ROUTES:

@@ -2,13 +2,30 @@
 
 import os
 import sys
+from io import TextIOWrapper
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 import msgspec
 
-from evolve.api.daemon import NotStarted, Server
+from evolve.api.daemon import LOG, NotStarted, Server, open_log
 from evolve.errors import LoopydError
 from evolve.service.home import Home
+
+MAX_LOG_BYTES = 1 << 20
+
+
+class Log(RotatingFileHandler):
+    """`server.log`, and the one before it as `server.log.1`."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        super().__init__(home.root / LOG, maxBytes=MAX_LOG_BYTES, backupCount=1, delay=True)
+
+    def _open(self) -> TextIOWrapper:
+        log = open_log(self._home)
+        os.dup2(log.fileno(), sys.stderr.fileno())  # What Python prints by itself follows to the new file.
+        return log
 
 
 def main(root: str, port: str) -> None:
@@ -17,8 +34,9 @@ def main(root: str, port: str) -> None:
         os._exit(0)
     from evolve.api.server import serve
 
+    home = Home(Path(root))
     try:
-        serve(Home(Path(root)), int(port), lambda listening: _report(Server(os.getpid(), listening)))
+        serve(home, int(port), lambda listening: _report(Server(os.getpid(), listening)), Log(home))
     except LoopydError as error:
         _report(NotStarted(error.code, error.message, error.hint))
 

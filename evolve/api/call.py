@@ -1,5 +1,7 @@
 """One request, as a route's handler sees it."""
 
+from collections.abc import Callable
+
 from flask import Request
 from msgspec import Struct, structs
 
@@ -14,11 +16,14 @@ class Call(Struct, frozen=True):
     listing: Listing
     request: Request
     bearer: Bearer
+    has_left: Callable[[], bool]
+    before_refusal: Callable[[], None]
     loop: str = ""
     candidate: str = ""
     revision: str = ""
-    """These three are the parameters that a path can have."""
+    run: str = ""
+    """These four are the parameters that a path can have."""
 
     def caller(self, actor: str | None) -> Caller:
-        has_left = self.request.environ.get("waitress.client_disconnected", lambda: False)
-        return structs.replace(self.bearer.caller(actor), has_left=has_left)
+        caller = self.bearer.caller(actor)
+        return structs.replace(caller, has_left=self.has_left)

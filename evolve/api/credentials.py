@@ -1,57 +1,37 @@
-"""Finds the token in a request, and keeps it in a browser's cookies."""
+"""Finds the token in a request, and who it belongs to."""
 
-from functools import partial
+import re
 
-from flask import Request, Response, after_this_request
+from flask import Request, Response
 
 from evolve.api.replies import Unauthenticated
 from evolve.service.home import Home
-from evolve.service.settings.tokens import Bearer, authenticate
+from evolve.service.settings.tokens import Bearer, authenticate, was_revoked
 
 COOKIE = "loopy_token"
-COOKIE_PATH = "/api/"
-"""Cookies ignore ports. A narrow path keeps the token out of most requests to other local servers."""
+"""For programs only. We never set it, because a browser sends a cookie to every port of a host."""
 
 
-def bearer_of(home: Home, request: Request) -> Bearer:
+def token_in(request: Request) -> str:
     """A header decides alone: a wrong one never falls back on a cookie's role."""
     scheme, _, credentials = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     token = credentials if scheme.lower() == "bearer" else request.environ.get("HTTP_X_LOOPY_TOKEN")
-    bearer = _from_cookies(home, request) if token is None else authenticate(home, token.strip())
-    if bearer is None:
-        raise wrong_token()
-    return bearer
+    return request.cookies.get(COOKIE, "") if token is None else str(token).strip()
 
 
-def wrong_token() -> Unauthenticated:
-    return Unauthenticated(
-        "unauthenticated",
-        "the token is missing or wrong",
-        hint="send `Authorization: Bearer <token>`, or open the link that `loopyd ui` prints",
-    )
+def bearer_of(home: Home, token: str) -> Bearer:
+    if bearer := authenticate(home, token):
+        return bearer
+    if was_revoked(home, token):
+        hint = "ask the owner for a new one; for the owner's own, `loopyd ui` prints a new link"
+        raise Unauthenticated("revoked", "this token was revoked", hint=hint)
+    hint = "send `Authorization: Bearer <token>`, or open the link that `loopyd ui` prints"
+    raise Unauthenticated("unauthenticated", "the token is missing or wrong", hint=hint)
 
 
-def remember(response: Response, token: str, name: str = COOKIE) -> Response:
-    response.set_cookie(name, token, path=COOKIE_PATH, httponly=True, samesite="Strict")
+def expire_cookies(request: Request, response: Response) -> Response:
+    """A browser that once signed in by cookie is still handing its token to other ports."""
+    held = (name for name in request.cookies if re.fullmatch(rf"{COOKIE}_[0-9]+", name))
+    for name in sorted({COOKIE, f"{COOKIE}_{request.environ['SERVER_PORT']}", *held}):
+        response.delete_cookie(name, path="/api/", httponly=True, samesite="Strict")
     return response
-
-
-def forget(request: Request, response: Response) -> Response:
-    for name in (COOKIE, _own_cookie(request)):
-        response.delete_cookie(name, path=COOKIE_PATH, httponly=True, samesite="Strict")
-    return response
-
-
-def _from_cookies(home: Home, request: Request) -> Bearer | None:
-    """A sign-in on another port overwrites the shared cookie, so each port keeps a copy of its own."""
-    own = _own_cookie(request)
-    for token in (*request.cookies.getlist(COOKIE)[:1], *request.cookies.getlist(own)[:1]):
-        if bearer := authenticate(home, token):
-            if request.method == "GET" and request.cookies.get(own) != token:
-                after_this_request(partial(remember, token=token, name=own))
-            return bearer
-    return None
-
-
-def _own_cookie(request: Request) -> str:
-    return f"{COOKIE}_{request.environ['SERVER_PORT']}"

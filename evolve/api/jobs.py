@@ -2,13 +2,9 @@
 
 import logging
 import threading
-import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
-
-STOP_SECONDS = 5
 
 
 class Job(Struct, frozen=True):
@@ -18,21 +14,14 @@ class Job(Struct, frozen=True):
     """Seconds from the end of one step to the start of the next."""
 
 
-@contextmanager
-def running(jobs: Iterable[Job], stopping: threading.Event) -> Iterator[list[threading.Thread]]:
+def start(jobs: Iterable[Job], stopping: threading.Event) -> list[threading.Thread]:
     """Each job has a thread, so that a slow one delays no other. No step starts once `stopping` is set."""
     threads = [
         threading.Thread(target=_repeat, args=(job, stopping), name=job.name, daemon=True) for job in jobs
     ]
     for thread in threads:
         thread.start()
-    try:
-        yield threads
-    finally:
-        stopping.set()
-        deadline = time.monotonic() + STOP_SECONDS
-        for thread in threads:
-            thread.join(deadline - time.monotonic())
+    return threads
 
 
 def _repeat(job: Job, stopping: threading.Event) -> None:

@@ -98,8 +98,8 @@ class Client:
 class WireClient(Client):
     """Over a socket, to a real server."""
 
-    def __init__(self, world, port):
-        self.world, self.port, self.token = world, port, owner_token(world.home)
+    def __init__(self, world, port, token=None):
+        self.world, self.port, self.token = world, port, token or owner_token(world.home)
 
     def exchange(self, method, path, body, headers):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
@@ -117,5 +117,6 @@ def serving(world):
         daemon.stop(world.home)
 
 
-def named_token(world, name, role):
-    return world.ok("token", "create", name, "--role", role).out.strip()
+def named_token(world, name, role, *loops):
+    kept_to = [word for loop in loops for word in ("--loop", loop)]
+    return world.ok("token", "create", name, "--role", role, *kept_to).out.strip()

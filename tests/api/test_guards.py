@@ -1,11 +1,10 @@
 import json
 import re
-from http.cookies import SimpleCookie
 
 import pytest
 
 from evolve.service.queries import loops
-from tests.api.client import CANDIDATES, EVOLUTION, WireClient, document, named_token, serving
+from tests.api.client import CANDIDATES, EVOLUTION, WireClient, document, serving
 from tests.world import World
 
 HEALTH = "/api/v1/health"
@@ -59,13 +58,6 @@ def test_the_token_comes_in_one_of_three_ways(shared, header, value, status):
 def test_a_wrong_header_does_not_fall_back_on_a_cookie_nor_does_a_query_count(api):
     api.get(HEALTH, 401, {"Authorization": "Bearer wrong", "Cookie": f"loopy_token={api.token}"})
     api.get(f"{HEALTH}?token={api.token}", 401, ANONYMOUS)
-
-
-def test_a_revoked_token_stops_working_at_once(world, api):
-    headers = {"Authorization": f"Bearer {named_token(world, 'agent', 'viewer')}"}
-    api.get(HEALTH, 200, headers)
-    world.ok("token", "revoke", "agent")
-    api.get(HEALTH, 401, headers)
 
 
 @pytest.mark.parametrize(
@@ -172,19 +164,9 @@ def test_a_broken_database_is_503_and_a_fault_of_ours_500_without_a_traceback(
     assert api.token not in caplog.text
 
 
-def test_the_link_sets_the_cookie_and_redirects(shared):
-    reply = shared.send("GET", f"/?token={shared.token}", headers=ANONYMOUS)
-    cookie = SimpleCookie(reply.headers["Set-Cookie"])["loopy_token"]
-    assert (reply.status, reply.headers["Location"], reply.headers["Cache-Control"]) == (302, "/", "no-store")
-    assert (cookie.value, cookie["httponly"], cookie["samesite"]) == (shared.token, True, "Strict")
-
-
-def test_a_link_with_a_wrong_token_sets_nothing(shared):
-    reply = shared.send("GET", "/?token=%F0%9F%94%91", headers=ANONYMOUS)
-    assert (reply.status, reply.headers["Set-Cookie"], reply.json["code"]) == (401, None, "unauthenticated")
-
-
-@pytest.mark.parametrize("path", ["/", "/gates", "/loops/any/candidates/thing", "/static/app.js"])
+@pytest.mark.parametrize(
+    "path", ["/", "/gates", "/inbox", "/audit", "/loops/any/candidates/thing", "/static/app.js"]
+)
 def test_the_page_loads_without_a_token_under_a_strict_policy(shared, path):
     reply = shared.send("GET", path, headers=ANONYMOUS)
     policy = reply.headers["Content-Security-Policy"]

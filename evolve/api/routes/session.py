@@ -6,7 +6,7 @@ from flask import after_this_request
 
 from evolve import __version__
 from evolve.api.call import Call
-from evolve.api.credentials import forget
+from evolve.api.credentials import expire_cookies
 from evolve.api.guards import MAX_REQUEST_BYTES
 from evolve.api.routes.route import API, Route
 from evolve.api.shapes import Body, Ok, Query
@@ -20,22 +20,34 @@ class Identity(Record, frozen=True):
     named: bool
     version: str
     max_request_bytes: int
+    identity: str
+    """Differs for each token, also for a new one of the same name. It grants nothing."""
+    loops: tuple[str, ...] | None = None
 
 
-def health(_call: Call, asked: Query) -> Ok:
-    """Whether the server is up."""
-    return Ok(True)
+def health(call: Call, asked: Query) -> Ok:
+    """Whether the server is up, and can read the record."""
+    with call.home.database.reading():
+        return Ok(True)
 
 
 def session(call: Call, asked: Query) -> Identity:
-    """The token's role, and the actor that is recorded when a body names none."""
-    caller = call.caller(None)
-    return Identity(caller.role, caller.actor, bool(call.bearer.name), __version__, MAX_REQUEST_BYTES)
+    """The token's role and loops, and the actor that is recorded when a body names none."""
+    bearer = call.bearer
+    return Identity(
+        role=bearer.role,
+        actor=bearer.caller(None).actor,
+        named=bool(bearer.name),
+        version=__version__,
+        max_request_bytes=MAX_REQUEST_BYTES,
+        identity=bearer.token_hash[:16],
+        loops=bearer.loops,
+    )
 
 
 def sign_out(call: Call, asked: Body) -> Ok:
-    """Clear the browser's cookies. The token itself stays valid."""
-    after_this_request(partial(forget, call.request))
+    """Clear the token's cookie. The token itself stays valid."""
+    after_this_request(partial(expire_cookies, call.request))
     return Ok(True)
 
 

@@ -1,0 +1,141 @@
+"""Waitress, arranged so that no client can keep another out.
+
+Left alone, it stops accepting when its connections run out, and stops answering when its threads do. Here a
+request never waits for a thread. And when connections or memory run short, the client that has kept us
+waiting longest is dropped, be it for the rest of a request or for it to read a reply.
+"""
+
+import resource
+import socket
+import time
+from typing import Any, cast
+
+from flask import Flask
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from waitress.server import create_server
+from waitress.task import ErrorTask, ThreadedTaskDispatcher
+
+from evolve.api.guards import too_large
+from evolve.api.replies import HEADERS, JSON, encoded, failure_of, protocol_failure
+
+MAX_CONNECTIONS = 500
+MAX_HELD_BYTES = 64 << 20
+"""Of unfinished requests and unread replies together."""
+OPEN_FILES = 4096
+STALLED_SECONDS = 2
+TICK_SECONDS = 0.1
+"""How soon an idle server notices a signal."""
+SETTINGS: dict[str, Any] = {
+    "ident": "",
+    "log_socket_errors": False,
+    "clear_untrusted_proxy_headers": False,  # Nothing reads them.
+    "connection_limit": 2 * MAX_CONNECTIONS,  # Reached only if no client can be dropped.
+    "channel_request_lookahead": 1,  # Reading on is how waitress notices that a client has left.
+    "outbuf_high_watermark": 256 << 10,  # A streamed reply pauses when this much is unread.
+    "outbuf_overflow": MAX_HELD_BYTES,  # No temporary files, so a full disk fails no reply.
+    # Far above our own ceiling: waitress hangs up on a larger body, and its sender may never see the 413.
+    "max_request_body_size": 16 << 20,
+}
+
+
+class JsonErrorTask(ErrorTask):
+    """What waitress refuses by itself is JSON too."""
+
+    request: Any
+
+    def execute(self) -> None:
+        error = self.request.error
+        body = encoded(failure_of(too_large()) if error.code == 413 else protocol_failure(error.reason))
+        self.status = f"{error.code} {error.reason}"
+        self.response_headers = [("Content-Type", JSON), *HEADERS.items(), ("Connection", "close")]
+        self.close_on_finish = True
+        self.content_length = len(body)
+        self.write(body)
+
+
+class Connection(HTTPChannel):
+    error_task_class = JsonErrorTask
+    answered_at = 0.0
+
+    def service(self) -> None:
+        super().service()
+        self.answered_at = time.time()
+
+    def waits_for_client(self) -> bool:
+        return not self.requests or self.total_outbufs_len > 0
+
+    def waiting_since(self) -> float:
+        """Reading a reply is progress. Sending part of a request is not, since that can go on for ever."""
+        return self.last_activity if self.total_outbufs_len else max(self.creation_time, self.answered_at)
+
+    def held_bytes(self) -> int:
+        unfinished = self.request
+        received = unfinished.header_bytes_received + unfinished.body_bytes_received if unfinished else 0
+        return received + self.total_outbufs_len
+
+
+class ThreadEach(ThreadedTaskDispatcher):
+    """Starts a thread whenever none is idle. `turns.py` decides which of them work."""
+
+    def add_task(self, task: Any) -> None:
+        with self.lock:
+            threads = len(self.threads)
+            none_idle = self.active_count + len(self.queue) >= threads
+        if none_idle:
+            self.set_thread_count(threads + 1)
+        super().add_task(task)
+
+
+class Connections:
+    def __init__(self, app: Flask, listener: socket.socket) -> None:
+        _allow_open_files()
+        self._sockets: dict[int, Any] = {}
+        server = create_server(app, self._sockets, sockets=[listener], _dispatcher=ThreadEach(), **SETTINGS)
+        self._server = cast(Any, server)
+        self._server.channel_class = Connection
+        self._open: dict[int, Connection] = self._server.active_channels
+
+    def poll(self) -> None:
+        """Reads and writes what the sockets are ready for, and makes room for more."""
+        wasyncore.loop(timeout=TICK_SECONDS, use_poll=True, map=self._sockets, count=1)
+        while len(self._open) > MAX_CONNECTIONS and _drop_one(list(self._open.values())):
+            pass
+        while sum(map(Connection.held_bytes, self._open.values())) > MAX_HELD_BYTES:
+            holders = [each for each in self._open.values() if each.held_bytes()]
+            if len(holders) == 1 or not _drop_one(holders):
+                break
+
+    def stop_accepting(self) -> None:
+        self._server.accepting = False
+
+    def is_busy(self) -> bool:
+        """Whether a request is being answered, to a client that has not stopped reading."""
+        lately = time.time() - STALLED_SECONDS
+        return any(
+            each.waiting_since() > lately if each.total_outbufs_len else each.requests
+            for each in self._open.values()
+        )
+
+    def close(self) -> None:
+        for connection in list(self._open.values()):
+            connection.handle_close()  # It wakes a thread that waits for the client to read.
+        self._server.task_dispatcher.shutdown(timeout=1)
+        wasyncore.close_all(self._sockets)
+
+
+def _drop_one(connections: list[Connection]) -> bool:
+    slowest = min(
+        filter(Connection.waits_for_client, connections), key=Connection.waiting_since, default=None
+    )
+    if slowest is not None:
+        slowest.handle_close()
+    return slowest is not None
+
+
+def _allow_open_files() -> None:
+    """The usual limit, 256 on macOS and 1,024 on Linux, would let connections leave none for a decision."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        unlimited = hard == resource.RLIM_INFINITY
+        resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES if unlimited else min(OPEN_FILES, hard), hard))

@@ -1,0 +1,78 @@
+"""Takes a request to its route's handler, within the token's loops, its allowances and its turn."""
+
+from functools import partial
+from math import ceil
+
+from flask import Request, Response
+
+from evolve.api import rates
+from evolve.api.call import Call
+from evolve.api.credentials import token_in
+from evolve.api.guards import read_input
+from evolve.api.listing import Listing
+from evolve.api.replies import reply
+from evolve.api.routes.route import Route
+from evolve.api.turns import Queue, Turns
+from evolve.errors import Forbidden
+from evolve.service.home import Home
+from evolve.service.inspection import unknown_loop
+from evolve.service.settings.tokens import Bearer, authenticate
+
+CREATED = 201
+
+
+class Dispatcher:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._listing = Listing(home)
+        self._queue = Queue()
+        self._light, self._heavy = Turns(at_once=4), Turns(at_once=2)
+        self._proposals = rates.Allowance("proposals", rates.PROPOSALS_AN_HOUR)
+        self._refusals = rates.Allowance("refusals", rates.REFUSALS_AN_HOUR)
+
+    def answer(self, route: Route, request: Request, bearer: Bearer, path: dict[str, str]) -> Response:
+        _require_in_scope(route, bearer, path.get("loop"))
+        asked = read_input(request, route.takes)
+        # Only a request that is refused anyway meets the limit on refusals, so it blocks no rollback.
+        before_refusal = partial(self._refusals.spend, bearer.name) if bearer.name else lambda: None
+        has_left = partial(self._has_left, request)
+        call = Call(self._home, self._listing, request, bearer, has_left, before_refusal, **path)
+        if route.work == "decision" and bearer.role == "approver":
+            return _run(route, call, asked)
+
+        turns = self._heavy if route.work == "heavy" else self._light
+        with self._queue.place(bearer.token_hash):
+            if route.status == CREATED and bearer.name:
+                size = ceil((request.content_length or 1) / rates.PROPOSAL_BYTES)
+                self._proposals.spend(bearer.name, size)
+            with turns.turn(bearer.token_hash):
+                if _hung_up(request):
+                    return Response(status=204)  # Nobody is there to read it.
+                response = _run(route, call, asked)
+        if response.is_streamed:
+            response.response = turns.paced(bearer.token_hash, response.iter_encoded())
+        return response
+
+    def _has_left(self, request: Request) -> bool:
+        """A request can wait for minutes, and revoking its token must end it too."""
+        return _hung_up(request) or authenticate(self._home, token_in(request)) is None
+
+
+def _require_in_scope(route: Route, bearer: Bearer, loop_id: str | None) -> None:
+    """Another loop answers as one that does not exist, so that its name cannot be guessed."""
+    if loop_id is not None:
+        if not bearer.sees(loop_id):
+            raise unknown_loop(loop_id)
+    elif bearer.loops is not None and not route.scoped:
+        hint = "ask the owner for a token without --loop"
+        raise Forbidden("scope", f"`{bearer.name}` is kept to some loops, and this covers all", hint=hint)
+
+
+def _hung_up(request: Request) -> bool:
+    disconnected = request.environ.get("waitress.client_disconnected")
+    return bool(disconnected and disconnected())
+
+
+def _run(route: Route, call: Call, asked: object) -> Response:
+    result = route.handler(call, asked)
+    return result if isinstance(result, Response) else reply(result, route.status)
