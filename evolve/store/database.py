@@ -1,15 +1,15 @@
-"""Opens `audit.db`, for reading or for writing. Opening never migrates."""
+"""Opens `audit.db`, for reading or for writing. Reading never changes it."""
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from evolve.errors import LoopydError, NotFound, Unavailable
-from evolve.store.schema import blank_database, migration_names
+from evolve.lifecycle.values import Caller
+from evolve.store.schema import copy_in_memory, outstanding_migrations
 from evolve.store.stream import Stream
-from evolve.wording import listed
 
 BUSY_SECONDS = 5
 
@@ -30,6 +30,7 @@ class Database:
 
     def require_exists(self) -> None:
         if not self.exists():
+            self.require_no_history()
             hint = "check $LOOPY_OPERATOR_HOME, or restore a backup"
             raise NotFound("no-store", f"`{self.root}` has no audit.db", hint=hint)
 
@@ -48,27 +49,48 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Stream]:
-        """One consistent snapshot. It waits for no writer, and a store that does not exist reads as empty."""
+        """One consistent snapshot. It waits for no writer.
+
+        A store that does not exist yet reads as empty, and an older one as it will be once it is migrated.
+        """
         if not self.exists():
-            with closing(blank_database()) as connection:
-                yield Stream(connection)
+            self.require_no_history()
+            with closing(copy_in_memory()) as blank:
+                yield Stream(blank)
             return
         with self._connection("ro") as connection:
             connection.execute("BEGIN")
-            self._require_current(connection)
-            yield Stream(connection)
+            if outstanding_migrations(connection, self.path):
+                with closing(copy_in_memory(connection)) as upgraded:
+                    yield Stream(upgraded)
+            else:
+                yield Stream(connection)
 
     @contextmanager
-    def writing(self) -> Iterator[Stream]:
-        """Holds the write lock until the connection is closed, because closing may checkpoint."""
+    def writing(
+        self, caller: Caller | None = None, tell: Callable[[str], None] = lambda _news: None
+    ) -> Iterator[Stream]:
+        """Holds the write lock until the connection is closed, because closing may checkpoint.
+
+        An older database is migrated first, so that an upgrade stops neither cron nor a rollback.
+        """
         with self.locked():
             if not self.exists():
                 from evolve.store.migrate import create
 
-                self._require_no_history()
+                self.require_no_history()
                 create(self.path)
             with self._connection("rw") as connection:
-                self._require_current(connection)
+                if outstanding_migrations(connection, self.path):
+                    from evolve.store.migrate import upgrade
+
+                    if caller is None:
+                        hint = "run `loopyd audit migrate`, which backs it up first"
+                        raise Unavailable(
+                            "older-database", f"`{self.path}` is from an older loopyd", hint=hint
+                        )
+                    _, backup = upgrade(connection, self.path, caller)
+                    tell(f"upgraded `{self.path}` from an older loopyd; the backup is `{backup}`")
                 yield Stream(connection)
 
     @contextmanager
@@ -93,31 +115,10 @@ class Database:
             connection.execute("PRAGMA fullfsync = ON")  # macOS: a plain fsync stops at the drive's cache.
         return connection
 
-    def outstanding_migrations(self, connection: sqlite3.Connection) -> list[str]:
-        tracked = connection.execute(
-            "SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'"
-        ).fetchone()
-        rows = connection.execute("SELECT name FROM _sqlite_migrations").fetchall() if tracked else []
-        applied = {name for (name,) in rows}
-        if newer := sorted(applied.difference(migration_names())):
-            raise Unavailable(
-                "newer-database",
-                f"`{self.path}` is from a newer loopyd: it has the migration {listed(newer)}",
-                hint="upgrade loopyd",
-            )
-        return [name for name in migration_names() if name not in applied]
-
-    def _require_current(self, connection: sqlite3.Connection) -> None:
-        if outstanding := self.outstanding_migrations(connection):
-            raise Unavailable(
-                "older-database",
-                f"`{self.path}` is from an older loopyd: it lacks the migration {listed(outstanding)}",
-                hint="run `loopyd audit migrate`, which backs it up first",
-            )
-
-    def _require_no_history(self) -> None:
-        """A fresh start would silently drop the record, and every policy with it."""
-        if any(self.root.glob("kept/*/*")) or any(self.root.glob("revisions/*/*/evidence.json")):
+    def require_no_history(self) -> None:
+        """An empty answer or a fresh start would silently drop the record, and every policy with it."""
+        named = any(self.root.glob("kept/*/*")) or any(self.root.glob("revisions/*/*/evidence.json"))
+        if named and not self.exists():  # The first writer may have made both while we looked.
             raise Unavailable(
                 "lost-database",
                 f"`{self.path}` is gone, though the files that it named are still there",

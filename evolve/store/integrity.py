@@ -7,7 +7,7 @@ from contextlib import closing
 from evolve.errors import Refused, Unavailable
 from evolve.lifecycle.events import Event
 from evolve.store.chain import COLUMNS, GENESIS, link
-from evolve.store.schema import blank_database
+from evolve.store.schema import copy_in_memory
 from evolve.store.stream import Stream, decode_event
 
 
@@ -29,7 +29,7 @@ def chained_events(stream: Stream) -> Iterator[Event]:
 
 def schema_faults(stream: Stream) -> Iterator[str]:
     """A changed view misleads as well as a changed row. Views of an auditor's own are welcome."""
-    with closing(blank_database()) as blank:
+    with closing(copy_in_memory()) as blank:
         expected = _definitions(blank)
     actual = _definitions(stream.connection)
     for (kind, name), definition in expected.items():

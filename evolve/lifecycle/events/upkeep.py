@@ -4,9 +4,18 @@ from evolve.lifecycle.events.fact import Fact
 
 
 class Redacted(Fact, frozen=True):
+    """The first event of a redaction names all its files. Other candidates of the same bytes get one too."""
+
     type = "redacted"
     reason: str
     files: tuple[str, ...]
+    spec_hash: str | None = None
+
+
+class BaseRedacted(Fact, frozen=True):
+    """A candidate lost its base, and the evidence that quoted it. Its own bytes stay."""
+
+    type = "base-redacted"
 
 
 class Discarded(Fact, frozen=True):
@@ -19,3 +28,17 @@ class Discarded(Fact, frozen=True):
 class Migrated(Fact, frozen=True):
     type = "migrated"
     migrations: tuple[str, ...]
+
+
+class WebhookAdded(Fact, frozen=True):
+    """Its URL is a secret, and so is not here."""
+
+    type = "webhook-added"
+    reason: str
+    name: str
+
+
+class WebhookRemoved(Fact, frozen=True):
+    type = "webhook-removed"
+    reason: str
+    name: str

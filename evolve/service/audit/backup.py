@@ -1,16 +1,16 @@
 """Copies the store while writers run."""
 
-import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from evolve.disk import make_folder, read_file, sync, temporary_for, write_file
+from evolve.disk import make_folder, read_file, sync, write_file
 from evolve.errors import BadInput, Unavailable
 from evolve.lifecycle.values import encodable
 from evolve.service.home import Home
 from evolve.service.records import Record
 from evolve.store.files import NOTE
+from evolve.store.snapshot import copy_database
 from evolve.store.stream import Stream
 
 REWRITTEN = (
@@ -70,14 +70,3 @@ def backup(home: Home, folder: Path, progress: Callable[[int, int], None]) -> Ba
 
 def _matching(home: Home, patterns: tuple[str, ...]) -> list[Path]:
     return [path for pattern in patterns for path in home.root.glob(pattern) if path.is_file()]
-
-
-def copy_database(connection: sqlite3.Connection, target: Path) -> None:
-    draft = temporary_for(target)
-    write_file(draft, b"", durable=False)  # SQLite would make it 0644.
-    with closing(sqlite3.connect(draft)) as copy:
-        connection.backup(copy)
-        copy.execute("PRAGMA journal_mode = DELETE")  # So that it opens on read-only storage too.
-    sync(draft)
-    draft.replace(target)
-    sync(target.parent)

@@ -1,20 +1,17 @@
-"""Reads the stream, for people and for shipping to a log store."""
+"""Reads the stream as it is stored, for shipping to a log store, and follows it as it grows."""
 
 import os
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
-from evolve.errors import BadInput
-from evolve.lifecycle.events import FACT_TYPES
+from evolve.errors import Unavailable
 from evolve.service.home import Home
-from evolve.service.queries.timeline import Moment, moment
+from evolve.service.queries.timeline import require_known
 from evolve.store.log import Filter, matching
-from evolve.store.stream import decode_event
-from evolve.wording import listed
 
-__all__ = ["Filter", "moments", "shipped"]
+__all__ = ["Filter", "following", "shipped"]
 
 
 class Shipped(Struct, rename="camel"):
@@ -33,22 +30,22 @@ class Shipped(Struct, rename="camel"):
     hash: str
 
 
-def moments(home: Home, wanted: Filter) -> Iterator[Moment]:
-    return (moment(decode_event(row[:-1])) for row in _rows(home, wanted))
-
-
 def shipped(home: Home, wanted: Filter) -> Iterator[Shipped]:
     host = os.uname().nodename
-    for seq, at, loop, candidate, kind, actor, os_user, surface, data, event_hash in _rows(home, wanted):
-        yield Shipped(host, seq, at, loop, candidate, kind, actor, os_user, surface, Raw(data), event_hash)
-
-
-def _rows(home: Home, wanted: Filter) -> Iterator[tuple[Any, ...]]:
-    if unknown := [kind for kind in wanted.types if kind not in FACT_TYPES]:
-        raise BadInput(
-            "unknown-type",
-            f"no event has the type {listed(unknown)}",
-            hint=f"choose from {listed(FACT_TYPES)}",
-        )
     with home.database.reading() as stream:
-        yield from matching(stream, wanted)
+        require_known(stream, wanted)
+        for seq, at, loop, candidate, kind, actor, os_user, surface, data, link in matching(stream, wanted):
+            yield Shipped(host, seq, at, loop, candidate, kind, actor, os_user, surface, Raw(data), link)
+
+
+def following(home: Home, wanted: Filter) -> Iterator[Filter]:
+    """Filters without end: each takes up where the last one stopped, and stops at the head as it is then."""
+    seen: tuple[int, str] | None = None
+    while True:
+        with home.database.reading() as stream:
+            if seen and stream.hash_at(seen[0]) != seen[1]:
+                message = f"the history was replaced: event {seen[0]} is not the one that was read"
+                raise Unavailable("history-replaced", message, hint="run `loopyd audit verify`")
+            seen = stream.head()
+        yield replace(wanted, before=seen[0] + 1)
+        wanted = replace(wanted, after=max(seen[0], wanted.after or 0), limit=None)

@@ -1,14 +1,11 @@
-"""Brings an older database up to date, after copying it."""
+"""Brings an older database up to date on demand. The first command that writes would do the same."""
 
 from contextlib import closing
 
-from evolve.disk import make_folder
-from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import Caller
-from evolve.service.audit.backup import copy_database
-from evolve.service.home import Home, now
+from evolve.service.home import Home
 from evolve.service.records import Record
-from evolve.store.stream import Stream
+from evolve.store.schema import outstanding_migrations
 
 
 class Migration(Record, frozen=True):
@@ -17,18 +14,14 @@ class Migration(Record, frozen=True):
 
 
 def migrate(home: Home, caller: Caller) -> Migration:
-    from evolve.store.migrate import apply_migrations
-
-    if not home.database.exists():
+    database = home.database
+    if not database.exists():
+        database.require_no_history()
         return Migration(())
-    with home.database.locked(), closing(home.database.connect("rw")) as connection:
-        outstanding = tuple(home.database.outstanding_migrations(connection))
-        if not outstanding:
+    with database.locked(), closing(database.connect("rw")) as connection:
+        if not outstanding_migrations(connection, database.path):
             return Migration(())
-        copy = home.root / "backups" / f"audit-{now()}.db"
-        make_folder(copy.parent)
-        copy_database(connection, copy)
-        with (stream := Stream(connection)).transaction():
-            apply_migrations(connection)
-            stream.append(None, caller, now(), [ev.NewEvent(ev.Migrated(outstanding))])
-    return Migration(outstanding, str(copy))
+        from evolve.store.migrate import upgrade
+
+        applied, backup = upgrade(connection, database.path, caller)
+    return Migration(applied, str(backup))

@@ -1,13 +1,16 @@
 """Events as people read them."""
 
-import msgspec
+from collections.abc import Iterator
 
-from evolve.hashing import short
+from evolve.errors import BadInput
 from evolve.lifecycle import events as ev
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect
+from evolve.service.queries.phrases import detail_of, words_for
 from evolve.service.records import Record
-from evolve.store import views
+from evolve.store.log import Filter, distinct, matching
+from evolve.store.stream import Stream, decode_event
+from evolve.wording import listed
 
 
 class Moment(Record, frozen=True, kw_only=True):
@@ -19,7 +22,11 @@ class Moment(Record, frozen=True, kw_only=True):
     actor: str
     os_user: str
     surface: str
+    words: str
+    """What the actor did, such as `rolled back`."""
     reason: str | None = None
+    gates: tuple[str, ...] = ()
+    """Those that a proposal raised."""
     waivers: tuple[str, ...] = ()
     detail: str = ""
 
@@ -29,72 +36,61 @@ def decisions(
 ) -> list[Moment]:
     """One page of a loop's timeline, or of one candidate's, newest first."""
     with home.database.reading() as stream:
-        inspect(home, stream, loop_id)
+        # A loop that is on record needs nothing from its artifact or the registry, which may be unreadable.
+        if not (loop_id.isascii() and any(matching(stream, Filter(loop=loop_id, types=("installed",))))):
+            inspect(home, stream, loop_id)
         only = find_candidate(stream, loop_id, candidate).id if candidate else None
-        numbers = views.decision_numbers(stream, loop_id, before, limit, only)
-        events = stream.events(
-            "seq IN (SELECT value FROM json_each(?))", msgspec.json.encode(numbers).decode()
-        )
-        return [moment(event) for event in events][::-1]
+        wanted = Filter(loop=loop_id, candidate=only, decisions=True, before=before, limit=limit)
+        return list(_moments(stream, wanted))[::-1]
+
+
+def moments(home: Home, wanted: Filter) -> Iterator[Moment]:
+    """Of any loop, or of none, oldest first."""
+    with home.database.reading() as stream:
+        require_known(stream, wanted)
+        yield from _moments(stream, wanted)
+
+
+def loops_on_record(home: Home) -> list[str]:
+    """Uninstalled ones too."""
+    with home.database.reading() as stream:
+        return distinct(stream, "loop")
+
+
+def require_known(stream: Stream, wanted: Filter) -> None:
+    """A misspelt type or gate must not pass for an empty history."""
+    _require_among("type", wanted.types, tuple(ev.FACT_TYPES))
+    # The record may name a gate that the catalogue no longer has.
+    if wanted.gate is not None and not any(matching(stream, Filter(gate=wanted.gate, limit=1))):
+        from evolve.comparator.gates.catalogue import GATES
+
+        _require_among("gate", (wanted.gate,), tuple(gate.id for gate in GATES))
+
+
+def _require_among(what: str, given: tuple[str, ...], known: tuple[str, ...]) -> None:
+    if unknown := [name[:64] for name in given if name not in known]:
+        message = f"no event has the {what} {listed(unknown[:5])}"
+        raise BadInput(f"unknown-{what}", message, hint=f"choose from {listed(sorted(known))}")
+
+
+def _moments(stream: Stream, wanted: Filter) -> Iterator[Moment]:
+    return (moment(decode_event(row[:-1])) for row in matching(stream, wanted))
 
 
 def moment(event: ev.Event) -> Moment:
+    fact = event.fact
     return Moment(
         seq=event.seq,
         at=event.at,
-        type=event.fact.type,
+        type=fact.type,
         loop_id=event.loop,
         candidate=event.candidate,
         actor=event.actor,
         os_user=event.os_user,
         surface=event.surface,
-        reason=getattr(event.fact, "reason", None) or None,
-        waivers=getattr(event.fact, "waivers", ()),
-        detail=_about_a_change(event.fact) or _about_upkeep(event.fact),
+        words=words_for(fact),
+        reason=getattr(fact, "reason", None) or None,
+        gates=(*fact.fatal, *fact.required) if isinstance(fact, ev.Proposed) else (),
+        waivers=getattr(fact, "waivers", ()),
+        detail=detail_of(fact),
     )
-
-
-def _about_a_change(fact: ev.Fact) -> str:
-    match fact:
-        case ev.Proposed(fatal=fatal, required=required):
-            return "gates: " + (", ".join((*fatal, *required)) or "none")
-        case (
-            ev.RolledBack(revision=revision)
-            | ev.RollingBack(revision=revision)
-            | ev.Restored(revision=revision)
-        ):
-            return f"back to {revision.active or 'the original'}"
-        case ev.Intent(revision=revision) | ev.Outcome(revision=revision):
-            return f"spec {short(revision.spec_hash)}"
-        case ev.Refusal(action=action, message=message):
-            return f"{action}: {message}"
-        case ev.Failed(cause=cause) | ev.RebuildFailed(cause=cause):
-            return cause
-        case ev.Abandoned():
-            return "the source was neither the old nor the new"
-        case ev.Recovered(intent=intent, result=result):
-            return f"event {intent} was interrupted: {result}"
-        case (
-            ev.Rebuilding(spec_hash=spec_hash)
-            | ev.Rebuilt(spec_hash=spec_hash)
-            | ev.RunStarted(spec_hash=spec_hash)
-        ):
-            return f"spec {short(spec_hash)}"
-    return ""
-
-
-def _about_upkeep(fact: ev.Fact) -> str:
-    match fact:
-        case ev.RunEnded(exit_status=status):
-            return f"exit status {status}"
-        case ev.PolicySet(setting=setting, value=value):
-            return f"{setting}: {value}"
-        case ev.TokenCreated(name=name, role=role):
-            return f"{name} ({role})"
-        case ev.FixturesSet(name=name) | ev.TokenRevoked(name=name):
-            return name
-        case ev.Redacted(files=files) | ev.Discarded(files=files):
-            return f"{len(files)} files removed"
-        case ev.Migrated(migrations=migrations):
-            return ", ".join(migrations)
-    return ""

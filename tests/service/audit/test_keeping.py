@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import sqlite3
@@ -114,61 +113,9 @@ def test_root_does_not_write_in_another_users_state_root(world):
     assert "sudo -u" in world.refused("evolve", "propose", LOOP, world.source())
 
 
-def test_an_older_database_is_refused_until_migrated_and_is_backed_up_first(world):
-    candidate = world.activate(HARMLESS)
-    views = "".join(
-        f"DROP VIEW {name};" for (name,) in world.sql("SELECT name FROM sqlite_master WHERE type = 'view'")
-    )
-    in_the_shell(world, f"{views} DELETE FROM _sqlite_migrations WHERE name = '0002_views'")
-    before = (world.root / "audit.db").read_bytes()
-    for words in (("list",), ("evolve", "rollback", LOOP, *WHY)):
-        assert "audit migrate" in world.refused(*words)
-    assert (world.root / "audit.db").read_bytes() == before
-
-    migration = world.ok("audit", "migrate", "--json").json
-    with closing(sqlite3.connect(migration["backup"])) as backup:
-        assert backup.execute("SELECT name FROM _sqlite_migrations").fetchall() == [("0001_events",)]
-    assert (world.statuses(), world.types()[-1]) == ({candidate: "active"}, "migrated")
-    assert world.ok("audit", "migrate").out == "already up to date\n"
-    world.assert_consistent()
-
-
 def test_a_newer_database_is_refused_by_name(world):
     in_the_shell(
         world, "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('loopyd', '0099_future')"
     )
     for words in (("list",), ("audit", "migrate"), ("evolve", "rollback", LOOP, *WHY)):
         assert "`0099_future`" in world.refused(*words)
-
-
-class TestLog:
-    @pytest.fixture
-    def logged(self, world, monkeypatch):
-        world.install("other")
-        monkeypatch.setattr("time.time_ns", lambda: 2_000_000_000 * 10**9)  # 2033-05-18 03:33:20
-        world.activate(HARMLESS, actor="bob")
-        return lambda *flags: [
-            json.loads(line) for line in world.ok("audit", "log", "--json", *flags).out.splitlines()
-        ]
-
-    @pytest.mark.parametrize(
-        ("flags", "numbers"),
-        [
-            ((), [1, 2, 3, 4, 5, 6, 7]),
-            (("--loop", "other"), [3, 4]),
-            (("--actor", "bob", "--type", "activated,proposed"), [7]),
-            (("--since", "2033-05-18T04:33+01:00"), [5, 6, 7]),
-            (("--until", "2033-05-18"), [1, 2, 3, 4]),
-            (("--after", 4, "--limit", 2), [5, 6]),
-            (("--limit", 2), [6, 7]),
-            (("--actor", "' OR 1 --"), []),
-        ],
-    )
-    def test_filters(self, logged, flags, numbers):
-        assert [event["seq"] for event in logged(*flags)] == numbers
-
-    def test_a_table_has_readable_times(self, logged, world):
-        assert f"7\t2033-05-18 03:33:20\t{LOOP}\tactivated\tbob\t" in world.ok("audit", "log").out
-
-    def test_an_unknown_type_is_an_error_and_not_an_empty_answer(self, world):
-        assert "`activated`" in world.refused("audit", "log", "--type", "activate")

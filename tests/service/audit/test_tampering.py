@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from evolve.store.chain import COLUMNS, GENESIS, link
+from tests.api.client import CANDIDATES, Client
 from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, hash_of
 
 WHY = ("--reason", "reviewed")
@@ -114,8 +115,13 @@ def test_verify_notices_a_cut_that_leaves_files_behind(history):
 def test_a_deleted_database_is_no_pass_and_no_fresh_start(history):
     for path in history.root.glob("audit.db*"):
         path.unlink()
-    assert "has no audit.db" in history.refused("audit", "verify")
+    for command in ("list", "audit log", "audit verify", "audit head", "audit migrate", "token list"):
+        assert "is gone" in history.refused(*command.split())
+    for command in ("evolve list", "policy show", "evolve outcomes", "fixtures list"):
+        assert "is gone" in history.refused(*command.split(), LOOP)
     assert "is gone" in history.refused("evolve", "propose", LOOP, history.source())
+    for path in ("/api/v1/loops", "/api/v1/audit", CANDIDATES):
+        assert Client(history).get(path, 503)["code"] == "lost-database"
 
 
 def test_a_head_token_stays_good_as_history_grows_and_detects_a_cut(history):
