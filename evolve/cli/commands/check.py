@@ -7,9 +7,9 @@ from pathlib import Path
 from evolve.analysis.fixtures import Fixture
 from evolve.cli.context import read_input
 from evolve.cli.output import Styled, complain, say, say_json, say_lines, say_table, section
-from evolve.cli.render import pull_request, verdict
+from evolve.cli.render import annotations, check_text, markdown
 from evolve.errors import BadInput
-from evolve.service.queries import catalogue, checks
+from evolve.service.queries import branches, catalogue, checks
 from evolve.service.scenarios import parse_fixture
 from evolve.service.settings.fixtures import MAX_FIXTURES
 from evolve.wording import listed
@@ -18,7 +18,18 @@ FIXTURE_SUFFIXES = (".json", ".yaml", ".yml")
 
 
 def check(arguments: Namespace) -> int:
-    names = [name for name in (arguments.base, arguments.candidate) if name is not None]
+    checked = _files(arguments) if arguments.base is None else _branch(arguments)
+    if checked.unused_waivers:
+        complain(f"nothing was waived for {listed(checked.unused_waivers)}")
+    return 0 if checked.ok else 1
+
+
+def _files(arguments: Namespace) -> checks.Checked:
+    names = arguments.paths
+    if arguments.staged or len(names) not in (1, 2):
+        hint = "name one or two spec files, or check a git repository with --base <ref>"
+        problem = "`--staged` needs `--base`" if arguments.staged else f"{len(names)} files were named"
+        raise BadInput("bad-usage", problem, hint=hint)
     if names == ["-", "-"]:
         raise BadInput("stdin-twice", "only one of the two specs can come from stdin")
     *base, candidate = map(read_input, names)
@@ -28,16 +39,30 @@ def check(arguments: Namespace) -> int:
     if arguments.json:
         say_json(checked)
     elif arguments.format == "markdown":
-        say_lines((line,) for line in pull_request.markdown(checked))
+        say_lines((line,) for line in markdown.of_files(checked))
     elif arguments.format == "github":
-        say_lines((line,) for line in pull_request.annotations(checked, names[-1]))
+        say_lines((line,) for line in annotations.of_file(checked, names[-1]))
     else:
-        say(verdict.headline(checked, checked.waived), "  ", names[-1])
-        say()
-        say_lines((*verdict.body(checked, checked.waived), *section("Warnings", verdict.warnings(checked))))
-    if checked.unused_waivers:
-        complain(f"nothing was waived for {listed(checked.unused_waivers)}")
-    return 0 if checked.ok else 1
+        say_lines(check_text.of_file(checked, names[-1]))
+    return checked
+
+
+def _branch(arguments: Namespace) -> branches.BranchChecked:
+    fixtures = {} if arguments.fixtures is None else _fixtures_by_loop(Path(arguments.fixtures))
+    checked = branches.check(
+        arguments.base, arguments.paths, arguments.waive, fixtures, staged=arguments.staged
+    )
+    if arguments.json:
+        say_json(checked)
+    elif arguments.format == "markdown":
+        say_lines((line,) for line in markdown.of_branch(checked))
+    elif arguments.format == "github":
+        say_lines(
+            (line,) for loop in checked.loops for line in annotations.of_file(loop, loop.path, loop.name)
+        )
+    else:
+        say_lines(check_text.of_branch(checked))
+    return checked
 
 
 def gates(arguments: Namespace) -> None:
@@ -65,3 +90,11 @@ def _fixtures_in(folder: Path) -> list[Fixture]:
         hint = f"name a folder of 1 to {MAX_FIXTURES} .json or .yaml files"
         raise BadInput("bad-fixtures", f"`{folder}` holds {len(files)} fixtures", hint=hint)
     return [parse_fixture(read_input(str(path)), f"`{path}`") for path in files]
+
+
+def _fixtures_by_loop(folder: Path) -> dict[str, list[Fixture]]:
+    loops = [path for path in folder.glob("[!.]*") if path.is_dir()]
+    if not loops:
+        hint = "with --base, keep each loop's fixtures in a folder named for its id"
+        raise BadInput("bad-fixtures", f"`{folder}` holds no folder of fixtures", hint=hint)
+    return {path.name: _fixtures_in(path) for path in loops}

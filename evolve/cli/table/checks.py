@@ -1,16 +1,21 @@
 """The comparator, and what it is given."""
 
-from evolve.cli.arguments import ACTOR, JSON, LOOP, NOTE, WAIVE, Argument
+from evolve.cli.arguments import ACTOR, JSON, LOOP, NOTE, WAIVE, Argument, switch
 from evolve.cli.table.command import Command
 from evolve.wording import as_unicode
 
 # fmt: off
 COMMANDS = (
-    Command("check", "compare two spec files, or judge one, with no state root",
+    Command("check", "judge spec files, or every loop that a git branch changes, with no state root",
             "main.yaml draft.yaml", "commands.check:check",
-            (Argument("base", "the spec to compare against, or the only one; - for stdin"),
-             Argument("candidate", "the new spec; - for stdin", nargs="?"), WAIVE,
-             Argument("--fixtures", "replay the .json and .yaml fixtures in this folder", metavar="DIR"),
+            (Argument("paths", "[<base>] <candidate>, with - for stdin; or, with --base, where to look",
+                      nargs="*"),
+             Argument("--base", "compare the repository with its merge base with this", metavar="REF"),
+             switch("--staged", "with --base: check the index in place of the working tree"),
+             Argument("--waive", "exact gate ids, with commas; may repeat. With --base, also LOOP:ID",
+                      **WAIVE.options),
+             Argument("--fixtures", "replay the .json and .yaml fixtures in DIR; with --base, in DIR/<loop>",
+                      metavar="DIR"),
              Argument("--format", "how to report", choices=("text", "markdown", "github")), JSON),
             error_status=2),
     Command("gates", "explain the gates",
