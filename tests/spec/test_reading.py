@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from evolve.spec.document import read_spec
 from evolve.spec.reading.builder import read_value
 from evolve.spec.values import same_json
-from tests.corpus import PROJECT, base
+from tests.corpus import PROJECT, base, rows
 from tests.spec.helpers import BASES, refusal, value_of
 
 READ = [
@@ -85,6 +85,7 @@ REFUSED = [
     ("a:\n\tb: 1", 2, 2, "tab"),
     ("a:\n \tb: 1", 2, 3, "tab"),
     ("a: |\n\tb", 2, 1, "tab"),
+    ("k: [&x \n ,a]", 2, 2, "has no value"),
     ("a: [1,\nb: 2]", 2, 1, "still open"),
     ('a: "x\nb: y"', 1, 4, "not indented enough"),
     ("a:\n|\n x", 2, 1, "not indented enough"),
@@ -118,6 +119,19 @@ def test_what_readers_could_differ_on_is_refused_where_it_stands(text, line, col
     *position, message = refusal(text)
     assert position == [line, column]
     assert cause in message
+
+
+def answer(text):
+    try:
+        return {"value": value_of(text)}
+    except ValueError:
+        return {}
+
+
+def test_awkward_files_get_the_recorded_answer_of_loopys_reader_or_a_known_refusal():
+    for row in rows("yaml"):
+        expected = {"value": row["value"]} if "value" in row and not row.get("refused_here") else {}
+        assert same_json(answer(row["yaml"]), expected), row
 
 
 @given(JSON_VALUES, st.sampled_from([None, 0, 2, "\t"]), st.sampled_from([(",", ":"), (", ", ": ")]))

@@ -120,7 +120,7 @@ def block(cursor: Cursor, indent: int) -> str:
     whole = "".join(line + "\n" for line in lines)
     body = whole.rstrip("\n")
     kept_breaks = whole[len(body) :] if "+" in header else "\n" if body and "-" not in header else ""
-    if _has_doubtful_spaces(cursor, header, body):
+    if _has_ambiguous_spaces(cursor, header, body):
         message = "readers differ on a line of only spaces at the start or end of this block"
         raise Unreadable(message, "remove the spaces from that line", start)
     return (_fold_block(body) if header[0] == ">" else body) + kept_breaks
@@ -151,7 +151,7 @@ def _block_lines(cursor: Cursor, indent: int, margin: int | None) -> list[str]:
     return [line[margin:] if margin is not None else "" for line in lines]
 
 
-def _has_doubtful_spaces(cursor: Cursor, header: str, body: str) -> bool:
+def _has_ambiguous_spaces(cursor: Cursor, header: str, body: str) -> bool:
     """Finds the cases that YAML 1.2 forbids, or that the toolchain's reader trims where 1.2 does not."""
     if not body:
         next_line_end = cursor.line_end(cursor.index + 1)

@@ -34,6 +34,8 @@ class CoreScanner(Scanner):  # type: ignore[misc]
         """Where the last quoted scalar or bracket ended: a `:` after one needs no space."""
         self._tab_before = -1
         """The start of the last token with a tab before it."""
+        self._property_end = -1
+        """Where the last anchor or tag ended."""
 
     def peek_token(self) -> Any:
         if not self.tokens:
@@ -80,6 +82,9 @@ class CoreScanner(Scanner):  # type: ignore[misc]
             self._tab_before = cursor.index
         if starts_line and (cursor.index < cursor.length or start != self._json_like_end):
             self._start_line(len(before) - len(before.lstrip(" ")))
+            if start == self._property_end and self.flow_context[-1:] == ["["] and cursor.peek() == ",":
+                message = "the anchor or tag before this `,` has no value, which Loopy's reader refuses"
+                raise Unreadable(message, "write the value, or `null`", cursor.get_mark())
 
     def _start_line(self, spaces: int) -> None:
         cursor = self.reader
@@ -189,6 +194,8 @@ class CoreScanner(Scanner):  # type: ignore[misc]
         help = f"name an anchor with letters and digits, then a space; or {_QUOTE_IT}"
         ends = r"[ \t\n\0,\]}]" if self.flow_context else r"[ \t\n\0]"
         match, start = self._take(rf"[&*]([^ \t\n\0,\[\]{{}}]++)(?<!:)(?={ends})", "anchor or alias", help)
+        if token_type is tokens.AnchorToken:
+            self._property_end = self.reader.index
         return token_type(match[1], start, self.reader.get_mark())
 
     def scan_tag(self) -> Any:
@@ -196,6 +203,7 @@ class CoreScanner(Scanner):  # type: ignore[misc]
         name = "(str|int|float|bool|null|map|seq)"
         pattern = rf"(?:!!{name}|!<tag:yaml\.org,2002:{name}>|!)(?=[ \t\n\0])"
         match, start = self._take(pattern, "tag of the core schema", help)
+        self._property_end = self.reader.index
         return tokens.TagToken((None, match[1] or match[2] or "!"), start, self.reader.get_mark())
 
     def scan_directive(self) -> Any:
