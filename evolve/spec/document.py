@@ -20,6 +20,7 @@ _ERROR_CHECKS = (
     names.aliases,
     names.bindings,
     references.expressions,
+    references.babysitter_bodies,
     references.reachable_exit,
     stopping.termination,
     stopping.waits,
@@ -57,12 +58,12 @@ def read_spec(source: bytes) -> Document:
     tree, unreadable = read_tree(source)
     spec, misshapen, dropped = to_model(tree.value)
     errors: Iterable[Remark] = misshapen
-    doubts: Iterable[Remark] = dropped
+    cautions: Iterable[Remark] = dropped
     if spec and not unreadable:
         errors = (remark for check in _ERROR_CHECKS for remark in check(spec))
-        doubts = chain(dropped, (remark for check in _WARNING_CHECKS for remark in check(spec)))
+        cautions = chain(dropped, (remark for check in _WARNING_CHECKS for remark in check(spec)))
     problems = _listed(chain(unreadable, _located(errors, tree)))
-    return Document(None if problems else spec, problems, _listed(_located(doubts, tree)), tree)
+    return Document(None if problems else spec, problems, _listed(_located(cautions, tree)), tree)
 
 
 def _located(remarks: Iterable[Remark], tree: Node) -> Iterable[Problem]:

@@ -14,6 +14,15 @@ OBJECT_MEMBERS = frozenset(
 )
 """What every JavaScript object inherits."""
 
+KEYWORDS = frozenset(
+    """
+    await break case catch class const continue debugger default delete do else enum export extends false
+    finally for function if implements import in instanceof interface let new null package private protected
+    public return static super switch this throw true try typeof var void while with yield
+    """.split()  # noqa: SIM905
+)
+"""JavaScript's reserved words. One may name a member, but not start a dotted name."""
+
 # Each with its number of parameters. Taking `state.status.trim` for undefined would hide an exit that
 # always holds.
 _METHODS = {

@@ -198,7 +198,7 @@ class InjectedCaps(Caps, frozen=True):
 
 class Schedule(Part, frozen=True):
     mode: Mode
-    cron: str | None = None
+    cron: TextOrAbsent = None
 
 
 class Artifacts(Part, frozen=True, forbid_unknown_fields=True):
@@ -221,7 +221,7 @@ class Retry(Part, frozen=True):
 class Approval(Part, frozen=True):
     """An entry of `gates`: a question to a person inside the loop."""
 
-    ask: str
+    ask: Text
     after: TextOrAbsent = None
     when: TextOrAbsent = None
     strategy: Strategy = "single"

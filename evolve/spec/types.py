@@ -27,8 +27,9 @@ def parse_type(text: str) -> DeclaredType:
     """Raises ValueError for an unknown type."""
     if text in SIMPLE_TYPES:
         return DeclaredType(text)
-    if text.startswith("enum[") and text.endswith("]") and not any(end in text for end in "\n\r\u2028\u2029"):
-        written = (each.strip(WHITE_SPACE) for each in text[5:-1].replace("|", ",").split(","))
+    inside = text[5:-1]
+    if text == f"enum[{inside}]" and not any(character in inside for character in "]\n\r\u2028\u2029"):
+        written = (each.strip(WHITE_SPACE) for each in inside.replace("|", ",").split(","))
         if members := tuple(dict.fromkeys(filter(None, written))):
             return DeclaredType("enum", members)
     raise ValueError("unknown type")

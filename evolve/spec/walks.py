@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evolve.spec.expressions.parser import parse_condition, parse_template
 from evolve.spec.expressions.tree import Reference, Template, references
@@ -65,7 +66,7 @@ class Site(Struct, frozen=True):
 
     @property
     def in_hook(self) -> bool:
-        """The toolchain does not check a hook's templates, so even a valid spec's may not parse."""
+        """Loopy does not check the names in a hook, so there even a valid spec may use an unknown one."""
         return self.path[: len(HOOK_PATH)] == HOOK_PATH
 
     @property
@@ -175,6 +176,13 @@ def action_sites(action: Action, path: Path) -> Iterator[Site]:
             yield Site(cmd, "command", (*path, "cmd"))
         case HttpStep() | HttpHook() | ExitAction(kind="http") if action.request:
             yield from _request_sites(action.request, (*path, "request"))
+
+
+def unused_exit_sites(action: ExitAction) -> Iterator[Site]:
+    """The templates of an exit action's other kinds. Nothing runs them, but Loopy validates them."""
+    for kind in ("shell", "http", "agent"):
+        if kind != action.kind:
+            yield from action_sites(replace(action, kind=kind), EXIT_PATH)
 
 
 def _request_sites(request: Request, path: Path) -> Iterator[Site]:

@@ -38,8 +38,8 @@ report: |
     the harness `codex` reports no usage, so token and usd budgets never stop it
     rely on `max_iterations` and `wallclock`, or use `claude-code`, `pi` or `llm`
   11:5 warning tools-ignored body[fix].allowed-tools
-    the harness `codex` never receives this list, so it restricts nothing
-    use `claude-code`, or restrict the tools in the harness itself
+    the harness `codex` never receives this list, so the agent has whatever tools its own settings allow
+    use `claude-code`, or set the tools in the harness itself
   13:41 warning unknown-harness body[review].harness
     `claud-code` is not built in: a run crashes here unless its host provides it
     did you mean `claude-code`?
@@ -65,5 +65,5 @@ report: |
     unknown key `<<`: the runtime drops it silently
     YAML 1.2 has no merge key: write the keys out
   26:36 warning unchecked-hook observe.hooks.completed.cmd
-    `process` is not a known name; hooks are not checked, and compiled ones can read any JavaScript global
+    `process` is not a known name; Loopy lets a hook read any name, even a JavaScript global
     start with `state`, `inputs`, `env`, `meta` or `iteration`, or quote it if it is text

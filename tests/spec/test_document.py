@@ -132,6 +132,48 @@ def test_a_step_that_the_toolchain_could_read_two_ways_is_refused(step, expected
     assert codes(minimal(step=step)) == expected
 
 
+def exit_action(unused):
+    return ("terminate: {", f"terminate: {{ on_exit: {{ kind: shell, cmd: x, {unused} }},")
+
+
+def hook(template):
+    return f"observe: {{ hooks: {{ completed: {{ kind: shell, cmd: '{template}' }} }} }}"
+
+
+BROKEN_BODY = "{ id: a, kind: http, request: { method: POST, url: u, body: { text: '${' } } }"
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"),
+    [
+        (minimal(then="gates: [{ ask: '' }]"), ["shape"]),
+        (minimal(then="inputs: { a: { type: 'enum[a]b]' } }"), ["bad-type"]),
+        (minimal(then="schedule: { mode: manual, cron: '' }"), []),
+        (minimal(then="schedule: { mode: cron, cron: '' }"), ["cron-missing"]),
+        (minimal(exit_action("prompt: '${'")), ["bad-expr"]),
+        (minimal(exit_action("request: { method: GET, url: u, body: '${state.gone}' }")), ["bad-ref"]),
+        (minimal(exit_action("prompt: '${state.code}'")), []),
+        (minimal(then=hook("${")), ["bad-expr"]),
+        (minimal(then=hook("${class.name}")), ["bad-ref"]),
+        (minimal(then=hook("${process.env.class}")), []),
+        (minimal(step=BROKEN_BODY, then="target: { runtime: babysitter }"), ["bad-expr"]),
+        (minimal(step=BROKEN_BODY), []),
+    ],
+)
+def test_a_spec_is_valid_only_if_loopy_validates_and_compiles_it(document, expected):
+    assert codes(document) == expected
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"), [("standalone", "literal-template"), ("babysitter", "tools-ignored")]
+)
+def test_warnings_follow_the_target(target, expected):
+    steps = """{ id: a, kind: agent, harness: claude-code, prompt: p, allowed-tools: [Read] }
+  - { id: b, kind: http, request: { method: POST, url: u, body: { code: '${state.code}' } } }"""
+    document = minimal(step=steps, then=f"target: {{ runtime: {target} }}")
+    assert [warning.code for warning in document.warnings] == [expected]
+
+
 def test_a_path_leads_to_its_line_or_the_nearest_one():
     document = read_spec(base("ship-watch").encode())
     assert document.locate(("caps", "budget", "usd")) == (48, 34)

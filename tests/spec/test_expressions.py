@@ -77,6 +77,8 @@ def test_corners_follow_javascript(text, expected):
         ("state.constructor", "another name"),
         ("state.__proto__", "another name"),
         ("9" * 400, "quote it"),
+        ("${\xa0a}", "a plain one"),
+        ("a\f> 1", "a plain one"),
     ],
 )
 def test_a_mistake_gets_advice(text, advice):
@@ -85,13 +87,20 @@ def test_a_mistake_gets_advice(text, advice):
     assert advice in raised.value.help
 
 
+@pytest.mark.parametrize("missing", ["null", "gone"])
+def test_a_missing_value_is_no_key_of_a_mapping_but_is_spelled_out_in_text(missing):
+    scope = {"keys": {"null": 1, "undefined": 1}, "text": "null undefined"}
+    found = [compile_expression(parse_condition(f"{missing} in {name}"))(scope) for name in scope]
+    assert found == [False, True]
+
+
 def test_a_template_writes_each_value_as_text():
     template = parse_template("$HOME ${state.list}${ '}' } { ${state.gone}")
     assert compile_template(template)(SCOPE) == "$HOME 2,ab,} { undefined"
     assert show_template(template) == "$HOME ${state.list}${'}'} { ${state.gone}"
 
 
-@pytest.mark.parametrize("text", ["${", "${}", "${'}", "a ${1} ${2", "${ ${1} }"])
+@pytest.mark.parametrize("text", ["${", "${}", "${'}", "a ${1} ${2", "${ ${1} }", "${a\ufeff}"])
 def test_a_broken_template_is_refused(text):
     with pytest.raises(ExpressionError):
         parse_template(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from evolve.spec.expressions.tree import ROOTS
-from evolve.spec.members import parse_save_path
+from evolve.spec.members import KEYWORDS, parse_save_path
 from evolve.spec.model import LoopSpec, ReduceStep
 from evolve.spec.paths import Path, Remark
 from evolve.spec.types import SIMPLE_TYPES, DeclaredType, parse_type
@@ -13,13 +13,8 @@ from evolve.spec.walks import steps, writers
 from evolve.spec.wording import described, one_of, quoted, suggestion
 
 _NAME_HELP = "use letters, digits and `_`, not starting with a digit"
-_RESERVED = """
-    arguments await break case catch class const continue debugger default delete do else enum eval export
-    extends false finally for function if implements import in instanceof interface let new null package
-    private protected public return static super switch this throw true try typeof var void while with yield
-    ctx spec runtime __res __out __in __fp __waited __proto__
-"""
-"""JavaScript's words, and the compiled code's own: an alias becomes a variable there."""
+_TAKEN_NAMES = "arguments eval ctx spec runtime __res __out __in __fp __waited __proto__"
+"""An alias becomes a variable in the compiled code, which needs these names for itself."""
 _WRITES_NEED = {"incr": ("int", "number"), "append": ("list",)}
 
 
@@ -96,7 +91,7 @@ def aliases(spec: LoopSpec) -> Iterator[Remark]:
         path = (*placed.path, "as")
         if not _is_name(alias):
             yield Remark("bad-alias", path, f"{quoted(alias)} cannot be a name", _NAME_HELP)
-        elif alias in ROOTS or alias in _RESERVED.split():
+        elif alias in ROOTS or alias in KEYWORDS or alias in _TAKEN_NAMES.split():
             yield Remark("bad-alias", path, f"{quoted(alias)} is reserved", "choose another name")
         elif alias in spec.state.vars or alias in spec.inputs:
             yield Remark(

@@ -2,18 +2,46 @@
 
 from collections.abc import Iterator
 
+from msgspec import json
+
 from evolve.spec.expressions.parser import ExpressionError, parse_condition
 from evolve.spec.expressions.tree import ROOTS, Reference, references
-from evolve.spec.model import NO_TERMINATE, LoopSpec, ReduceStep
+from evolve.spec.members import KEYWORDS
+from evolve.spec.model import NO_TERMINATE, HttpStep, LoopSpec, ReduceStep
 from evolve.spec.paths import Remark
-from evolve.spec.walks import Site, sites, writers
+from evolve.spec.walks import Site, sites, steps, unused_exit_sites, writers
 from evolve.spec.wording import one_of, quoted, suggestion
 
 
 def expressions(spec: LoopSpec) -> Iterator[Remark]:
     for site in sites(spec):
-        if not site.in_hook:
+        yield from _compile_faults(site) if site.in_hook else site_faults(spec, site)
+    if spec.terminate.on_exit:
+        for site in unused_exit_sites(spec.terminate.on_exit):
             yield from site_faults(spec, site)
+
+
+def babysitter_bodies(spec: LoopSpec) -> Iterator[Remark]:
+    """This target writes a list or mapping body as JSON, and compiles that text as a template."""
+    if spec.target.runtime != "babysitter":
+        return
+    for placed in steps(spec):
+        if isinstance(placed.step, HttpStep) and isinstance(body := placed.step.request.body, dict | list):
+            yield from _compile_faults(
+                Site(json.encode(body).decode(), "body", (*placed.path, "request", "body"))
+            )
+
+
+def _compile_faults(site: Site) -> Iterator[Remark]:
+    """For a template that Loopy's validator skips: what would still break its compiler, or the output."""
+    try:
+        keywords = [reference.root for reference in site.references if reference.root in KEYWORDS]
+    except ExpressionError as error:
+        yield Remark("bad-expr", site.path, str(error), error.help)
+        return
+    for word in keywords:
+        message = f"{quoted(word)} is reserved in JavaScript, which this is compiled to"
+        yield Remark("bad-ref", site.path, message, f"start with {one_of(ROOTS)}, or quote it if it is text")
 
 
 def site_faults(spec: LoopSpec, site: Site) -> Iterator[Remark]:

@@ -53,7 +53,7 @@ def _duration(text: str | None, path: Path) -> Iterator[Remark]:
 
 def schedule(spec: LoopSpec) -> Iterator[Remark]:
     path = ("schedule", "cron")
-    if spec.schedule.mode == "cron" and not spec.schedule.cron:
+    if spec.schedule.mode == "cron" and spec.schedule.cron is None:
         yield Remark("cron-missing", path, "mode `cron` has no `cron` schedule", _CRON_HELP)
     elif spec.schedule.cron is not None:
         try:

@@ -15,14 +15,18 @@ from evolve.spec.wording import one_of, quoted, suggestion
 def tool_lists(spec: LoopSpec) -> Iterator[Remark]:
     for placed in steps(spec):
         step = placed.step
-        if (
-            isinstance(step, AgentStep)
-            and step.allowed_tools
-            and step.harness not in harnesses.RECEIVE_TOOL_LIST
-        ):
-            message = f"the harness {quoted(step.harness)} never receives this list, so it restricts nothing"
-            help = f"use {one_of(harnesses.RECEIVE_TOOL_LIST)}, or restrict the tools in the harness itself"
-            yield Remark("tools-ignored", (*placed.path, "allowed-tools"), message, help)
+        if not isinstance(step, AgentStep) or not step.allowed_tools:
+            continue
+        if spec.target.runtime != "standalone":
+            cause, remedy = f"the target `{spec.target.runtime}` drops this list", "compile for `standalone`"
+        elif step.harness not in harnesses.RECEIVE_TOOL_LIST:
+            cause = f"the harness {quoted(step.harness)} never receives this list"
+            remedy = f"use {one_of(harnesses.RECEIVE_TOOL_LIST)}"
+        else:
+            continue
+        message = f"{cause}, so the agent has whatever tools its own settings allow"
+        help = f"{remedy}, or set the tools in the harness itself"
+        yield Remark("tools-ignored", (*placed.path, "allowed-tools"), message, help)
 
 
 def harness_limits(spec: LoopSpec) -> Iterator[Remark]:
@@ -55,10 +59,9 @@ def hook_templates(spec: LoopSpec) -> Iterator[Remark]:
         return
     for site in action_sites(spec.observe.hooks.completed, HOOK_PATH):
         for fault in site_faults(spec, site):
-            message = (
-                f"{fault.message}; hooks are not checked, and compiled ones can read any JavaScript global"
-            )
-            yield Remark("unchecked-hook", fault.path, message, fault.help)
+            if fault.code == "bad-ref":
+                message = f"{fault.message}; Loopy lets a hook read any name, even a JavaScript global"
+                yield Remark("unchecked-hook", fault.path, message, fault.help)
 
 
 def literal_values(spec: LoopSpec) -> Iterator[Remark]:
@@ -66,7 +69,7 @@ def literal_values(spec: LoopSpec) -> Iterator[Remark]:
     values += (
         (placed.step.request.body, (*placed.path, "request", "body"))
         for placed in steps(spec)
-        if isinstance(placed.step, HttpStep)
+        if isinstance(placed.step, HttpStep) and spec.target.runtime != "babysitter"  # which fills them in
     )
     for value, path in values:
         if not isinstance(value, str) and _holds_template(value):

@@ -2,6 +2,8 @@
 
 import re
 
+from evolve.spec.values import WHITE_SPACE
+
 _ADVICE = {
     "=": "write `==`",
     "===": "write `==`, which is already strict",
@@ -25,4 +27,6 @@ _ADVICE = {
 def advice_on(token: str) -> str | None:
     if re.fullmatch("[eE][0-9]*", token):
         return "write the number in full: there are no exponents"
+    if token in WHITE_SPACE:
+        return "this only looks like a space: type a plain one"
     return _ADVICE.get(token)

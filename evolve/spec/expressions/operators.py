@@ -5,7 +5,7 @@ from collections.abc import Callable
 from math import copysign, fmod, inf, isinf, nan
 
 from evolve.spec.members import OBJECT_MEMBERS
-from evolve.spec.values import Method, Value, strictly_equal, to_number, to_text, truthy, utf16
+from evolve.spec.values import UNDEFINED, Method, Value, strictly_equal, to_number, to_text, truthy, utf16
 
 Operation = Callable[[Value, Value], Value]
 
@@ -45,6 +45,8 @@ def _is_in(needle: Value, container: Value) -> bool:
             return any(item != item for item in container)
         return any(strictly_equal(needle, item) for item in container)
     if type(container) is dict:
+        if needle is None or needle is UNDEFINED:  # Loopy's `in` does not look for the key "null"
+            return False
         key = to_text(needle)
         return key in container or key in OBJECT_MEMBERS
     return type(container) is str and to_text(needle) in container

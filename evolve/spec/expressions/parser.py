@@ -61,7 +61,7 @@ def parse_template(text: str) -> Template:
 
 @cached_if_short
 def _parse(text: str) -> Expression:
-    parser = _Parser(_tokens(text.strip(WHITE_SPACE)))
+    parser = _Parser(_tokens(text))
     expression, _ = parser.expression(0, 1)
     parser.expect(_END)
     return expression
