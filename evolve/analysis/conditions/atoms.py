@@ -25,7 +25,7 @@ class Atom(Struct, frozen=True):
     thresholds: tuple[float, ...] = ()
     """The numbers at which the answer may turn."""
     exact: bool = False
-    """Values around those constants show every way that it can go."""
+    """Whether samples around those constants show every outcome, so that finding none is a proof."""
 
 
 def examine(test: Expression, domain_of: DomainOf) -> Atom:
@@ -96,9 +96,10 @@ def _solved(term: Expression, unknown: Reference, limit: float, domain: Domain) 
 
 
 class Abstraction:
-    """Gives a name of its own to whatever `examine` cannot see through.
+    """Replaces each term that samples cannot settle, such as `a * b`, by a new unknown.
 
-    That forgets most of how such terms relate, and so allows more: what is impossible then is impossible.
+    The new unknown can take every value of the term, and more. So if the simpler conditions cannot hold,
+    nor can the real ones: that proves `a * b < 3` implies `a * b < 5`. If they can hold, nothing follows.
     """
 
     def __init__(self, domain_of: DomainOf) -> None:
@@ -127,7 +128,7 @@ class Abstraction:
         return simpler
 
     def facts(self) -> Iterator[Expression]:
-        """What is kept of how the tests so far relate: `x < y - 1` implies `x < y`, and that `x <= y + 2`."""
+        """How the replaced tests relate: `x < y - 1` implies `x < y`, which implies `x <= y + 2`."""
         for tests in self._by_leeway.values():
             for less, more in pairwise(sorted(tests)):
                 if all(map(le, less, more)):

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from evolve.spec.expressions.tree import Reference
 from evolve.spec.members import member
-from evolve.spec.types import parse_type
+from evolve.spec.types import DeclaredType, parse_type
 from evolve.spec.values import UNDEFINED, Value
 
 Name = tuple[str, ...]
@@ -21,12 +21,15 @@ class Domain(Struct, frozen=True):
     kinds: frozenset[str] = frozenset()
     """Endless sets: `count` (whole, from 0), `int`, `number`, `string`, `list`, `object`."""
     values: tuple[Value, ...] = ()
-    """Single values. A witness prefers them in this order."""
+    """Single values."""
     unchecked: bool = False
     """Nothing enforces the type, so it may also hold a constant or a member that a condition asks for."""
+    declared: frozenset[DeclaredType] = frozenset()
+    """The types that specs give it, which a witness keeps to where it can."""
 
     def __or__(self, other: "Domain") -> "Domain":
-        return Domain(self.kinds | other.kinds, self.values + other.values, self.unchecked or other.unchecked)
+        unchecked, declared = self.unchecked or other.unchecked, self.declared | other.declared
+        return Domain(self.kinds | other.kinds, self.values + other.values, unchecked, declared)
 
     def within(self, kinds: frozenset[str]) -> bool:
         """Whether it holds numbers of these kinds, and otherwise only what arithmetic treats as one."""
@@ -47,9 +50,10 @@ ANYTHING = JSON | MISSING
 @lru_cache(maxsize=256)
 def of_type(declared: str) -> Domain:
     parsed = parse_type(declared)
-    if parsed.name == "enum":
-        return Domain(values=parsed.members)
-    return {"boolean": BOOLEAN, "json": JSON}.get(parsed.name) or Domain(frozenset((parsed.name,)))
+    if parsed.name == "json":
+        return JSON
+    values = BOOLEAN.values if parsed.name == "boolean" else parsed.members
+    return Domain(frozenset(() if values else (parsed.name,)), values, declared=frozenset((parsed,)))
 
 
 def distinct(values: Iterable[Value]) -> tuple[Value, ...]:

@@ -1,22 +1,45 @@
 """A few values for each unknown, such that any other value would behave like one of them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
 from itertools import combinations, count, islice, pairwise
 from math import ceil, floor, isfinite
+from operator import itemgetter
+
+from msgspec import Struct
 
 from evolve.analysis.conditions.allowance import Allowance
 from evolve.analysis.conditions.atoms import Atom
 from evolve.analysis.conditions.domains import NUMERIC, Domain, distinct
 from evolve.analysis.conditions.search import connected
 from evolve.spec.expressions.tree import Reference
-from evolve.spec.values import UNDEFINED, Value, plain_number, to_number, to_text
+from evolve.spec.values import UNDEFINED, Value, is_number, plain_number, to_number, to_text
 
 _MOST_SUMMED = 3
 
 
+class Oddness(IntEnum):
+    """How much a value would surprise the reader of a witness."""
+
+    ORDINARY = 0
+    MISSING = 1
+    NEGATIVE = 2
+    MISTYPED = 3
+
+
+class Samples(Struct, frozen=True):
+    values: list[Value]
+    """The least odd first."""
+    oddness: list[Oddness]
+
+    def plainer_than(self, level: Oddness) -> int:
+        """As a mask."""
+        return (1 << sum(each < level for each in self.oddness)) - 1
+
+
 def choose_samples(
     atoms: Sequence[Atom], domains: Mapping[Reference, Domain], allowance: Allowance
-) -> dict[Reference, list[Value]]:
+) -> dict[Reference, Samples]:
     samples = {}
     for group in connected(atoms, lambda atom: atom.unknowns):
         unknowns = list(dict.fromkeys(unknown for atom in group for unknown in atom.unknowns))
@@ -37,8 +60,25 @@ def choose_samples(
                 values += [
                     value for atom in group if atom.exact for value in atom.named if not _is_missing(value)
                 ]
-            samples[unknown] = sorted(distinct(values), key=_is_missing)
+            ranked = [(_oddness(value, domain, bool(thresholds)), value) for value in distinct(values)]
+            ranked.sort(key=itemgetter(0))
+            samples[unknown] = Samples([value for _, value in ranked], [oddness for oddness, _ in ranked])
     return samples
+
+
+def _oddness(value: Value, domain: Domain, meets_numbers: bool) -> Oddness:
+    """What has no declared type, like `state.report.count`, is a number if it is compared with one."""
+    if value is UNDEFINED or value is None:
+        return Oddness.MISSING
+    if domain.declared:
+        fits = any(
+            each.fits(value) and (each.name != "enum" or type(value) is str) for each in domain.declared
+        )
+    else:
+        fits = is_number(value) or not (meets_numbers and domain.kinds & NUMERIC)
+    if not fits or value != value:
+        return Oddness.MISTYPED
+    return Oddness.NEGATIVE if is_number(value) and value < 0 else Oddness.ORDINARY
 
 
 def _of_kinds(
@@ -65,7 +105,7 @@ def _of_kinds(
 
 
 def _numbers(thresholds: list[float], room: int, fractions: bool) -> list[float]:
-    """Each threshold, and `room` numbers in every gap that holds so many. The plainest come first."""
+    """Each threshold, and `room` numbers in every gap that holds so many. Whole numbers come first."""
     marks = [*thresholds, 0.0]
     numbers = [
         float(near)
@@ -77,7 +117,7 @@ def _numbers(thresholds: list[float], room: int, fractions: bool) -> list[float]
         numbers += marks
         gaps = list(pairwise(sorted(set(numbers))))
         numbers += [low + (high - low) * (n + 1) / (room + 1) for low, high in gaps for n in range(room)]
-    return sorted(map(plain_number, dict.fromkeys(numbers)), key=lambda number: number < 0)
+    return list(map(plain_number, dict.fromkeys(numbers)))
 
 
 def _texts(named: list[str], numbers: Iterable[float], room: int) -> Iterator[str]:

@@ -1,13 +1,15 @@
 """Can these conditions hold together? Answers with values that show it, with a proof, or with neither."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import product
 
 from msgspec import Struct
 
 from evolve.analysis.conditions.allowance import Allowance, Exhausted
 from evolve.analysis.conditions.atoms import Abstraction, examine
 from evolve.analysis.conditions.domains import DomainOf, Name, name_of, of_reference
-from evolve.analysis.conditions.samples import choose_samples
+from evolve.analysis.conditions.samples import Oddness, choose_samples
 from evolve.analysis.conditions.search import Formula, Relation, joined, positions, search
 from evolve.analysis.conditions.shapes import is_boolean, normalised, operands, substituted
 from evolve.analysis.conditions.witnesses import assembled, scope_of
@@ -34,6 +36,8 @@ class Solver:
 
     def __init__(self) -> None:
         self._allowance = Allowance(STEPS_IN_ALL)
+        self._for_witnesses = Allowance(STEPS_IN_ALL // 10)
+        """Apart, so that the search for a plainer witness never costs a proof."""
 
     def satisfy(self, wanted: Sequence[tuple[Expression, bool]], domain_of: DomainOf) -> Answer:
         """Values under which each expression is true or false, as wanted."""
@@ -67,10 +71,10 @@ class Solver:
     def _attempt(
         self, goals: list[Expression], domain_of: DomainOf
     ) -> tuple[dict[Reference, Value] | None, bool]:
-        """A sample for each dotted name, or else whether the samples were enough to call it impossible."""
+        """A sample for each dotted name that meets the goals, or None; and whether None is a proof."""
         try:
             question = _Question(goals, domain_of, Allowance(STEPS_A_QUESTION, self._allowance))
-            chosen = question.choose()
+            chosen = question.choose(self._for_witnesses)
         except Exhausted:
             return None, False
         return chosen, chosen is None and question.complete
@@ -87,7 +91,10 @@ def _all(parts: Sequence[Expression]) -> Expression:
 
 
 def _facts_about_members(goals: list[Expression]) -> Iterator[Expression]:
-    """What has a member is true, as in `state.report && state.report.count > 0`."""
+    """Samples for a name and its members are chosen apart, so this ties them: a false value has no members.
+
+    It is what lets `state.report.count > 0` imply `state.report`.
+    """
     found = dict.fromkeys(references(*goals))
     for reference in found:
         for end in range(len(name_of(reference)), len(reference.names)):
@@ -111,12 +118,21 @@ class _Question:
             atom.exact or not any(domains[unknown].kinds for unknown in atom.unknowns) for atom in atoms
         )
 
-    def choose(self) -> dict[Reference, Value] | None:
-        masks = {self._numbers[unknown]: (1 << len(values)) - 1 for unknown, values in self._samples.items()}
+    def choose(self, for_witnesses: Allowance) -> dict[Reference, Value] | None:
+        samples = {self._numbers[unknown]: each for unknown, each in self._samples.items()}
+        masks = {number: (1 << len(each.values)) - 1 for number, each in samples.items()}
         if (found := search(self._formula, masks, self._allowance)) is None:
             return None
+        # Rules out odd values for one unknown after another, the oddest first, while a choice remains.
+        with suppress(Exhausted):
+            for level, number in product((Oddness.MISTYPED, Oddness.NEGATIVE, Oddness.MISSING), samples):
+                plainer = masks[number] & samples[number].plainer_than(level)
+                if found[number] & plainer:
+                    masks[number] = plainer
+                elif plainer and (better := search(self._formula, masks | {number: plainer}, for_witnesses)):
+                    masks[number], found = plainer, better
         return {
-            unknown: self._samples[unknown][next(positions(found[number]))]
+            unknown: samples[number].values[next(positions(found[number]))]
             for unknown, number in self._numbers.items()
         }
 
@@ -146,6 +162,8 @@ class _Question:
 
         def holds(choice: tuple[int, ...]) -> bool:
             picks = zip(roots.items(), choice, strict=True)
-            return truthy(evaluate({root: self._samples[unknown][at] for (unknown, root), at in picks}))
+            return truthy(
+                evaluate({root: self._samples[unknown].values[at] for (unknown, root), at in picks})
+            )
 
         return holds

@@ -22,7 +22,7 @@ def scope_of(values: Mapping[Name, Value]) -> Scope:
 
 
 def assembled(chosen: Mapping[Reference, Value], domain_of: DomainOf) -> Iterator[dict[Name, Value]]:
-    """A name and its members are chosen apart and may disagree: first the members win, then the name."""
+    """Samples for `a` and `a.b` may disagree. Tries an `a` built from its members, then `a`'s own sample."""
     whole = {reference.names: value for reference, value in chosen.items()}
     members: dict[tuple[str, ...], dict[str, None]] = {}
     for reference in chosen:

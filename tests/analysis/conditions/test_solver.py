@@ -1,9 +1,10 @@
+from collections import Counter
 from itertools import product
 from random import Random
 
 import pytest
 
-from evolve.analysis.conditions.domains import COUNT, MISSING, Domain, of_type
+from evolve.analysis.conditions.domains import ANYTHING, COUNT, MISSING, Domain, of_type
 from evolve.analysis.conditions.solver import Answer, Solver
 from evolve.analysis.conditions.witnesses import scope_of
 from evolve.spec.expressions.evaluator import compile_expression
@@ -126,6 +127,35 @@ def test_what_the_samples_miss_is_never_called_impossible(possible):
     assert not counterexample(possible, "false").impossible
 
 
+LOOSE = {
+    "n": of_type("int") | Domain(values=(-1,)) | ANYTHING,
+    "m": ANYTHING | of_type("int"),
+    "colour": ANYTHING | of_type("enum[red,green]"),
+    "report": of_type("json"),
+}
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ("n != 0 && m > 2", [1, 3]),
+        ("n > 0", [1]),
+        ("!(n > 0) && n != 0", [None]),
+        ("n < 0", [-1]),
+        ("n < 0 || m > 7", [0, 8]),
+        ("n == 'many' || !(m >= 0)", [0, UNDEFINED]),
+        ("n > 0 && n < 1", [pytest.approx(0.5, abs=0.4)]),
+        ("colour != 'red'", ["green"]),
+        ("report.count > 0", [{"count": 1}]),
+    ],
+)
+def test_a_witness_has_the_plainest_values_that_can_show_it(condition, expected):
+    answer = Solver().satisfy([(parse_condition(condition), True)], lambda name: LOOSE[name[0]])
+
+    assert list(answer.values.values()) == expected
+    assert not any(value is True for value in answer.values.values())  # which Python takes for 1
+
+
 def test_arithmetic_between_two_variables_cannot_be_rewritten():
     assert counterexample("i + 1 <= j", "i < j") == Answer()
 
@@ -187,9 +217,12 @@ def random_condition(chance, names, depth=2):
 @pytest.mark.parametrize("seed", range(10))
 def test_implication_agrees_with_brute_force(seed):
     chance = Random(seed)
+    answers = Counter()
     for _ in range(60):
         names = chance.sample(list(EVERY_VALUE), chance.randint(1, 2))
-        check_against_brute_force(random_condition(chance, names), random_condition(chance, names))
+        answers[checked_by_brute_force(random_condition(chance, names), random_condition(chance, names))] += 1
+
+    assert answers["proved"] >= 12 and answers["refuted"] >= 24 and answers["undecided"] <= 15
 
 
 @pytest.mark.parametrize("shifted", ["i", "saved", "x", "text", "flag", "report"])
@@ -199,11 +232,12 @@ def test_margins_agree_with_brute_force(shifted):
         for form in ("j < {}", "j <= {}", "j == {}", "!(j >= {})")
         for margin in ("", " + 1", " - 0.5")
     ]
-    for premise, conclusion in product(conditions, repeat=2):
-        check_against_brute_force(premise, conclusion)
+    answers = Counter(checked_by_brute_force(*pair) for pair in product(conditions, repeat=2))
+
+    assert answers["proved"] >= 18 and answers["undecided"] <= answers.total() * 0.3
 
 
-def check_against_brute_force(premise, conclusion):
+def checked_by_brute_force(premise, conclusion):
     answer = counterexample(premise, conclusion)
     names = [each.names for each in references(parse_condition(premise), parse_condition(conclusion))]
     states = (dict(zip(names, row, strict=True)) for row in product(*(EVERY_VALUE[n[0]] for n in names)))
@@ -211,8 +245,9 @@ def check_against_brute_force(premise, conclusion):
     if answer.values is not None:
         assert holds(premise, answer.values)
         assert not holds(conclusion, answer.values)
+        return "refuted"
     if answer.impossible:
-        assert all(holds(conclusion, state) for state in states if holds(premise, state)), (
-            premise,
-            conclusion,
-        )
+        wrong = [state for state in states if holds(premise, state) and not holds(conclusion, state)]
+        assert not wrong, (premise, conclusion)
+        return "proved"
+    return "undecided"
