@@ -5,12 +5,13 @@ from functools import cached_property
 
 from evolve.analysis.capabilities import capabilities
 from evolve.analysis.directed.exploration import Exploration, explore
-from evolve.analysis.fixtures import Fixture, Replay, replay_all
+from evolve.analysis.failures import Failure
+from evolve.analysis.fixtures import Fixture, FixtureRun, replay_all
 from evolve.analysis.grounding import grounding
 from evolve.analysis.recipes import recipe_of
 from evolve.analysis.running.program import Program
 from evolve.analysis.score import Score, score
-from evolve.analysis.verification import Verdict, verify
+from evolve.analysis.verification import Verification, verify
 from evolve.spec.model import LoopSpec
 
 
@@ -29,16 +30,16 @@ class Facts:
 
     @cached_property
     def score(self) -> Score:
-        verdict = self.baseline
+        verification = self.baseline
         return score(
             self.spec,
             self.grounding,
-            resume_stable=verdict.resume_stable,
-            deterministic=verdict.deterministic,
+            resume_stable=verification.resume_stable,
+            deterministic=verification.deterministic,
         )
 
     @cached_property
-    def baseline(self) -> Verdict:
+    def baseline(self) -> Verification:
         return verify(self._program)
 
     @cached_property
@@ -46,7 +47,11 @@ class Facts:
         """Without the baseline's failures. Not tried if the baseline went past a limit."""
         return Exploration() if self.baseline.gave_up else explore(self._program, self.baseline.failures)
 
-    def replay(self, fixtures: Iterable[Fixture]) -> tuple[Replay, ...]:
+    @property
+    def failures(self) -> tuple[Failure, ...]:
+        return self.baseline.failures + self.directed.failures
+
+    def replay(self, fixtures: Iterable[Fixture]) -> tuple[FixtureRun, ...]:
         return replay_all(self._program, fixtures)
 
     @cached_property

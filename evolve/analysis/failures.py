@@ -16,7 +16,7 @@ _HELP: dict[Way, str] = {
     "not-a-list": "keep a list in the variable: `save` and `set` can replace it with anything",
     "unknown-harness": "name a built-in harness",
     "never-wakes": "poll instead: `sleep` for a time, and let the next iteration check again",
-    "work-limit": "nest fewer reduces, and never append to a list while reducing it",
+    "work-limit": "nest fewer reduces, and let a result say when to stop appending to a reduced list",
     "size-limit": "keep what grows in a file, and only its name in the state",
     "resume-unstable": "a restart turns NaN into null and copies shared lists: "
     "`incr` only what holds a number, and `save` a list or a mapping into one variable",
@@ -32,8 +32,12 @@ class Failure(Struct, frozen=True):
     message: str
     scenario: Scenario
     """Verifying it fails at this step in this way."""
-    doubt: str | None = None
-    """Why a real run may never meet it. Such a failure is only worth a warning."""
+    assumption: str | None = None
+    """What it rests on that a real run may never meet. Such a failure is only worth a warning."""
+
+    @property
+    def doubt(self) -> str | None:
+        return self.assumption
 
     @property
     def help(self) -> str:

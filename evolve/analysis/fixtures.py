@@ -35,11 +35,14 @@ class Fixture(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     expect: Expectation
 
 
-class Replay(Struct, frozen=True):
+class FixtureRun(Struct, frozen=True):
     scenario: str
     passed: bool
     detail: str | None = None
     """Of a failure: what was expected, and what happened."""
+
+
+Replay = FixtureRun
 
 
 class FixtureWorld(World):
@@ -92,18 +95,18 @@ def _mistake(error: str) -> str:
     return f"{where} {problem}; {_SHAPE}"
 
 
-def replay(spec: LoopSpec, fixture: Fixture) -> Replay:
+def replay(spec: LoopSpec, fixture: Fixture) -> FixtureRun:
     return replay_all(Program(spec), [fixture])[0]
 
 
-def replay_all(program: Program, fixtures: Iterable[Fixture]) -> tuple[Replay, ...]:
+def replay_all(program: Program, fixtures: Iterable[Fixture]) -> tuple[FixtureRun, ...]:
     """After a fixture that goes past a limit the rest fail unrun, so that the limit bounds them all."""
     replays = []
     exhausting = None
     for fixture in fixtures:
         if exhausting:
             replays.append(
-                Replay(fixture.scenario, False, f"not run, since `{exhausting}` went past a limit")
+                FixtureRun(fixture.scenario, False, f"not run, since `{exhausting}` went past a limit")
             )
             continue
         world = FixtureWorld(fixture.effect_results)
@@ -114,11 +117,11 @@ def replay_all(program: Program, fixtures: Iterable[Fixture]) -> tuple[Replay, .
     return tuple(replays)
 
 
-def _judged(fixture: Fixture, run: Run, agent_calls: int) -> Replay:
+def _judged(fixture: Fixture, run: Run, agent_calls: int) -> FixtureRun:
     expected = fixture.expect
     gave_up = run.fault is not None and run.fault.is_limit
     if run.status == expected.status and agent_calls == expected.agent_calls and not gave_up:
-        return Replay(fixture.scenario, True)
+        return FixtureRun(fixture.scenario, True)
     ending = "did not end" if gave_up else f"ended `{run.status}` with {counted(agent_calls, 'agent call')}"
     if run.fault:
         ending += f": {fault_text(run.fault, run.iteration)}"
@@ -127,4 +130,4 @@ def _judged(fixture: Fixture, run: Run, agent_calls: int) -> Replay:
             f", at the `{run.cap}` cap" if run.cap else ""
         )
     wanted = f"`{expected.status}` with {counted(expected.agent_calls, 'agent call')}"
-    return Replay(fixture.scenario, False, f"expected {wanted}, but it {ending}")
+    return FixtureRun(fixture.scenario, False, f"expected {wanted}, but it {ending}")

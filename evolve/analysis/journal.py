@@ -12,14 +12,14 @@ from evolve.analysis.running.run import Run, Status
 from evolve.spec.model import AgentStep, BreakpointStep, EffectStep, LoopSpec, Request, ShellStep
 from evolve.spec.values import UNDEFINED, Value, json_round_trip, plain_number
 
-Event = tuple[str, dict[str, Value]]
+JournalEvent = tuple[str, dict[str, Value]]
 """Its `type` and its `data`."""
 
 
 class Trace(Struct, frozen=True):
     """All but `events` is what `meta.json` says. `waiting` is also the status of a run between iterations."""
 
-    events: tuple[Event, ...]
+    events: tuple[JournalEvent, ...]
     status: Status
     iteration: int
     tokens: float
@@ -45,7 +45,7 @@ def trace(
     return Trace(events, run.status or "waiting", run.iteration, plain_number(run.tokens), run.usd)
 
 
-def _ending(spec: LoopSpec, run: Run) -> list[Event]:
+def _ending(spec: LoopSpec, run: Run) -> list[JournalEvent]:
     if run.cap:
         return [("cap", {"reason": run.cap, "action": spec.caps.on_cap_exceeded})]
     if run.status == "failed":
@@ -58,7 +58,7 @@ def _ending(spec: LoopSpec, run: Run) -> list[Event]:
 class _Journal(FixtureWorld):
     def __init__(self, results: Sequence[Value], now: int) -> None:
         super().__init__(results)
-        self.events: list[Event] = []
+        self.events: list[JournalEvent] = []
         self._now = now
         self._position = 0
 

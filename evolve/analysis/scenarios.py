@@ -11,7 +11,7 @@ from evolve.spec.model import EffectStep
 from evolve.spec.values import Value, json_round_trip
 from evolve.spec.wording import shortened
 
-Turn = Mapping[str, Value]
+StepResults = Mapping[str, Value]
 """One iteration's results by step id. A step that is left out gives `{}`."""
 
 _MOST_SHOWN = 6
@@ -21,21 +21,21 @@ class Scenario(Struct, frozen=True):
     inputs: dict[str, Value] = {}
     """They go over the dry run's."""
     env: dict[str, str] = {}
-    turns: tuple[Turn, ...] = ({},)
+    iterations: tuple[StepResults, ...] = ({},)
     """The last one repeats."""
 
 
 class ScenarioWorld(World):
     """Every harness is mocked, and time is virtual."""
 
-    def __init__(self, turns: Sequence[Turn]) -> None:
-        self.turns = turns
+    def __init__(self, iterations: Sequence[StepResults]) -> None:
+        self.iterations = iterations
 
     def answer(self, run: Run, step: EffectStep) -> Value:
         if not step.save:
             return {}
-        turn = self.turns[run.iteration if run.iteration < len(self.turns) else -1]
-        return json_round_trip(turn[step.id]) if step.id in turn else {}
+        results = self.iterations[run.iteration if run.iteration < len(self.iterations) else -1]
+        return json_round_trip(results[step.id]) if step.id in results else {}
 
     def sleep(self, run: Run, milliseconds: float) -> None:
         run.elapsed += milliseconds
@@ -46,14 +46,14 @@ def witness(scenario: Scenario) -> str:
     given = [f"inputs.{shortened(name)} = {shown(value)}" for name, value in scenario.inputs.items()]
     given += [f"env.{shortened(name)} = {shown(value)}" for name, value in scenario.env.items()]
     stretches, first = [], 0
-    for turn, repeats in groupby(scenario.turns):
+    for results, repeats in groupby(scenario.iterations):
         last = first + len(list(repeats)) - 1
-        results = [f"{shortened(step)} gives {shown(result)}" for step, result in turn.items()]
-        if len(scenario.turns) == last + 1 - first:
+        answers = [f"{shortened(step)} gives {shown(result)}" for step, result in results.items()]
+        if len(scenario.iterations) == last + 1 - first:
             when = ""
         else:
             when = f"iteration {first}: " if first == last else f"iterations {first} to {last}: "
-        stretches.append(when + (", ".join(_ends(results)) or "every effect gives {}"))
+        stretches.append(when + (", ".join(_ends(answers)) or "every effect gives {}"))
         first = last + 1
     return "; ".join(_ends(given) + _ends(stretches))
 

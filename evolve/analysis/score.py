@@ -9,7 +9,7 @@ _GROUNDING_CEILING = {"external": 1.0, "structural": 0.9, "mixed": 0.7, "agent":
 _GRADES = ((90, "A"), (80, "B"), (70, "C"), (60, "D"), (0, "F"))
 
 
-class Part(Struct, frozen=True):
+class Dimension(Struct, frozen=True):
     name: str
     points: float
     weight: int
@@ -18,7 +18,7 @@ class Part(Struct, frozen=True):
 class Score(Struct, frozen=True):
     total: int
     grade: str
-    parts: tuple[Part, ...]
+    parts: tuple[Dimension, ...]
 
 
 def score(spec: LoopSpec, grounding: str, *, resume_stable: bool, deterministic: bool) -> Score:
@@ -29,7 +29,7 @@ def score(spec: LoopSpec, grounding: str, *, resume_stable: bool, deterministic:
         ("resumability", 15, float(resume_stable)),
         ("determinism", 15, float(deterministic)),
     )
-    parts = tuple(Part(name, weight * value, weight) for name, weight, value in values)
+    parts = tuple(Dimension(name, weight * value, weight) for name, weight, value in values)
     points = 0.0
     for part in parts:  # `sum` corrects rounding errors from Python 3.12, and the toolchain does not
         points += part.points

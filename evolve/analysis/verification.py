@@ -14,7 +14,7 @@ BASELINE = Scenario()
 """Every effect gives `{}`."""
 
 
-class Verdict(Struct, frozen=True):
+class Verification(Struct, frozen=True):
     bounded: bool
     deterministic: bool
     resume_stable: bool
@@ -24,9 +24,9 @@ class Verdict(Struct, frozen=True):
     """A limit stopped the run, so none of the three was shown."""
 
 
-def verify(program: Program, scenario: Scenario = BASELINE) -> Verdict:
+def verify(program: Program, scenario: Scenario = BASELINE) -> Verification:
     def run(*, restart: bool) -> Run:
-        started = program.start(ScenarioWorld(scenario.turns), scenario.inputs, scenario.env)
+        started = program.start(ScenarioWorld(scenario.iterations), scenario.inputs, scenario.env)
         return program.finish(started, program.active_body, restart=restart)
 
     def failure(way: Way, step: str | None, message: str) -> Failure:
@@ -35,12 +35,12 @@ def verify(program: Program, scenario: Scenario = BASELINE) -> Verdict:
     first = run(restart=False)
     failures = [fault_failure(program, first.fault, first.iteration, scenario)] if first.fault else []
     if first.fault and first.fault.is_limit:
-        return Verdict(False, False, False, tuple(failures), first.work, gave_up=True)
+        return Verification(False, False, False, tuple(failures), first.work, gave_up=True)
 
     restarted = run(restart=True)
     deterministic = resume_stable = True
     if difference := _difference(first, restarted):
-        # The restarted run was a second fresh run too, so only now does it take a third to tell which.
+        # Either restarts or chance made the difference. A third run, without restarts, tells which.
         resume_stable = False
         message = f"restarts change how the run ends: {difference}"
         failures.append(failure("resume-unstable", _to_blame(first, restarted), message))
@@ -48,7 +48,7 @@ def verify(program: Program, scenario: Scenario = BASELINE) -> Verdict:
             deterministic = False
             failures.append(failure("nondeterministic", None, f"a second run ends otherwise: {difference}"))
     work = first.work + restarted.work + first.work * (not resume_stable)
-    return Verdict(first.fault is None, deterministic, resume_stable, tuple(failures), work)
+    return Verification(first.fault is None, deterministic, resume_stable, tuple(failures), work)
 
 
 def fault_failure(program: Program, fault: Fault, iteration: int, scenario: Scenario) -> Failure:

@@ -9,5 +9,5 @@ report: |
   in iteration 0, step `each` reduces `state.evidence`, which is the number 3, not a list or text
     when: probe gives {"evidence": 3, "status": "pending"}
     help: reduce a list, and guard the step if the list can be missing
-    doubt: it rests on a made-up shape for `state.evidence`
+    not fatal: it rests on a made-up shape for `state.evidence`
   not reached: nap

@@ -1,4 +1,4 @@
-"""What directed verification holds against a loop, and what it only doubts."""
+"""What directed verification holds against a loop, and what it only warns of."""
 
 import pytest
 
@@ -13,6 +13,17 @@ MEASURE = step("measure", rest="save: {size: $.size}")
 LOG = "log: {type: list, init: []}"
 DOUBLE = "on_done: {set: {text: '${state.text}${state.text}'}}"
 TEXT = "text: {type: string, init: a}"
+
+ASK = step("ask", rest="save: {more: $.more, links: $.links}")
+GROW = "on_done: {append: {log: x}}"
+
+
+def worklist(*steps):
+    variables = (
+        f"{LOG}, more: {{type: boolean, init: true}}, go: {{type: boolean}}, links: {{type: list, init: []}}"
+    )
+    return loop(variables, step("seed", RED, GROW), reduce("bad", "state.log", *steps))
+
 
 CERTAIN = {
     "a reduce over a number": ("not-iterable", loop(TRIES, reduce("bad", "state.tries", when=RED))),
@@ -73,10 +84,14 @@ CERTAIN = {
         ),
     ),
     "a wait that its guard rules out": ("never-wakes", loop("", wait("bad", AMBER, RED))),
-    "a wait for env": ("never-wakes", loop("", wait("bad", "env.GO == 'yes'", RED))),
-    "a wait for an input": (
-        "never-wakes",
-        loop("", wait("bad", "inputs.go", RED), inputs="go: {type: boolean}"),
+    "a wait that no env can end": ("never-wakes", loop("", wait("bad", f"env.GO && {AMBER}", RED))),
+    "a worklist that grows on an answer from outside it": (
+        "work-limit",
+        worklist(ASK, step("grow", f"{RED} || state.more", GROW)),
+    ),
+    "a worklist that also grows unasked": (
+        "work-limit",
+        worklist(ASK, step("grow", "state.more", GROW), step("always", rest=GROW)),
     ),
     "a wait for a result": ("never-wakes", loop(SIZE, MEASURE, wait("bad", "state.size < 5", RED))),
     "a wait for an earlier phase": (
@@ -155,13 +170,35 @@ CERTAIN = {
     ),
 }
 
-DOUBTFUL = {
+ASSUMED = {
+    "a wait for env": ("a change to `env.GO`", loop("", wait("bad", "env.GO == 'yes'", RED))),
+    "a wait for an input or a result": (
+        "a change to `inputs.go`",
+        loop("", wait("bad", f"inputs.go || {AMBER}", RED), inputs="go: {type: boolean}"),
+    ),
+    "a worklist that grows while a command says so": (
+        "`ask` giving the same answer",
+        worklist(ASK, step("grow", "state.more", GROW)),
+    ),
+    "a worklist that grows by way of a flag": (
+        "`ask` giving the same answer",
+        worklist(
+            step("clear", rest="on_done: {set: {go: false}}"),
+            ASK,
+            step("flag", "state.more", "on_done: {set: {go: true}}"),
+            step("grow", "state.go", GROW),
+        ),
+    ),
+    "a crawl that queues the links of each page": (
+        "`ask` giving the same answer",
+        worklist(ASK, reduce("each", "state.links", step("grow", rest=GROW), alias="link")),
+    ),
     "a wait for env, behind an input": (
-        "made-up inputs or env",
+        "a change to `env.GO`",
         loop("", wait("bad", "env.GO == 'yes'", "inputs.careful"), inputs="careful: {type: boolean}"),
     ),
     "a wait for an input that holds by default": (
-        "made-up inputs or env",
+        "a change to `inputs.go`",
         loop("", wait("bad", "inputs.go", RED), inputs="go: {type: boolean, default: true}"),
     ),
     "a wait for part of a json value": (
@@ -214,17 +251,17 @@ def test_a_failure_names_its_step_and_its_witness_replays(name):
 
     failure = only_failure(source)
 
-    assert (failure.step, failure.way, failure.doubt) == ("bad", way, None)
+    assert (failure.step, failure.way, failure.assumption) == ("bad", way, None)
 
 
-@pytest.mark.parametrize("name", DOUBTFUL)
-def test_a_failure_that_the_real_world_may_avoid_is_doubted(name):
-    doubt, source = DOUBTFUL[name]
+@pytest.mark.parametrize("name", ASSUMED)
+def test_a_failure_that_the_real_world_may_avoid_says_what_it_assumes(name):
+    assumption, source = ASSUMED[name]
 
     failure = only_failure(source)
 
     assert failure.step == "bad"
-    assert doubt in failure.doubt
+    assert assumption in failure.assumption
 
 
 def test_steps_after_a_wait_are_reached_by_results_that_end_it():

@@ -1,18 +1,17 @@
-"""Directed failures that rest on more than effect results of the declared types, and so only warn."""
+"""What a directed failure assumes besides results of the declared types, so that it only warns."""
 
 from evolve.analysis.conditions.domains import Name
-from evolve.analysis.directed.flow import Source
+from evolve.analysis.directed.flow import ValuePath, names_in
 from evolve.analysis.directed.search import Search
-from evolve.analysis.directed.walker import Point
+from evolve.analysis.directed.walker import Checkpoint
 from evolve.analysis.failures import Failure
 from evolve.analysis.running.limits import measure
-from evolve.analysis.scenarios import Scenario
-from evolve.analysis.verification import verify
 from evolve.spec.expressions.parser import parse_condition
+from evolve.spec.expressions.tree import Reference, Unary
 from evolve.spec.members import saved_value
 from evolve.spec.model import ReduceStep, SleepStep
 from evolve.spec.values import Value
-from evolve.spec.walks import step_writers
+from evolve.spec.walks import PlacedStep, step_writers
 from evolve.spec.wording import quoted
 
 _WRITES_AT_FAULT = {"not-a-list": ("append",), "resume-unstable": ("save", "incr")}
@@ -20,55 +19,87 @@ _USUAL_SIZE = 1000
 """About a hundred elements."""
 
 
-def doubt(failure: Failure, point: Point, search: Search) -> str | None:
+def assumption(failure: Failure, point: Checkpoint, search: Search) -> str | None:
     if failure.step is None:
         return None
     placed = search.program.placed[failure.step]
-    if failure.way == "work-limit":
-        return _made_long(failure.step, point, search)
+    if failure.way in ("work-limit", "size-limit"):
+        return _repeated_answer(placed, point, search) or _made_long(failure.step, point, search)
     if failure.way == "never-wakes" and isinstance(placed.step, SleepStep):
-        sources = search.flow.sources_of(parse_condition(placed.step.until or ""), placed.reduces)
-        if any(each.name[0] in ("inputs", "env") for each in sources) and _needs_setting(failure, search):
-            return "it rests on made-up inputs or env values"
+        until = parse_condition(placed.step.until or "")
+        outside = [name for name in names_in(until) if name[0] in ("inputs", "env")]
+        # Loopy reads both afresh each time that it resumes a waiting run.
+        if outside and search.planner.could_hold([until], point.run, outside):
+            return f"a change to {quoted('.'.join(outside[0]))} from outside can end the wait"
+        paths = search.flow.paths_read(until, placed.reduces)
     elif failure.way == "not-iterable" and isinstance(placed.step, ReduceStep):
-        sources = search.flow.walked_by(placed.step)
+        paths = search.flow.walked_by(placed.step)
     else:
         writes = [each for each in step_writers(placed) if each.how in _WRITES_AT_FAULT.get(failure.way, ())]
-        sources = [Source(("state", each.variable), ()) for each in writes]
-    return next(filter(None, (_made_up(source, point, search) for source in sources)), None)
+        paths = [ValuePath(("state", each.variable), ()) for each in writes]
+    return next(filter(None, (_made_up(path, point, search) for path in paths)), None)
 
 
-def _made_up(source: Source, point: Point, search: Search) -> str | None:
-    name = quoted(".".join(source.name))
-    was_chosen = bool(_chosen(source.name, point, search))
-    if was_chosen and search.flow.is_shapeless(source):
+def _repeated_answer(failed: PlacedStep, point: Checkpoint, search: Search) -> str | None:
+    """For a worklist: a reduce that appends to its own list while a step inside it says that there is more.
+
+    A scenario gives a step one result for a whole iteration, so there such a list never ends.
+    """
+    outermost = (*failed.reduces, failed.step)[0]
+    askers = [
+        _asker(placed, reduce, point, search)
+        for placed in search.program.placed.values()
+        if placed.reduces and placed.reduces[0] is outermost and placed.step.id in point.run.entered
+        for reduce in placed.reduces
+        if search.flow.appends_to_list_of(placed, reduce)
+    ]
+    if not askers or None in askers:
+        return None
+    return f"it rests on {quoted(str(askers[0]))} giving the same answer for ever"
+
+
+def _asker(appending: PlacedStep, worklist: ReduceStep, point: Checkpoint, search: Search) -> str | None:
+    """The id of a step inside the worklist's reduce, if another answer from it can stop the appending."""
+
+    def askers(name: Name) -> list[str]:
+        causes = search.flow.causes([Reference(name)], ()).names
+        savers = (search.program.placed[step.id] for each in causes for step in search.flow.savers_of(each))
+        return [each.step.id for each in savers if worklist in each.reduces]
+
+    inner = appending.reduces[appending.reduces.index(worklist) + 1 :]
+    deciding = [path.name for reduce in inner for path in search.flow.walked_by(reduce)]
+    for guard in (parse_condition(step.when) for step in (*inner, appending.step) if step.when):
+        free = list(filter(askers, names_in(guard)))
+        if free and search.planner.could_hold([Unary("!", guard)], point.run, free):
+            deciding += free
+    return next((step for name in deciding for step in askers(name)), None)
+
+
+def _made_up(path: ValuePath, point: Checkpoint, search: Search) -> str | None:
+    name = quoted(".".join(path.name))
+    was_chosen = bool(_chosen(path.name, point, search))
+    if was_chosen and search.flow.is_shapeless(path):
         return f"it rests on a made-up shape for {name}"
-    if was_chosen and source.name in search.results.misfits:
+    if was_chosen and path.name in search.mocks.misfits:
         return f"it rests on a made-up result, which gives {name} no value of its type"
     return None
 
 
-def _made_long(reduce_id: str, point: Point, search: Search) -> str | None:
+def _made_long(reduce_id: str, point: Checkpoint, search: Search) -> str | None:
     """A guard such as `state.files.length > 5000` has us give reduces far more than they usually walk."""
     for placed in search.program.placed.values():
         if isinstance(placed.step, ReduceStep) and (*placed.reduces, placed.step)[0].id == reduce_id:
-            for source in search.flow.walked_by(placed.step):
-                if any(measure(value)[0] > _USUAL_SIZE for value in _chosen(source.name, point, search)):
-                    return f"it rests on a made-up long value for {quoted('.'.join(source.name))}"
+            for path in search.flow.walked_by(placed.step):
+                if any(measure(value)[0] > _USUAL_SIZE for value in _chosen(path.name, point, search)):
+                    return f"it rests on a made-up long value for {quoted('.'.join(path.name))}"
     return None
 
 
-def _needs_setting(failure: Failure, search: Search) -> bool:
-    """Whether the same results, with the dry run's own inputs and env, do not fail in this way."""
-    replayed = verify(search.program, Scenario(turns=failure.scenario.turns)).failures
-    return all((each.step, each.way) != (failure.step, failure.way) for each in replayed)
-
-
-def _chosen(name: Name, point: Point, search: Search) -> list[Value]:
+def _chosen(name: Name, point: Checkpoint, search: Search) -> list[Value]:
     """What the scenario gave the name, the last time that it gave it anything."""
     if name[0] == "inputs":
         return [value for key, value in point.setting.inputs.items() if key == name[1]]
     for iteration in reversed(point.iterations()):
         if savers := [step for step in search.flow.savers_of(name) if step.id in iteration.entered]:
-            return [saved_value(iteration.turn[step.id], step.save[name[1]]) for step in savers]
+            return [saved_value(iteration.results[step.id], step.save[name[1]]) for step in savers]
     return []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evolve.analysis.directed.doubts import doubt
+from evolve.analysis.directed.assumptions import assumption
 from evolve.analysis.directed.search import Search
 from evolve.analysis.failures import Failure
 from evolve.analysis.running.program import EXIT_STEP, Program
@@ -23,7 +23,7 @@ def explore(program: Program, known: Iterable[Failure] = ()) -> Exploration:
     search.run()
     repeated = {(failure.step, failure.way) for failure in known}
     failures = [
-        replace(failure, doubt=doubt(failure, point, search))
+        replace(failure, assumption=assumption(failure, point, search))
         for key, (failure, point) in search.walker.failures.items()
         if key not in repeated
     ]

@@ -30,15 +30,15 @@ EACH = "[]"
 """In a path, every element of a list. No name can be spelt so."""
 
 _DEEPEST_SHAPE = 16
-_MOST_SOURCES = 8
+_MOST_PATHS = 8
 _MOST_CAUSES = 64
 
 
-class Source(Struct, frozen=True):
-    """A part of a variable, an input or an env name."""
+class ValuePath(Struct, frozen=True):
+    """A part of a variable, an input or an env name: `state.report.files` is `state.report`, then `files`."""
 
     name: Name
-    path: tuple[str, ...]
+    members: tuple[str, ...]
 
 
 class Causes(Struct, frozen=True):
@@ -52,6 +52,10 @@ def names_in(*parts: str | Expression) -> list[Name]:
     return list(dict.fromkeys(map(name_of, references(*parts))))
 
 
+def _appended_by(placed: PlacedStep) -> list[Name]:
+    return [("state", each.variable) for each in step_writers(placed) if each.how == "append"]
+
+
 class Flow:
     def __init__(self, program: Program) -> None:
         self.spec, self._meta = program.spec, program.meta
@@ -59,15 +63,15 @@ class Flow:
         self.savers: list[EffectStep] = []
         self._savers: dict[Name, list[EffectStep]] = defaultdict(list)
         self._replacers: dict[Name, list[str]] = defaultdict(list)
-        self._sources: dict[str, list[Source]] = {}
+        self._walked: dict[str, list[ValuePath]] = {}
         self.lists_in: dict[Name, list[tuple[str, ...]]] = defaultdict(list)
         """The parts of a `json` value, or of a list's elements, that some reduce walks."""
         self.waits: list[Expression] = []
-        """A run must get past these on its way to anything."""
+        """The conditions of `sleep until` steps, which a run must meet to get any further."""
         for placed in program.placed.values():
             if isinstance(placed.step, ReduceStep):
                 self._add_reduce(placed.step, placed.reduces)
-            elif isinstance(placed.step, SleepStep) and placed.step.until and len(self.waits) < _MOST_SOURCES:
+            elif isinstance(placed.step, SleepStep) and placed.step.until and len(self.waits) < _MOST_PATHS:
                 self.waits.append(parse_condition(placed.step.until))
             elif isinstance(placed.step, EffectStep):
                 self._add_effect(placed.step, placed)
@@ -83,34 +87,37 @@ class Flow:
                 self._replacers["state", writer.variable].append(step.id)
 
     def _add_reduce(self, step: ReduceStep, around: tuple[ReduceStep, ...]) -> None:
-        self._sources[step.id] = self.sources_of(parse_condition(step.over), around)[:_MOST_SOURCES]
-        for source in self._sources[step.id]:
+        self._walked[step.id] = self.paths_read(parse_condition(step.over), around)[:_MOST_PATHS]
+        for part in self._walked[step.id]:
             if (
-                self.is_shapeless(source)
-                and len(source.path) <= _DEEPEST_SHAPE
-                and "length" not in source.path
+                self.is_shapeless(part)
+                and len(part.members) <= _DEEPEST_SHAPE
+                and "length" not in part.members
             ):
-                paths = self.lists_in[source.name]
-                if source.path not in paths and len(paths) < _MOST_CAUSES:
-                    paths.append(source.path)
+                paths = self.lists_in[part.name]
+                if part.members not in paths and len(paths) < _MOST_CAUSES:
+                    paths.append(part.members)
 
-    def sources_of(self, expression: Expression, around: tuple[ReduceStep, ...]) -> list[Source]:
+    def paths_read(self, expression: Expression, around: tuple[ReduceStep, ...]) -> list[ValuePath]:
         """What it reads, with aliases followed to the lists that they come from."""
         reduces = {reduce.alias: reduce for reduce in around}
-        sources = []
+        paths = []
         for reference in references(expression):
             name = name_of(reference)
             members = reference.names[len(name) :]
             if len(name) == 1 and name[0] in reduces:
                 outer = self.walked_by(reduces[name[0]])
-                sources += [Source(each.name, (*each.path, EACH, *members)) for each in outer]
+                paths += [ValuePath(each.name, (*each.members, EACH, *members)) for each in outer]
             else:
-                sources.append(Source(name, members))
-        return sources
+                paths.append(ValuePath(name, members))
+        return paths
 
-    def walked_by(self, reduce: ReduceStep) -> list[Source]:
-        """The sources of its `over`."""
-        return self._sources[reduce.id]
+    def walked_by(self, reduce: ReduceStep) -> list[ValuePath]:
+        """What its `over` reads."""
+        return self._walked[reduce.id]
+
+    def appends_to_list_of(self, placed: PlacedStep, reduce: ReduceStep) -> bool:
+        return any(part.name in _appended_by(placed) for part in self.walked_by(reduce))
 
     def savers_of(self, name: Name) -> list[EffectStep]:
         return self._savers.get(name, [])
@@ -120,16 +127,17 @@ class Flow:
         return name in self._savers or (len(name) == 2 and name[0] in ("inputs", "env"))
 
     def is_the_runs_own(self, name: Name) -> bool:
+        """Whether the run works it out by itself, as it does a counter."""
         return name[0] in ("state", "iteration") and name not in self._savers
 
     def _is_counter(self, name: Name) -> bool:
         writers = self.writers.get(name, ())
         return bool(writers) and all(each.how == "incr" for each in writers)
 
-    def is_shapeless(self, source: Source) -> bool:
+    def is_shapeless(self, part: ValuePath) -> bool:
         """Whether the declared type leaves open what this part holds."""
-        kind = self.type_of(source.name).name
-        return kind == "json" or (kind == "list" and source.path[:1] == (EACH,))
+        kind = self.type_of(part.name).name
+        return kind == "json" or (kind == "list" and part.members[:1] == (EACH,))
 
     def type_of(self, name: Name) -> DeclaredType:
         return parse_type(self._declared(name) or "string")
@@ -155,11 +163,11 @@ class Flow:
     def spoilers(self, placed: PlacedStep) -> list[str]:
         """Ids of steps whose `set` may leave no list where this step reduces or appends to one."""
         if isinstance(placed.step, ReduceStep):
-            names = [source.name for source in self.walked_by(placed.step)]
+            names = [part.name for part in self.walked_by(placed.step)]
         else:
-            names = [("state", each.variable) for each in step_writers(placed) if each.how == "append"]
+            names = _appended_by(placed)
         found = (each for name in names for each in self._replacers.get(name, ()))
-        return list(islice(found, _MOST_SOURCES))
+        return list(islice(found, _MOST_PATHS))
 
     def causes(self, conditions: Iterable[Expression], reduces: Iterable[ReduceStep]) -> Causes:
         names = dict.fromkeys(self._read_by(conditions, reduces))
@@ -184,4 +192,4 @@ class Flow:
 
     def _read_by(self, parts: Iterable[str | Expression], reduces: Iterable[ReduceStep]) -> Iterator[Name]:
         yield from names_in(*parts)
-        yield from (source.name for reduce in reduces for source in self.walked_by(reduce))
+        yield from (part.name for reduce in reduces for part in self.walked_by(reduce))

@@ -26,6 +26,7 @@ class Goal(Struct, frozen=True):
 
 
 def stalled(step_id: str) -> str:
+    """The mark of a `sleep until` whose condition was false."""
     return f"{step_id} (stalled)"
 
 

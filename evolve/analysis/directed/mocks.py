@@ -1,17 +1,17 @@
-"""Effect results and inputs of the declared types, built to give variables the values wished for."""
+"""Effect results and inputs of the declared types, built to give variables the values asked for."""
 
 from collections.abc import Callable, Mapping
 
 from evolve.analysis.conditions.domains import Name
 from evolve.analysis.directed.flow import EACH, Flow
 from evolve.analysis.running.limits import measure
-from evolve.analysis.scenarios import Scenario, Turn
+from evolve.analysis.scenarios import Scenario, StepResults
 from evolve.spec.limits import MAX_NESTING
 from evolve.spec.members import parse_save_path, saved_value
 from evolve.spec.model import EffectStep
 from evolve.spec.values import UNDEFINED, Value, is_array_index, json_round_trip
 
-Wish = Mapping[Name, Value]
+Assignment = Mapping[Name, Value]
 """Values for saved variables, inputs and env names."""
 
 _SAMPLES: dict[str, Value] = {
@@ -27,7 +27,7 @@ _LOOKUP_WORK = 4
 _PLACING_WORK = 60
 
 
-class Results:
+class Mocks:
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
         self.misfits: set[Name] = set()
@@ -40,30 +40,30 @@ class Results:
             if _is_blank(declared.default)
         }
 
-    def turn(self, wish: Wish, *, shaped: bool = True) -> Turn:
-        """If `shaped`, wished values also get a list wherever a reduce looks for one."""
-        savers = [step for name in wish for step in self._flow.savers_of(name)]
-        return self._usual | self._results(savers, wish, shaped)
+    def results(self, values: Assignment, *, shaped: bool = True) -> StepResults:
+        """If `shaped`, the values also get a list wherever a reduce looks for one."""
+        savers = [step for name in values for step in self._flow.savers_of(name)]
+        return self._usual | self._results(savers, values, shaped)
 
-    def setting(self, wish: Wish) -> Scenario:
-        """The inputs and env, with no turns yet."""
-        inputs = {name[1]: self._shaped(name, value) for name, value in wish.items() if name[0] == "inputs"}
-        env = {name[1]: value for name, value in wish.items() if name[0] == "env" and type(value) is str}
+    def setting(self, values: Assignment) -> Scenario:
+        """The inputs and env, with no results yet."""
+        inputs = {name[1]: self._shaped(name, value) for name, value in values.items() if name[0] == "inputs"}
+        env = {name[1]: value for name, value in values.items() if name[0] == "env" and type(value) is str}
         return Scenario(self._inputs | inputs, env, ())
 
-    def _results(self, savers: list[EffectStep], wish: Wish, shaped: bool) -> dict[str, Value]:
+    def _results(self, savers: list[EffectStep], values: Assignment, shaped: bool) -> dict[str, Value]:
         self.work += _LOOKUP_WORK * len(savers) + len(self._flow.savers) // 4
         results = {}
         by_saves: dict[object, Value] = {}
         for step in savers:
             saves = tuple(step.save.items())
             if saves not in by_saves:
-                by_saves[saves] = self._result(step, wish, shaped)
+                by_saves[saves] = self._result(step, values, shaped)
                 self.work += _PLACING_WORK * len(saves) + measure(by_saves[saves])[1]
             results[step.id] = by_saves[saves]
         return results
 
-    def _result(self, step: EffectStep, wish: Wish, shaped: bool) -> Value:
+    def _result(self, step: EffectStep, values: Assignment, shaped: bool) -> Value:
         paths = {variable: parse_save_path(path) for variable, path in step.save.items()}
         placeable = {
             name: path for name, path in paths.items() if path is not None and len(path) <= MAX_NESTING
@@ -71,11 +71,11 @@ class Results:
         result: Value = UNDEFINED
         # Wholes before their parts, so that `$.items.length` can follow from `$.items`.
         for variable in sorted(
-            placeable, key=lambda each: (len(placeable[each]), ("state", each) not in wish)
+            placeable, key=lambda each: (len(placeable[each]), ("state", each) not in values)
         ):
             name = ("state", variable)
-            if name in wish:
-                value = self._shaped(name, wish[name]) if shaped else json_round_trip(wish[name])
+            if name in values:
+                value = self._shaped(name, values[name]) if shaped else json_round_trip(values[name])
             elif not self._gives(result, step, variable):
                 value = self._sample(name)
             else:

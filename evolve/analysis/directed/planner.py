@@ -1,4 +1,4 @@
-"""The results worth trying on the way to a goal."""
+"""Which values to give variables, and so which results to try, on the way to a goal."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,16 +8,16 @@ from evolve.analysis.conditions.domains import Domain, Name, name_of
 from evolve.analysis.conditions.solver import Answer, Solver
 from evolve.analysis.directed.flow import Causes, Flow, names_in
 from evolve.analysis.directed.goals import Goal, entering
-from evolve.analysis.directed.results import Results, Wish, changed
+from evolve.analysis.directed.mocks import Assignment, Mocks, changed
 from evolve.analysis.running.run import Run
-from evolve.analysis.scenarios import Turn
+from evolve.analysis.scenarios import StepResults
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.expressions.tree import Constant, Expression, Reference, Unary, nodes, references
 from evolve.spec.model import ReduceStep
 from evolve.spec.values import UNDEFINED, Value, json_round_trip
 
-_MOST_MOVES = 24
+_MOST_BRANCHES = 24
 _MOST_VALUES = 6
 _QUESTION_WORK = 1000
 _LISTS: list[Value] = [["x"], ["x", "y"], list("abcdefghij")]
@@ -31,91 +31,98 @@ _OTHER_VALUES: dict[str, list[Value]] = {
 }
 
 
-class Moves:
-    def __init__(self, flow: Flow, results: Results) -> None:
-        self._flow, self._results = flow, results
+class Planner:
+    def __init__(self, flow: Flow, mocks: Mocks) -> None:
+        self._flow, self._mocks = flow, mocks
         self._solver = Solver()
-        self._wishes: dict[object, Wish | None] = {}
+        self._solutions: dict[object, Assignment | None] = {}
         self._going_on = Unary("!", parse_condition(flow.spec.terminate.until))
         no_progress = flow.spec.caps.no_progress
-        self._watched = names_in(parse_condition(no_progress.fingerprint)) if no_progress else []
+        self._fingerprinted = names_in(parse_condition(no_progress.fingerprint)) if no_progress else []
         self.work = 0
 
-    def wish(self, goal: Goal) -> Wish | None:
+    def solve(self, goal: Goal) -> Assignment | None:
         """Values under which the goal's conditions hold, or None if there are none."""
-        wish = self._wish(goal.conditions, goal.reduces)
-        if wish is None and goal.reduces:  # a step inside a reduce may undo the reduce's guard
-            return self._wish(goal.conditions[-1:], goal.reduces)
-        return wish
+        values = self._solved(goal.conditions, goal.reduces)
+        if values is None and goal.reduces:  # a step inside a reduce may undo the reduce's guard
+            return self._solved(goal.conditions[-1:], goal.reduces)
+        return values
 
-    def lasting(self, goal: Goal) -> Wish:
+    def solve_short_of_exit(self, goal: Goal) -> Assignment:
         """Values that meet the goal's conditions and not the exit's."""
-        return self._wish((*goal.conditions, self._going_on), goal.reduces) or {}
+        return self._solved((*goal.conditions, self._going_on), goal.reduces) or {}
+
+    def could_hold(self, conditions: Sequence[Expression], run: Run, free: Iterable[Name]) -> bool:
+        """Whether other values of the free names might meet the conditions, with the rest as in the run."""
+        fixed = set(names_in(*conditions)).difference(free)
+        return not self._ask(conditions, _values_of(fixed, run)).impossible
 
     def causes(self, goal: Goal) -> Causes:
         causes = self._flow.causes((*goal.conditions, *self._flow.waits), goal.reduces)
-        return Causes(list(dict.fromkeys(causes.names + self._watched)), causes.writers)
+        return Causes(list(dict.fromkeys(causes.names + self._fingerprinted)), causes.writers)
 
-    def roundabout(self, goal: Goal, causes: Causes) -> tuple[Wish, list[Turn]]:
-        """For a goal that its own wish misses: a wish for all its causes at once, and turns to try."""
-        own = self.wish(goal) or {}
-        outer = [self._wish((condition,), goal.reduces) or {} for condition in goal.conditions[:-1]]
-        earlier = [self.wish(entering(placed)) or {} for placed in causes.writers]
-        onward = [self._wish((condition,), ()) for condition in (*self._flow.waits, self._going_on)]
-        helpers = [wish for wish in (*outer, *earlier, *onward) if wish]
-        everything = {
-            name: value for wish in (*helpers[::-1], own, self.lasting(goal)) for name, value in wish.items()
-        }
+    def branches(self, goal: Goal, causes: Causes) -> tuple[Assignment, list[StepResults]]:
+        """For a goal that one iteration does not reach, because other steps must run first.
 
-        turn = self._results.turn
-        final = turn(everything)
-        turns = [final, turn(own, shaped=False)]
+        Gives values that suit the goal and as many of those steps as they can, then the results to try in
+        each iteration: those values, a variant that favours each such step, and variants of single values.
+        """
+        own = self.solve(goal) or {}
+        outer = [self._solved((condition,), goal.reduces) or {} for condition in goal.conditions[:-1]]
+        earlier = [self.solve(entering(placed)) or {} for placed in causes.writers]
+        onward = [self._solved((condition,), ()) for condition in (*self._flow.waits, self._going_on)]
+        helpers = [each for each in (*outer, *earlier, *onward) if each]
+        by_priority = (*helpers[::-1], own, self.solve_short_of_exit(goal))
+        combined = {name: value for each in by_priority for name, value in each.items()}
+
+        results = self._mocks.results
+        final = results(combined)
+        options = [final, results(own, shaped=False)]
         last_savers = self._last_savers(goal, own)
         for helper in helpers:
-            helping = turn({**everything, **helper})
-            turns += (helping, {**helping, **{step: final[step] for step in last_savers}})
-        constants = list(islice(_near_constants(goal.conditions), _MOST_MOVES))
-        turns += (
-            turn(wish) for wish in islice(self._varied(everything, causes.names, constants), _MOST_MOVES)
-        )
-        return everything, _distinct(turns)
+            helping = results({**combined, **helper})
+            options += (helping, {**helping, **{step: final[step] for step in last_savers}})
+        constants = list(islice(_near_constants(goal.conditions), _MOST_BRANCHES))
+        options += self._varied(combined, causes.names, constants)
+        return combined, _distinct(options)
 
-    def showing_progress(self, wish: Wish) -> list[Turn]:
-        """Turns that may change the fingerprint."""
-        return [
-            self._results.turn(each) for each in islice(self._varied(wish, self._watched, []), _MOST_MOVES)
-        ]
+    def showing_progress(self, values: Assignment) -> list[StepResults]:
+        """Results that may change the fingerprint."""
+        return self._varied(values, self._fingerprinted, [])
 
-    def fitted(self, goal: Goal, wish: Wish, run: Run) -> list[Turn]:
+    def fitted(self, goal: Goal, values: Assignment, run: Run) -> list[StepResults]:
         """For a guard that compares a result with the run's own values, as in `state.size > state.tries`."""
         names = names_in(*goal.conditions)
         known = [name for name in names if self._flow.is_the_runs_own(name) or name[0] in ("inputs", "env")]
         if not known or not any(map(self._flow.savers_of, names)):
             return []
-        fitting = self._wish(goal.conditions, goal.reduces, _values_of(known, run))
-        return [self._results.turn({**wish, **fitting})] if fitting else []
+        fitting = self._solved(goal.conditions, goal.reduces, _values_of(known, run))
+        return [self._mocks.results({**values, **fitting})] if fitting else []
 
-    def _ask(self, conditions: Sequence[Expression], known: Wish) -> Answer:
+    def _ask(self, conditions: Sequence[Expression], known: Assignment) -> Answer:
         def domain_of(name: Name) -> Domain:
             return Domain(values=(known[name],)) if name in known else self._flow.domain_of(name)
 
         self.work += _QUESTION_WORK
         return self._solver.satisfy([(condition, True) for condition in conditions], domain_of)
 
-    def _wish(
-        self, conditions: tuple[Expression, ...], reduces: tuple[ReduceStep, ...], known: Wish | None = None
-    ) -> Wish | None:
+    def _solved(
+        self,
+        conditions: tuple[Expression, ...],
+        reduces: tuple[ReduceStep, ...],
+        known: Assignment | None = None,
+    ) -> Assignment | None:
         if not reduces and not any(map(self._flow.is_chosen, names_in(*conditions))):
             return {}
         known = known or {}
         key = (conditions, reduces[-1].id if reduces else None, summary(known.values()))
-        if key not in self._wishes:
+        if key not in self._solutions:
             answer = self._ask(conditions, known)
-            self._wishes[key] = None if answer.impossible else self._chosen(answer.values or {}, reduces)
-        return self._wishes[key]
+            self._solutions[key] = None if answer.impossible else self._chosen(answer.values or {}, reduces)
+        return self._solutions[key]
 
-    def _chosen(self, values: dict[Name, Value], reduces: tuple[ReduceStep, ...]) -> Wish:
-        """What a scenario can choose of the values. An alias's goes into the list that its reduce walks."""
+    def _chosen(self, values: dict[Name, Value], reduces: tuple[ReduceStep, ...]) -> Assignment:
+        """The values that a scenario can choose. An alias's goes into the list that its reduce walks."""
         for reduce in reversed(reduces):
             item = values.pop((reduce.alias,), UNDEFINED)
             walked = references(parse_condition(reduce.over))
@@ -129,24 +136,31 @@ class Moves:
             if flow.is_chosen(name) and value is not UNDEFINED and flow.type_of(name).fits(value)
         }
 
-    def _last_savers(self, goal: Goal, wish: Wish) -> set[str]:
+    def _last_savers(self, goal: Goal, values: Assignment) -> set[str]:
         """The steps whose results the goal's guard reads, when several save the same variable."""
         last = set()
-        for name in wish:
+        for name in values:
             saves = [writer.by for writer in self._flow.writers.get(name, ()) if writer.how == "save"]
             before = [each for each in saves if goal.place and each.path < goal.place.path]
             last |= {each.step.id for each in (before or saves)[-1:]}
         return last
 
-    def _varied(self, wish: Wish, names: Iterable[Name], constants: list[Value]) -> Iterator[Wish]:
-        for name in filter(self._flow.savers_of, names):
-            declared = self._flow.type_of(name)
-            named = [each for each in json_round_trip(constants) if each is not None and declared.fits(each)]
-            for value in (*named[:_MOST_VALUES], *(declared.members or _OTHER_VALUES[declared.name])):
-                yield {**wish, name: value}
+    def _varied(self, values: Assignment, names: Iterable[Name], constants: list[Value]) -> list[StepResults]:
+        """Results for these values, with one saved name at a time given another value of its type."""
+        variants = (
+            {**values, name: other}
+            for name in filter(self._flow.savers_of, names)
+            for other in self._other_values(name, constants)
+        )
+        return [self._mocks.results(each) for each in islice(variants, _MOST_BRANCHES)]
+
+    def _other_values(self, name: Name, constants: list[Value]) -> list[Value]:
+        declared = self._flow.type_of(name)
+        named = [each for each in json_round_trip(constants) if each is not None and declared.fits(each)]
+        return [*named[:_MOST_VALUES], *(declared.members or _OTHER_VALUES[declared.name])]
 
 
-def _values_of(names: Iterable[Name], run: Run) -> Wish:
+def _values_of(names: Iterable[Name], run: Run) -> Assignment:
     return {name: compile_expression(Reference(name))(run.scope) for name in names}
 
 
@@ -172,9 +186,9 @@ def _filled(owner: Value, path: tuple[str, ...], item: Value) -> Value:
     return changed(json_round_trip(owner), path, fill)
 
 
-def _distinct(turns: list[Turn]) -> list[Turn]:
-    distinct: list[Turn] = []
-    for turn in turns:
-        if turn not in distinct and len(distinct) < _MOST_MOVES:
-            distinct.append(turn)
+def _distinct(options: list[StepResults]) -> list[StepResults]:
+    distinct: list[StepResults] = []
+    for results in options:
+        if results not in distinct and len(distinct) < _MOST_BRANCHES:
+            distinct.append(results)
     return distinct

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from evolve.analysis.directed.flow import Flow, names_in
 from evolve.analysis.directed.goals import Goal, can_fail, can_grow, entering, goals
-from evolve.analysis.directed.moves import Moves, summary
-from evolve.analysis.directed.results import Results, Wish
-from evolve.analysis.directed.walker import Point, Walker
+from evolve.analysis.directed.mocks import Assignment, Mocks
+from evolve.analysis.directed.planner import Planner, summary
+from evolve.analysis.directed.walker import Checkpoint, Walker
 from evolve.analysis.running.limits import MAX_ITERATION_WORK
 from evolve.analysis.running.program import Program, is_inert
 from evolve.analysis.running.run import Run
-from evolve.analysis.scenarios import Turn
+from evolve.analysis.scenarios import StepResults
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.tree import Reference
 from evolve.spec.walks import PlacedStep
@@ -25,36 +25,37 @@ _EFFORT_A_GOAL = 400_000
 _QUIET_ITERATIONS = 3
 _GROWING_ITERATIONS = 16
 _QUIET_STEPS = 5000
-"""What all scenarios together may spend, in steps, on running on where nothing grows."""
+"""How many steps all scenarios together may run in iterations that bring nothing new."""
 
 
 class Search:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.flow = Flow(program)
-        self.results = Results(self.flow)
-        self.moves = Moves(self.flow, self.results)
+        self.mocks = Mocks(self.flow)
+        self.planner = Planner(self.flow, self.mocks)
         self.walker = Walker(program)
         self._effort = _EFFORT + _EFFORT_A_STEP * len(program.placed)
         self._quiet_steps = _QUIET_STEPS
-        self._usual = self._latest = self.walker.start(self.results.setting({}))
+        self._usual = self._latest = self.walker.start(self.mocks.setting({}))
+        """The start of a run with ordinary inputs, and the point at which the last goal was reached."""
         self._untried = {step for step, placed in program.placed.items() if not is_inert(placed.step)}
-        self._after: dict[str, Point] = {}
+        self._after: dict[str, Checkpoint] = {}
         """The first point after each step that can change a run."""
 
     def run(self) -> None:
         if self._usual.run.status is None:
-            self._run_on(self.walker.advance(self._usual, self.results.turn({}), self.program.body), {})
+            self._run_on(self.walker.advance(self._usual, self.mocks.results({}), self.program.body), {})
         postponed: dict[object, Goal] = {}
         for goal in goals(self.program):
             missing = set(goal.marks) - self.walker.reached
-            wish = self._head_for(goal, missing)
-            if wish is None:
+            values = self._head_for(goal, missing)
+            if values is None:
                 continue
             if goal.place and can_fail(goal.place):
                 self._wander(goal, missing)
             else:  # one walk serves `state.tries == 1`, `state.tries == 2` and so on
-                alike = (*names_in(*goal.conditions), *(each.id for each in goal.reduces), repr(wish))
+                alike = (*names_in(*goal.conditions), *(each.id for each in goal.reduces), repr(values))
                 postponed.setdefault(alike, replace(goal, marks=[])).marks.extend(missing)
         for goal in postponed.values():
             self._wander(goal, set(goal.marks) - self.walker.reached)
@@ -64,45 +65,45 @@ class Search:
 
     @property
     def _spent(self) -> int:
-        return self.walker.work + self.moves.work + self.results.work
+        return self.walker.work + self.planner.work + self.mocks.work
 
-    def _head_for(self, goal: Goal, missing: set[str]) -> Wish | None:
-        """Tries the values that the goal asks for. Gives them back if it is still worth pursuing."""
-        if not missing or self._spent > self._effort or (wish := self.moves.wish(goal)) is None:
+    def _head_for(self, goal: Goal, missing: set[str]) -> Assignment | None:
+        """Tries one iteration with values that meet the goal. Gives them back if steps are still missing."""
+        if not missing or self._spent > self._effort or (values := self.planner.solve(goal)) is None:
             return None
-        body, turn = self.program.active_body_with(missing), self.results.turn(wish)
-        origin = self._origin(wish)
+        body, results = self.program.active_body_with(missing), self.mocks.results(values)
+        origin = self._origin(values)
         # A goal often follows from the one before, as the phases of a job do.
         follows = self._latest is not origin and self._latest.setting == origin.setting
         for point in (origin, self._latest) if follows else (origin,):
             if missing and point.run.status is None:
-                arrival = self.walker.advance(point, turn, body)
-                if self._arrive(arrival, missing, wish) and arrival.run.status == "completed":
-                    lasting = {**wish, **self.moves.lasting(goal)}
-                    self._run_on(self.walker.advance(point, self.results.turn(lasting), body), lasting)
-        return wish if missing else None
+                arrival = self.walker.advance(point, results, body)
+                if self._arrive(arrival, missing, values) and arrival.run.status == "completed":
+                    lasting = {**values, **self.planner.solve_short_of_exit(goal)}
+                    self._run_on(self.walker.advance(point, self.mocks.results(lasting), body), lasting)
+        return values if missing else None
 
-    def _origin(self, wish: Wish) -> Point:
-        setting = self.results.setting(wish)
+    def _origin(self, values: Assignment) -> Checkpoint:
+        setting = self.mocks.setting(values)
         return self._usual if setting == self._usual.setting else self.walker.start(setting)
 
-    def _wander(self, goal: Goal, missing: set[str], start: Point | None = None) -> None:
-        """Depth first over the values that the goal depends on, so that a counter climbs without detours."""
+    def _wander(self, goal: Goal, missing: set[str], start: Checkpoint | None = None) -> None:
+        """Searches over several iterations. Depth first, so that a counter soon gets as high as it must."""
         if not missing or self._spent > self._effort:
             return
-        body, causes = self.program.active_body_with(missing), self.moves.causes(goal)
+        body, causes = self.program.active_body_with(missing), self.planner.causes(goal)
         limit = min(self._spent + _EFFORT_A_GOAL + _EFFORT_A_STEP * len(body), self._effort)
-        wish, turns = self.moves.roundabout(goal, causes)
+        values, options = self.planner.branches(goal, causes)
         readers = [compile_expression(Reference(name)) for name in causes.names]
-        pending = [point for point in [start or self._origin(wish)] if point.run.status is None]
+        pending = [point for point in [start or self._origin(values)] if point.run.status is None]
         earliest: dict[object, int] = {}
         while pending:
             point, branches = pending.pop(), []
-            for turn in (*self.moves.fitted(goal, wish, point.run), *turns):
-                branch = self.walker.advance(point, turn, body)
-                self._arrive(branch, missing, wish)
+            for results in (*self.planner.fitted(goal, values, point.run), *options):
+                branch = self.walker.advance(point, results, body)
+                self._arrive(branch, missing, values)
                 if not missing or self._spent > limit:
-                    self._press_on(point, turns[0], missing, wish)
+                    self._press_on(point, options[0], missing, values)
                     return
                 run = branch.run
                 key = summary([read(run.scope) for read in readers])
@@ -111,33 +112,35 @@ class Search:
                     branches.append(branch)
             pending += reversed(branches)
 
-    def _press_on(self, point: Point, turn: Turn, missing: set[str], wish: Wish) -> None:
-        """With no effort left for branching, one turn repeated may still get to a late iteration."""
+    def _press_on(
+        self, point: Checkpoint, results: StepResults, missing: set[str], values: Assignment
+    ) -> None:
+        """With no effort left for branching, the same results repeated may still get to a late iteration."""
         body = self.program.active_body_with(missing)
         limit = min(self._spent + _EFFORT_A_GOAL // 2, self._effort)
         while missing and point.run.status is None and self._spent <= limit:
-            point = self.walker.advance(point, turn, body)
-            self._arrive(point, missing, wish)
+            point = self.walker.advance(point, results, body)
+            self._arrive(point, missing, values)
 
-    def _arrive(self, point: Point, missing: set[str], wish: Wish) -> bool:
-        """Says whether the iteration was the first to enter some step that can change a run."""
+    def _arrive(self, point: Checkpoint, missing: set[str], values: Assignment) -> bool:
+        """Ticks off what the iteration entered. If it first ran a step that can change a run, runs on."""
         if not missing.isdisjoint(point.run.entered):
             missing -= point.run.entered
             self._latest = point if point.run.status is None else self._latest
         if self._untried.isdisjoint(point.run.entered):
             return False
-        self._run_on(point, wish)
+        self._run_on(point, values)
         return True
 
-    def _run_on(self, point: Point, wish: Wish) -> None:
-        """Repeats the last turn while that enters new steps or the state's growth compounds."""
-        body, turn = self.program.active_body, point.turn
+    def _run_on(self, point: Checkpoint, values: Assignment) -> None:
+        """Repeats the last results, while they enter new steps or make the state grow ever faster."""
+        body, results = self.program.active_body, point.results
         first_size, milestone, quiet = _size(point.run), 0, 0
         may_grow = False
         while True:
             growth, new = _size(point.run) - first_size, self._untried & point.run.entered
             self._untried -= new
-            turn = point.turn if new else turn
+            results = point.results if new else results
             self._after |= dict.fromkeys(new, point)
             quiet = 0 if new else quiet + 1
             if growth > 1.5 * milestone:
@@ -149,10 +152,10 @@ class Search:
             if point.run.status or is_spent or quiet >= patience:
                 break
             self._quiet_steps -= len(body)
-            following = self.walker.advance(point, turn, body)
+            following = self.walker.advance(point, results, body)
             if may_grow and following.run.cap == "no_progress":
                 detours = (
-                    self.walker.advance(point, each, body) for each in self.moves.showing_progress(wish)
+                    self.walker.advance(point, each, body) for each in self.planner.showing_progress(values)
                 )
                 following = next((each for each in detours if each.run.status is None), following)
             point = following
@@ -165,7 +168,7 @@ class Search:
             return _GROWING_ITERATIONS if has_grown or can_spare else _QUIET_ITERATIONS
         return _QUIET_ITERATIONS if can_spare else 0
 
-    def _after_losing_its_list(self, placed: PlacedStep) -> Iterator[Point]:
+    def _after_losing_its_list(self, placed: PlacedStep) -> Iterator[Checkpoint]:
         """A step that worked at first can crash once another has replaced the list that it uses."""
         for step_id in self.flow.spoilers(placed):
             point = self._after.get(step_id)

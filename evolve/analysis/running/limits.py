@@ -15,7 +15,7 @@ _SHORT_TEXT = 64
 
 
 def max_run_work(steps: int, iteration: int) -> int:
-    """Earned as the run goes, so a few hundred busy steps can run to the end and a runaway stops early."""
+    """Grows with each iteration, so that a long loop of many steps can finish while a runaway stops early."""
     return min(8_000_000 + 100 * steps * iteration, 20_000_000)
 
 

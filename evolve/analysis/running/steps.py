@@ -23,8 +23,8 @@ from evolve.spec.model import (
 from evolve.spec.values import Method, Value, is_number, json_round_trip, truthy
 from evolve.spec.wording import described, quoted
 
-Action = Callable[[Run], None]
-CompiledStep = tuple[str, Metered | None, Action]
+Perform = Callable[[Run], None]
+CompiledStep = tuple[str, Metered | None, Perform]
 """Its id, its `when`, and what it does."""
 Body = Sequence[CompiledStep]
 
@@ -83,7 +83,7 @@ class StepCompiler:
             self._conditions[text] = metered_condition(text)
         return self._conditions[text]
 
-    def _action(self, step: Step) -> Action:
+    def _action(self, step: Step) -> Perform:
         if isinstance(step, BreakpointStep):
             return lambda run: run.world.approve(run, step)
         if isinstance(step, ReduceStep):
@@ -95,7 +95,7 @@ class StepCompiler:
         milliseconds = duration_ms(step.duration or "")
         return lambda run: run.world.sleep(run, milliseconds)
 
-    def _reduce(self, step: ReduceStep) -> Action:
+    def _reduce(self, step: ReduceStep) -> Perform:
         over, alias = self._condition(step.over), step.alias
         body = [self.compile(inner) for inner in self.with_approvals(step.body)]
 
@@ -112,7 +112,7 @@ class StepCompiler:
 
         return reduce
 
-    def _effect(self, step: EffectStep) -> Action:
+    def _effect(self, step: EffectStep) -> Perform:
         is_agent = isinstance(step, AgentStep)
         save = _save(step) if step.save else None
         writes = list(_on_done(step.id, step.on_done))
@@ -134,7 +134,7 @@ class StepCompiler:
         return effect
 
 
-def _sleep_until(step_id: str, text: str, until: Metered) -> Action:
+def _sleep_until(step_id: str, text: str, until: Metered) -> Perform:
     passed = woke(step_id)
 
     def sleep(run: Run) -> None:
@@ -170,7 +170,7 @@ def _save(step: EffectStep) -> Callable[[Run, Value], None]:
     return save
 
 
-def _on_done(step_id: str, on_done: OnDone) -> Iterable[Action]:
+def _on_done(step_id: str, on_done: OnDone) -> Iterable[Perform]:
     if on_done.incr:
         yield _increment(step_id, on_done.incr)
     for variable, value in on_done.set.items():
@@ -179,7 +179,7 @@ def _on_done(step_id: str, on_done: OnDone) -> Iterable[Action]:
         yield _write(Run.append, variable, value)
 
 
-def _increment(step_id: str, variable: str) -> Action:
+def _increment(step_id: str, variable: str) -> Perform:
     def increment(run: Run) -> None:
         count = run.state[variable]
         if (type(count) is float or type(count) is int) and abs(count) < 1e15:
@@ -192,7 +192,7 @@ def _increment(step_id: str, variable: str) -> Action:
     return increment
 
 
-def _write(put: Callable[[Run, str, Value], None], variable: str, value: Value) -> Action:
+def _write(put: Callable[[Run, str, Value], None], variable: str, value: Value) -> Perform:
     if isinstance(value, str):
         render = metered_template(value)
         return lambda run: put(run, variable, render(run))
