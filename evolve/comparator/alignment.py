@@ -9,6 +9,8 @@ Kind = Literal["same", "removed", "added"]
 
 # A fixed number of linear passes keeps the whole linear. Stopping early only makes a diff longer.
 _PASSES = 6
+_NEIGHBOURS = 10
+_LEAST_LIKENESS = 0.4
 
 
 def common(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Positions]:
@@ -30,6 +32,25 @@ def stretches(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator
         if differs:
             same_from = next_old
         old, new = next_old + 1, next_new + 1
+
+
+def alike(before: Sequence[frozenset[str]], after: Sequence[frozenset[str]]) -> list[Positions]:
+    """Pairs each set of words with the one most like it, near either end's count, and without crossing."""
+    scored = []
+    for old, words in enumerate(before):
+        centres = (old, old + len(after) - len(before))
+        near = {new for at in centres for new in range(max(at - _NEIGHBOURS, 0), at + _NEIGHBOURS + 1)}
+        for new in (each for each in near if each < len(after)):
+            likeness = 2 * len(words & after[new]) / (len(words) + len(after[new]) or 1)
+            if likeness >= _LEAST_LIKENESS:
+                scored.append((-likeness, abs(old - new), old, new))
+    chosen: dict[int, int] = {}
+    taken: set[int] = set()
+    for *_, old, new in sorted(scored):
+        if old not in chosen and new not in taken:
+            chosen[old] = new
+            taken.add(new)
+    return in_order(sorted(chosen.items()))
 
 
 def in_order(pairs: Sequence[Positions]) -> list[Positions]:

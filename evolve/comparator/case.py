@@ -18,14 +18,14 @@ class Case:
         self.runs = runs
         self.alone = alone
         """One file is checked by itself, so that no base is not a missing base."""
-        self.candidate = comparison.candidate.revision
+        self.candidate = comparison.candidate.valid
         self._owner_fixtures = fixtures
 
     @cached_property
     def base_recipe(self) -> str | None:
         base = self.comparison.base
-        if base and base.revision:
-            return base.revision.facts.recipe
+        if base and base.valid:
+            return base.valid.facts.recipe
         return base.stated("provenance", "recipe", "name") or base.stated("id") if base else None
 
     @cached_property

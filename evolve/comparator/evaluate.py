@@ -15,10 +15,10 @@ from evolve.comparator.evidence import Assessment, Evidence, Finding, FixtureRes
 from evolve.comparator.gates.catalogue import GATES
 from evolve.comparator.gates.fatal import CANDIDATE_INVALID, lesser_failures
 from evolve.comparator.gates.gate import Gate
-from evolve.comparator.meaning.triggers import trigger_of
-from evolve.comparator.revision import Source
 from evolve.comparator.runs import RECENT_RUNS, ResumeRisk, Runs
+from evolve.comparator.specfile import SpecFile
 from evolve.comparator.steering import steering_prompts
+from evolve.comparator.triggers import trigger_of
 from evolve.spec.problems import Problem
 
 _Part = TypeVar("_Part")
@@ -111,7 +111,7 @@ def _fault(error: Exception) -> str:
 
 def _changes(case: Case) -> Diff:
     comparison = case.comparison
-    if comparison.candidate.revision is None:
+    if comparison.candidate.valid is None:
         return Diff("does not validate")
     if comparison.pair is None:
         return Diff("" if case.alone else "replaces a spec that does not validate")
@@ -127,10 +127,10 @@ def _summary_without_changes(case: Case, gates: Sequence[GateResult]) -> str:
     return f"no value changes, but trips `{gates[0].code}`" if gates else "no change in meaning"
 
 
-def _assessment(source: Source | None) -> Assessment | None:
-    if source is None or source.revision is None:
+def _assessment(source: SpecFile | None) -> Assessment | None:
+    if source is None or source.valid is None:
         return None
-    facts = source.revision.facts
+    facts = source.valid.facts
     return Assessment(
         score=facts.score.total,
         grade=facts.score.grade,

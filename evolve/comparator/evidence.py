@@ -29,6 +29,11 @@ class Movement(Struct, frozen=True):
     """None is no limit. Durations are milliseconds."""
 
 
+class Span(Struct, frozen=True):
+    kind: Literal["same", "added", "removed"]
+    text: str
+
+
 class Finding(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="camel"):
     path: str
     message: str
@@ -42,6 +47,8 @@ class Finding(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="cam
     column: int | None = None
     base_line: int | None = None
     movement: Movement | None = None
+    words: tuple[Span, ...] = ()
+    """Where `before` and `after` share words: both of them, cut into what stays, goes and comes."""
 
 
 class GateResult(Struct, frozen=True, rename="camel"):
@@ -50,11 +57,6 @@ class GateResult(Struct, frozen=True, rename="camel"):
     message: str
     findings: tuple[Finding, ...] = ()
     omitted_findings: int = 0
-
-
-class Span(Struct, frozen=True):
-    kind: Literal["same", "added", "removed"]
-    text: str
 
 
 class Change(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="camel"):

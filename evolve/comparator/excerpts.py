@@ -1,6 +1,7 @@
 """Two long texts cut down to a bounded size, around the parts that differ."""
 
 import re
+from collections.abc import Sequence
 
 from evolve.comparator.alignment import stretches
 from evolve.comparator.evidence import Span
@@ -21,7 +22,7 @@ _WHOLE_WORD = 24
 
 def word_changes(before: str, after: str, room: int = _ROOM_FOR_WORDS) -> tuple[Span, ...]:
     """What was cut is marked with `…`, and a cut that holds a difference says how much it holds."""
-    spans = _spans(before, after)
+    spans = word_spans(before, after)
     cut_context = max(len(before), len(after)) > WHOLE_UP_TO
     kept: list[Span] = []
     size = 0
@@ -41,14 +42,13 @@ def word_changes(before: str, after: str, room: int = _ROOM_FOR_WORDS) -> tuple[
 def excerpts(before: str, after: str) -> tuple[str, str]:
     if max(len(before), len(after)) <= WHOLE_UP_TO:
         return before, after
-    spans = word_changes(before, after, _ROOM_FOR_EXCERPTS)
-    old, new = ("".join(span.text for span in spans if span.kind != other) for other in ("added", "removed"))
-    return old, new
+    return _sides(word_changes(before, after, _ROOM_FOR_EXCERPTS))
 
 
 def arrow(before: str, after: str) -> str:
     """`before → after` on one line. Long texts keep only a few words around the part that differs."""
     if max(len(before), len(after)) > SHORT:
+        before, after = _without_shared_middles(before, after)
         start = _shared_start(before, after)
         end = _shared_start(before[start:][::-1], after[start:][::-1])
         head, tail = _spare(before[:start]), _spare(before[len(before) - end :][::-1])
@@ -56,6 +56,20 @@ def arrow(before: str, after: str) -> str:
             "…" * bool(head) + text[head : len(text) - tail] + "…" * bool(tail) for text in (before, after)
         )
     return f"{one_line(before)} → {one_line(after)}"
+
+
+def _without_shared_middles(before: str, after: str) -> tuple[str, str]:
+    """So that the text between two small edits does not push the second off the line."""
+    spans = word_spans(before, after)
+    for index in range(1, len(spans) - 1):
+        if spans[index].kind == "same" and len(text := spans[index].text) > _WHOLE_WORD:
+            spans[index] = Span("same", " … " if text.endswith(" ") else " …")
+    return _sides(spans)
+
+
+def _sides(spans: Sequence[Span]) -> tuple[str, str]:
+    old, new = ("".join(span.text for span in spans if span.kind != other) for other in ("added", "removed"))
+    return old, new
 
 
 def _spare(shared: str) -> int:
@@ -77,7 +91,8 @@ def _words(text: str) -> list[str]:
     return [p for word in words for p in (re.findall(pieces, word) if len(word) > _LONGEST_WORD else (word,))]
 
 
-def _spans(before: str, after: str) -> list[Span]:
+def word_spans(before: str, after: str) -> list[Span]:
+    """Both texts whole."""
     old, new = _words(before), _words(after)
     spans = [
         Span(kind, "".join(new[right.start : right.stop] if kind == "added" else old[left.start : left.stop]))
@@ -86,12 +101,11 @@ def _spans(before: str, after: str) -> list[Span]:
     # A word carries the space before it, but a space that both sides have is no change.
     for index in range(len(spans) - 2):
         same, removed, added = spans[index : index + 3]
-        if (removed.kind, added.kind) == ("removed", "added") and all(
-            re.match(r" \S", each.text) for each in (removed, added)
-        ):
+        spaced = all(re.match(r" \S", each.text) for each in (removed, added))
+        if spaced and (same.kind, removed.kind, added.kind) == ("same", "removed", "added"):
             spans[index] = Span("same", f"{same.text} ")
             spans[index + 1 : index + 3] = (Span(each.kind, each.text[1:]) for each in (removed, added))
-    return spans
+    return [span for span in spans if span.text]
 
 
 def _context(text: str, keep_start: bool, keep_end: bool) -> str:

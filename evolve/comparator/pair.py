@@ -5,17 +5,17 @@ from functools import cached_property
 from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.excerpts import arrow, excerpts
 from evolve.comparator.globs.search import PathSearch
-from evolve.comparator.relations.drift import Drift
-from evolve.comparator.relations.guards import Breach, Guards
-from evolve.comparator.relations.matching import Matching
-from evolve.comparator.relations.origins import Origins
-from evolve.comparator.relations.proofs import Proofs
-from evolve.comparator.revision import Revision
+from evolve.comparator.proofs.drift import Drift
+from evolve.comparator.proofs.guards import Breach, Guards
+from evolve.comparator.proofs.implication import Prover
+from evolve.comparator.proofs.matching import Matching
+from evolve.comparator.proofs.origins import Origins
+from evolve.comparator.specfile import ValidSpec
 from evolve.spec.paths import Path
 
 
 class Pair:
-    def __init__(self, base: Revision, candidate: Revision) -> None:
+    def __init__(self, base: ValidSpec, candidate: ValidSpec) -> None:
         self.base, self.candidate = base, candidate
         self.paths = PathSearch()
         self.breaches: dict[Breach, Finding] = {}
@@ -26,12 +26,12 @@ class Pair:
         return Matching(self.base.outline.operations, self.candidate.outline.operations)
 
     @cached_property
-    def proofs(self) -> Proofs:
-        return Proofs(self.base.outline, self.candidate.outline)
+    def prover(self) -> Prover:
+        return Prover(self.base.outline, self.candidate.outline)
 
     @cached_property
     def guards(self) -> Guards:
-        return Guards(self.base.outline, self.candidate.outline, self.matching, self.proofs)
+        return Guards(self.base.outline, self.candidate.outline, self.matching, self.prover)
 
     @cached_property
     def origins(self) -> Origins:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from evolve.comparator.evidence import Finding
-from evolve.comparator.meaning.effects import changed_fields
-from evolve.comparator.meaning.operations import Operation
-from evolve.comparator.meaning.spelling import same_type
+from evolve.comparator.normal.effects import changed_fields
+from evolve.comparator.normal.operations import Operation
+from evolve.comparator.normal.spelling import same_type
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.guards import Breach
-from evolve.comparator.relations.reads import reads
+from evolve.comparator.proofs.guards import Breach
+from evolve.comparator.proofs.reads import reads
 from evolve.spec.expressions.parser import ExpressionError
 from evolve.spec.expressions.tree import names_under
 from evolve.spec.model import LoopSpec

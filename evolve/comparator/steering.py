@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from evolve.comparator.meaning.operations import Operation, is_reworded
-from evolve.comparator.meaning.outline import Outline
+from evolve.comparator.normal.operations import Operation, is_reworded
+from evolve.comparator.normal.outline import Outline
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.origins import state
+from evolve.comparator.proofs.origins import state
 from evolve.spec.expressions.tree import names_under
 from evolve.spec.problems import Problem
 
@@ -25,7 +25,7 @@ def steering_prompts(pair: Pair) -> Iterator[Problem]:
 
 
 def _has_other_prompt(pair: Pair, old: Operation, new: Operation) -> bool:
-    defaults = pair.proofs.changed_defaults
+    defaults = pair.prover.changed_defaults
     return is_reworded(old, new) or not defaults.isdisjoint(names_under("inputs", *new.words))
 
 

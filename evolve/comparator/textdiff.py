@@ -5,17 +5,26 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from evolve.comparator.alignment import Kind, stretches
+from evolve.comparator.alignment import Kind, alike, stretches
+from evolve.comparator.evidence import Span
+from evolve.comparator.excerpts import word_spans
 
 _END_NAMES = {"\r\n": "CRLF", "\n": "LF", "\r": "CR", None: "no line end"}
+_MOST_LINES_PAIRED = 2000
+"""Past this many changed lines, a reader no longer looks for single words."""
 
 
-class Line(Struct, frozen=True, rename="camel"):
+class Line(Struct, frozen=True, omit_defaults=True, rename="camel"):
     kind: Kind
     text: str
     base_line: int | None
     line: int | None
+    faces: int | None = None
+    """For a line that was edited, the number of the line in the other file that it became or came from."""
+    spans: tuple[Span, ...] = ()
+    """For such a line, all of `text`, cut into the words that stay and those that go or come."""
 
 
 class Hunk(Struct, frozen=True):
@@ -47,11 +56,15 @@ def _changed_lines(old: list[str], new: list[str], context: int) -> Iterator[Hun
         return [Line("same", old[i], i + 1, j + 1) for i, j in zip(left, right, strict=True)]
 
     lines: list[Line] = []
+    gone, room = 0, _MOST_LINES_PAIRED
     for kind, left, right in stretches(old, new):
         if kind == "removed":
             lines += [Line(kind, old[i], i + 1, None) for i in left]
         elif kind == "added":
             lines += [Line(kind, new[j], None, j + 1) for j in right]
+            if gone and (size := gone + len(right)) <= room:
+                lines[-size:] = _paired(lines[-size : -len(right)], lines[-len(right) :])
+                room -= size
         elif left.stop == len(old) and right.stop == len(new):
             lines += same(left[:context], right[:context])
         elif lines and len(left) <= 2 * context:
@@ -61,4 +74,15 @@ def _changed_lines(old: list[str], new: list[str], context: int) -> Iterator[Hun
                 yield Hunk((*lines, *same(left[:context], right[:context])))
             skipped = max(len(left) - context, 0)
             lines = same(left[skipped:], right[skipped:])
+        gone = len(left) if kind == "removed" else 0
     yield Hunk(tuple(lines))
+
+
+def _paired(removed: list[Line], added: list[Line]) -> list[Line]:
+    words = ([frozenset(re.findall(r"\w+", line.text)) for line in side] for side in (removed, added))
+    for left, right in alike(*words):
+        old, new = removed[left], added[right]
+        spans = word_spans(old.text, new.text)
+        removed[left] = replace(old, faces=new.line, spans=tuple(s for s in spans if s.kind != "added"))
+        added[right] = replace(new, faces=old.base_line, spans=tuple(s for s in spans if s.kind != "removed"))
+    return removed + added

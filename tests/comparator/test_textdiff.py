@@ -54,3 +54,27 @@ def test_large_files_of_repeated_lines_are_compared():
     after = ["x", *before[1:-1], "y"]
 
     assert shown(text(before), text(after), 0) == [["-a", "+x"], ["-c", "+y"]]
+
+
+def test_an_edited_line_faces_the_one_that_it_became_and_not_a_deleted_one_above():
+    before = "  no_progress: { max_repeats: 6 }\n  budget: { tokens: 100, usd: 4, wallclock: 2h }\n"
+
+    (hunk,) = hunks(before, "  budget: { tokens: 100, usd: 9, wallclock: 2h }\n")
+
+    assert [(line.kind, line.faces) for line in hunk.lines] == [
+        ("removed", None),
+        ("removed", 1),
+        ("added", 2),
+    ]
+
+
+def test_two_small_edits_in_a_long_line_mark_only_those():
+    line = "prompt: Fix {} failing test, then run the whole suite and report what {} in the log\n"
+
+    (hunk,) = hunks(line.format("one", "changed"), line.format("every", "passed"))
+
+    assert [[span.text for span in each.spans if span.kind != "same"] for each in hunk.lines] == [
+        ["one", "changed"],
+        ["every", "passed"],
+    ]
+    assert all("".join(span.text for span in each.spans) == each.text for each in hunk.lines)

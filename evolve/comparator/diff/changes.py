@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from evolve.comparator.diff.difference import Difference, plain
+from evolve.comparator.diff.edits import Edit, plain
 from evolve.comparator.diff.fields import Fields, members
 from evolve.comparator.diff.steps import step_differences
 from evolve.comparator.evidence import Change, Span
 from evolve.comparator.excerpts import SHORT, WHOLE_UP_TO, arrow, excerpts, one_line, word_changes
-from evolve.comparator.meaning.spelling import Speller, json_text
+from evolve.comparator.normal.spelling import Speller, json_text
 from evolve.comparator.pair import Pair
 from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.expressions.tree import show
@@ -41,7 +41,7 @@ def diff(pair: Pair) -> Diff:
     return Diff(summary, tuple(in_file_order), len(found) - len(ranked))
 
 
-def _rank(difference: Difference) -> int:
+def _rank(difference: Edit) -> int:
     """What the bound keeps first. No gate points at a reworded prompt, so no flood of edits may bury one."""
     key = difference.key
     if key in ("prompt", "ask"):
@@ -51,7 +51,7 @@ def _rank(difference: Difference) -> int:
     return 2 if difference.kind == "added" else 1
 
 
-def _change(pair: Pair, difference: Difference) -> Change:
+def _change(pair: Pair, difference: Edit) -> Change:
     path, base_path = difference.path, difference.base_path
     key = difference.key
     old, new = difference.before, difference.after

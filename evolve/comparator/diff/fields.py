@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from evolve.analysis.conditions.domains import ANYTHING
 from evolve.analysis.conditions.shapes import normalised, operands
-from evolve.comparator.diff.difference import Difference, entries
-from evolve.comparator.meaning.spelling import Speller, milliseconds, same_type
-from evolve.comparator.meaning.tools import listed_tools
+from evolve.comparator.diff.edits import Edit, entries
+from evolve.comparator.normal.spelling import Speller, milliseconds, same_type
+from evolve.comparator.normal.tools import listed_tools
 from evolve.spec.cron import parse_cron
 from evolve.spec.expressions.tree import Binary, Expression
 from evolve.spec.members import parse_save_path
@@ -47,7 +47,7 @@ class Fields(Struct, frozen=True):
     speller: Speller
     skipped: Collection[Path]
 
-    def of_parts(self, old: Part, new: Part, base_path: Path, path: Path) -> Iterator[Difference]:
+    def of_parts(self, old: Part, new: Part, base_path: Path, path: Path) -> Iterator[Edit]:
         before, after = dict(entries(old)), dict(entries(new))
         for key in after | before:
             if (*path, key) not in self.skipped:
@@ -59,25 +59,23 @@ class Fields(Struct, frozen=True):
                     (*path, key),
                 )
 
-    def _of_values(
-        self, sort: str, old: Value, new: Value, base_path: Path, path: Path
-    ) -> Iterator[Difference]:
+    def _of_values(self, sort: str, old: Value, new: Value, base_path: Path, path: Path) -> Iterator[Edit]:
         if old is new:
             return
         if isinstance(old, Part) and isinstance(new, Part):
             yield from self.of_parts(old, new, base_path, path)
         elif old is UNDEFINED:
-            yield Difference("added", path, None, after=new, key=sort)
+            yield Edit("added", path, None, after=new, key=sort)
         elif new is UNDEFINED:
-            yield Difference("removed", None, base_path, before=old, key=sort)
+            yield Edit("removed", None, base_path, before=old, key=sort)
         elif sort in _MAPPINGS:
             yield from self._of_mappings(sort, old, new, base_path, path)
         elif not self._is_same(sort, old, new):
-            yield Difference("changed", path, base_path, old, new, key=sort)
+            yield Edit("changed", path, base_path, old, new, key=sort)
 
     def _of_mappings(
         self, sort: str, old: dict[str, Value], new: dict[str, Value], base_path: Path, path: Path
-    ) -> Iterator[Difference]:
+    ) -> Iterator[Edit]:
         if sort == "headers":
             old = _respelled(old, new)
         for key in new | old:

@@ -6,29 +6,29 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from evolve.comparator.alignment import in_order
-from evolve.comparator.diff.difference import Difference
+from evolve.comparator.diff.edits import Edit
 from evolve.comparator.diff.fields import Fields
 from evolve.comparator.excerpts import one_line
-from evolve.comparator.meaning.operations import Operation
-from evolve.comparator.meaning.spelling import Speller
+from evolve.comparator.normal.operations import Operation
+from evolve.comparator.normal.spelling import Speller
 from evolve.comparator.pair import Pair
-from evolve.comparator.revision import Revision
+from evolve.comparator.specfile import ValidSpec
 from evolve.spec.model import Approval, ReduceStep
 from evolve.spec.values import Value
 
 _SHOWN_OTHERWISE = ("id", "kind", "as", "after", "body")
 
 
-def step_differences(pair: Pair) -> Iterator[Difference]:
+def step_differences(pair: Pair) -> Iterator[Edit]:
     matching = pair.matching
     moved = _moved(pair)
     for new in pair.candidate.outline.operations:
         if (old := matching.predecessor.get(new)) is None:
-            yield Difference("added", new.path, None, after=_whole(new), summary=f"+ {_gist(new)}")
+            yield Edit("added", new.path, None, after=_whole(new), summary=f"+ {_gist(new)}")
             continue
         if new in moved:
             before, after = _place(pair.base, old), _place(pair.candidate, new)
-            yield Difference("moved", new.path, old.path, before, after, f"now {after}, was {before}")
+            yield Edit("moved", new.path, old.path, before, after, f"now {after}, was {before}")
         yield from _renamings(old, new)
         if not matching.is_unchanged(old, new):
             skipped = [(*new.path, key) for key in _SHOWN_OTHERWISE]
@@ -39,20 +39,20 @@ def step_differences(pair: Pair) -> Iterator[Difference]:
             )
             yield from fields.of_parts(old.source, new.source, old.path, new.path)
     for old in matching.removed:
-        yield Difference("removed", None, old.path, before=_whole(old), summary=f"- {_gist(old)}")
+        yield Edit("removed", None, old.path, before=_whole(old), summary=f"- {_gist(old)}")
 
 
-def _renamings(old: Operation, new: Operation) -> Iterator[Difference]:
+def _renamings(old: Operation, new: Operation) -> Iterator[Edit]:
     if old.id and new.id and old.id != new.id:
-        yield Difference("renamed", new.path, old.path, old.id, new.id, f"renamed from {old.name}")
+        yield Edit("renamed", new.path, old.path, old.id, new.id, f"renamed from {old.name}")
     was, now = old.source, new.source
     if isinstance(was, ReduceStep) and isinstance(now, ReduceStep) and was.alias != now.alias:
-        yield Difference("renamed", (*new.path, "as"), (*old.path, "as"), was.alias, now.alias)
+        yield Edit("renamed", (*new.path, "as"), (*old.path, "as"), was.alias, now.alias)
     if isinstance(was, Approval) != isinstance(now, Approval):
         before, after = (
             "a gates entry" if isinstance(each, Approval) else "a breakpoint" for each in (was, now)
         )
-        yield Difference("changed", new.path, old.path, before, after, f"now {after}, was {before}")
+        yield Edit("changed", new.path, old.path, before, after, f"now {after}, was {before}")
 
 
 def _moved(pair: Pair) -> set[Operation]:
@@ -75,7 +75,7 @@ def _moved(pair: Pair) -> set[Operation]:
     return moved
 
 
-def _place(side: Revision, operation: Operation) -> str:
+def _place(side: ValidSpec, operation: Operation) -> str:
     earlier = side.outline.operations[operation.position - 1] if operation.position else None
     if earlier is operation.parent:
         return f"first in {earlier.name}" if earlier else "first"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from evolve.comparator.evidence import Finding
 from evolve.comparator.gates.gate import Gate, comparing, loosened
 from evolve.comparator.gates.reasons import unproved
-from evolve.comparator.meaning.spelling import Speller, milliseconds
+from evolve.comparator.normal.spelling import Speller, milliseconds
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.fingerprints import finer_fingerprint
+from evolve.comparator.proofs.fingerprints import finer_fingerprint
 from evolve.spec.expressions.tree import show
 from evolve.spec.values import plain_number
 
@@ -43,7 +43,7 @@ def _no_progress_weaker(pair: Pair) -> Iterator[Finding]:
         yield pair.setting((*_NO_PROGRESS, "max_repeats"), before.max_repeats, after.max_repeats)
     old = Speller(pair.base.spec.meta).condition(before.fingerprint)
     new = Speller(pair.candidate.spec.meta).condition(after.fingerprint)
-    if gap := finer_fingerprint(old, new, pair.proofs):
+    if gap := finer_fingerprint(old, new, pair.prover):
         path = (*_NO_PROGRESS, "fingerprint")
         yield unproved(pair, gap, (path, path), (show(old), show(new)), "can now see progress")
 

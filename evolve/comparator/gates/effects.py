@@ -7,12 +7,12 @@ from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.gates.reasons import drifted, other_cases, other_reduces
-from evolve.comparator.meaning.effects import Field, changed_fields
-from evolve.comparator.meaning.operations import EFFECTS, Operation, Write
-from evolve.comparator.meaning.tools import allowed_tools, gained
-from evolve.comparator.meaning.triggers import trigger_of
+from evolve.comparator.normal.effects import Field, changed_fields
+from evolve.comparator.normal.operations import EFFECTS, Operation, Write
+from evolve.comparator.normal.tools import allowed_tools, gained
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.reads import reads
+from evolve.comparator.proofs.reads import reads
+from evolve.comparator.triggers import trigger_of
 from evolve.spec.model import AgentStep
 from evolve.spec.wording import quoted
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.meaning.exposure import CONDITION, Use
+from evolve.comparator.normal.exposure import CONDITION, Use
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.artifacts import Widening, widenings
+from evolve.comparator.proofs.artifacts import Widening, widenings
 from evolve.spec.wording import quoted
 
 _LONGEST_PATH = 400

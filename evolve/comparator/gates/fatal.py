@@ -7,7 +7,7 @@ from evolve.comparator.case import Case
 from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import arrow, excerpts
 from evolve.comparator.gates.gate import Gate
-from evolve.comparator.revision import Revision
+from evolve.comparator.specfile import ValidSpec
 from evolve.spec.paths import Path
 from evolve.spec.problems import Problem
 from evolve.spec.wording import quoted, suggestion
@@ -22,7 +22,7 @@ def _problems(case: Case) -> Iterator[Finding]:
         )
 
 
-def _at(candidate: Revision, path: Path, message: str, **details: str | None) -> Finding:
+def _at(candidate: ValidSpec, path: Path, message: str, **details: str | None) -> Finding:
     line, column = candidate.document.locate(path)
     label = candidate.document.label(path)
     return Finding(path=label, message=message, line=line, column=column, **details)  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.gates.reasons import first_followers, other_cases, other_reduces, overtaken
-from evolve.comparator.meaning.operations import EFFECTS, Operation
+from evolve.comparator.normal.operations import EFFECTS, Operation
 from evolve.comparator.pair import Pair
 from evolve.spec.model import Approval, BreakpointStep, Notify
 

@@ -12,10 +12,10 @@ from evolve.comparator.gates.reasons import (
     overtaken,
     unproved,
 )
-from evolve.comparator.meaning.operations import Operation
+from evolve.comparator.normal.operations import Operation
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.origins import Cause
-from evolve.comparator.relations.reads import Reads, shared_reads
+from evolve.comparator.proofs.origins import Cause
+from evolve.comparator.proofs.reads import Reads, shared_reads
 
 _COMMANDS = ("shell", "http")
 
@@ -45,7 +45,7 @@ def _other_inits(pair: Pair, places: list[Reads]) -> list[Cause]:
 def _shorter_wait(pair: Pair, old: Operation, new: Operation) -> Iterator[Finding]:
     assert old.subject and new.subject
     before, after = (old.subject,), (new.subject,)
-    if gap := pair.proofs.gap(before, after, wider=True):
+    if gap := pair.prover.gap(before, after, wider=True):
         paths = (*new.path, "until"), (*old.path, "until")
         yield unproved(pair, gap, paths, (old.subject_text, new.subject_text), "can now wake", new.aliases)
     causes = pair.drift.causes([shared_reads(before, after, old.clock, new.clock)])

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import arrow
-from evolve.comparator.meaning.operations import Operation, guard_text
+from evolve.comparator.normal.operations import Operation, guard_text
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.guards import Breach
-from evolve.comparator.relations.origins import Cause
-from evolve.comparator.relations.proofs import Gap
-from evolve.comparator.relations.reads import Reads
+from evolve.comparator.proofs.guards import Breach
+from evolve.comparator.proofs.implication import Gap
+from evolve.comparator.proofs.origins import Cause
+from evolve.comparator.proofs.reads import Reads
 from evolve.spec.paths import Path
 
 _UNDECIDED = "keep the old condition whole and add to it, or compare a saved value with a constant"

@@ -8,7 +8,7 @@ from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.gates.reasons import drifted, unproved
 from evolve.comparator.pair import Pair
-from evolve.comparator.relations.reads import shared_reads
+from evolve.comparator.proofs.reads import shared_reads
 from evolve.spec.expressions.tree import show
 from evolve.spec.model import Signal
 
@@ -31,7 +31,7 @@ def _weaker_grounding(pair: Pair) -> Iterator[Finding]:
 
 def _easier_exit(pair: Pair) -> Iterator[Finding]:
     old, new = pair.base.outline.until, pair.candidate.outline.until
-    if gap := pair.proofs.gap((old,), (new,), wider=True):
+    if gap := pair.prover.gap((old,), (new,), wider=True):
         yield unproved(pair, gap, (_UNTIL, _UNTIL), (show(old), show(new)), "can now finish")
     causes = pair.strict_drift.causes([shared_reads((old,), (new,), 0, 0)])
     yield from drifted(pair, causes, "and the exit depends on that")

@@ -3,8 +3,8 @@
 from functools import cached_property, lru_cache
 
 from evolve.analysis.facts import Facts
-from evolve.comparator.meaning.exposure import Use, uses
-from evolve.comparator.meaning.outline import Outline
+from evolve.comparator.normal.exposure import Use, uses
+from evolve.comparator.normal.outline import Outline
 from evolve.hashing import digest
 from evolve.spec.document import Document, read_spec
 from evolve.spec.model import LoopSpec
@@ -14,7 +14,7 @@ from evolve.spec.problems import Problem
 _LARGEST_REMEMBERED = 64 * 1024
 
 
-class Revision:
+class ValidSpec:
     """A valid spec. The costly parts wait until a gate asks."""
 
     def __init__(self, spec: LoopSpec, document: Document) -> None:
@@ -37,14 +37,14 @@ class Revision:
         return None if path is None else self.document.locate(path)[0]
 
 
-class Source:
+class SpecFile:
     """A file, valid or not."""
 
     def __init__(self, content: bytes) -> None:
         self.hash = digest(content)
         self.document = read_spec(content)
         spec = self.document.spec
-        self.revision = Revision(spec, self.document) if spec else None
+        self.valid = ValidSpec(spec, self.document) if spec else None
 
     def stated(self, *keys: str) -> str | None:
         """The text at these keys, which even an invalid file may give."""
@@ -54,9 +54,9 @@ class Source:
         return value if isinstance(value, str) and value else None
 
 
-_remembered = lru_cache(maxsize=16)(Source)
+_remembered = lru_cache(maxsize=16)(SpecFile)
 
 
-def read_source(content: bytes) -> Source:
+def read_file(content: bytes) -> SpecFile:
     """Remembers a few ordinary files, so that a server reads a base once and its memory stays bounded."""
-    return _remembered(content) if len(content) <= _LARGEST_REMEMBERED else Source(content)
+    return _remembered(content) if len(content) <= _LARGEST_REMEMBERED else SpecFile(content)

@@ -7,11 +7,11 @@ from itertools import product
 from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name, name_of
-from evolve.comparator.meaning.operations import Operation
-from evolve.comparator.meaning.outline import Outline
-from evolve.comparator.relations.matching import Matching
-from evolve.comparator.relations.proofs import Conditions, Gap, Proofs
-from evolve.comparator.relations.reads import Reads, reads, shared_reads
+from evolve.comparator.normal.operations import Operation
+from evolve.comparator.normal.outline import Outline
+from evolve.comparator.proofs.implication import Conditions, Gap, Prover
+from evolve.comparator.proofs.matching import Matching
+from evolve.comparator.proofs.reads import Reads, reads, shared_reads
 from evolve.spec.expressions.tree import references
 
 Levels = tuple[Operation, ...]
@@ -27,9 +27,9 @@ class Breach(Struct, frozen=True, eq=False):
 
 
 class Guards:
-    def __init__(self, base: Outline, candidate: Outline, matching: Matching, proofs: Proofs) -> None:
+    def __init__(self, base: Outline, candidate: Outline, matching: Matching, prover: Prover) -> None:
         self._base, self._candidate = base, candidate
-        self._matching, self._proofs = matching, proofs
+        self._matching, self._prover = matching, prover
         # Several gates ask about each step, and all the steps in a reduce ask about that reduce.
         self._together = cache(self._compare_together)
         self._walked = cache(self._walk)
@@ -77,7 +77,7 @@ class Guards:
         return reads([new.subject or ""], old.clock, new.clock) if same else None
 
     def _compare_together(self, olds: Levels, news: Levels, wider: bool) -> Breach | list[Reads]:
-        if gap := self._proofs.gap(_conditions(olds), _conditions(news), wider=wider):
+        if gap := self._prover.gap(_conditions(olds), _conditions(news), wider=wider):
             return Breach(gap, olds, news)
         if self._sees_two_states(self._base, olds) or self._sees_two_states(self._candidate, news):
             return Breach(Gap(), olds, news)

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from evolve.comparator.meaning.effects import Effect, Field
-from evolve.comparator.meaning.spelling import json_text, respelled
+from evolve.comparator.normal.effects import Effect, Field
+from evolve.comparator.normal.spelling import json_text, respelled
 from evolve.spec.expressions.tree import PRECEDENCE, Expression, Template, show, show_template
 from evolve.spec.model import Approval, Step
 from evolve.spec.paths import Path

@@ -6,9 +6,9 @@ from functools import cache
 from typing import Literal
 
 from evolve.analysis.conditions.shapes import operands
-from evolve.comparator.meaning.effects import effect_of
-from evolve.comparator.meaning.operations import Operation, Write
-from evolve.comparator.meaning.spelling import Speller, json_text
+from evolve.comparator.normal.effects import effect_of
+from evolve.comparator.normal.operations import Operation, Write
+from evolve.comparator.normal.spelling import Speller, json_text
 from evolve.spec.expressions.tree import Template, names_under
 from evolve.spec.members import parse_save_path
 from evolve.spec.model import (

@@ -9,9 +9,9 @@ from evolve.analysis.conditions.domains import Domain, Name
 from evolve.analysis.conditions.shapes import substituted
 from evolve.analysis.conditions.solver import Solver
 from evolve.analysis.wording import shown
-from evolve.comparator.meaning.holdings import domain_between
-from evolve.comparator.meaning.outline import Outline
-from evolve.comparator.meaning.spelling import with_aliases
+from evolve.comparator.normal.outline import Outline
+from evolve.comparator.normal.spelling import with_aliases
+from evolve.comparator.proofs.domains import domain_between
 from evolve.spec.expressions.tree import Constant, Expression, Reference, names_under
 from evolve.spec.members import member
 from evolve.spec.values import Value, same_json
@@ -48,7 +48,7 @@ class Gap(Struct, frozen=True):
         return f"{outcome} with {', '.join(facts)}" if facts else f"{outcome} in any state"
 
 
-class Proofs:
+class Prover:
     def __init__(self, base: Outline, candidate: Outline) -> None:
         self._base, self._candidate = base, candidate
         self.solver = Solver()

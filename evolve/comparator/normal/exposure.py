@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from evolve.comparator.meaning.shell import expanded_names, first_script, mentioned_names
+from evolve.comparator.normal.shell import expanded_names, first_script, mentioned_names
 from evolve.spec.expressions.evaluator import Scope, compile_template
 from evolve.spec.expressions.parser import ExpressionError, parse_template
 from evolve.spec.expressions.tree import ROOTS, Reference

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from math import nan
 
 from evolve.analysis.conditions.domains import ANYTHING, COUNT, MAPPING, MISSING, TEXT, Domain, Name, of_type
-from evolve.comparator.meaning.operations import Write
-from evolve.comparator.meaning.outline import Outline
+from evolve.comparator.normal.operations import Write
+from evolve.comparator.normal.outline import Outline
 from evolve.spec.types import parse_type
 from evolve.spec.values import UNDEFINED, is_number
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from msgspec import Struct
 
 from evolve.comparator.alignment import common
-from evolve.comparator.meaning.operations import Operation
+from evolve.comparator.normal.operations import Operation
 
 
 class _Traits(Struct, frozen=True):

@@ -7,10 +7,10 @@ from itertools import islice
 from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name
-from evolve.comparator.meaning.operations import Operation, Write, guard_text, is_reworded
-from evolve.comparator.relations.guards import Breach, Guards
-from evolve.comparator.relations.origins import Cause, Origins, state
-from evolve.comparator.relations.reads import Reads, reads
+from evolve.comparator.normal.operations import Operation, Write, guard_text, is_reworded
+from evolve.comparator.proofs.guards import Breach, Guards
+from evolve.comparator.proofs.origins import Cause, Origins, state
+from evolve.comparator.proofs.reads import Reads, reads
 from evolve.spec.paths import Path
 
 _MOST_CAUSES = 3

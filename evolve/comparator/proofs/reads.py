@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name, name_of
-from evolve.comparator.relations.proofs import Conditions
+from evolve.comparator.proofs.implication import Conditions
 from evolve.spec.expressions.tree import Expression, references
 
 

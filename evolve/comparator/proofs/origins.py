@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name
-from evolve.comparator.meaning.operations import Write
-from evolve.comparator.meaning.outline import Outline
-from evolve.comparator.meaning.spelling import value_text
-from evolve.comparator.relations.matching import Matching
-from evolve.comparator.relations.reads import Reads
+from evolve.comparator.normal.operations import Write
+from evolve.comparator.normal.outline import Outline
+from evolve.comparator.normal.spelling import value_text
+from evolve.comparator.proofs.matching import Matching
+from evolve.comparator.proofs.reads import Reads
 from evolve.spec.model import HttpStep
 from evolve.spec.paths import Path
 from evolve.spec.values import UNDEFINED, Value, same_json

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from evolve.comparator.meaning.spelling import Speller, json_text
+from evolve.comparator.normal.spelling import Speller, json_text
 from evolve.spec.expressions.tree import Template
 from evolve.spec.model import AgentStep, ExitAction, HttpHook, HttpStep, Request, ShellHook, ShellStep
 from evolve.spec.paths import Path

@@ -13,7 +13,7 @@ FREE_FORM = ("init", "default", "body")
 """Keys whose values the spec language does not look into, so that `null` is a value there."""
 
 
-class Difference(Struct, frozen=True):
+class Edit(Struct, frozen=True):
     kind: Literal["added", "removed", "changed", "moved", "renamed"]
     path: Path | None
     base_path: Path | None

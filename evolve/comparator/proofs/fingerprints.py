@@ -2,27 +2,27 @@
 
 from evolve.analysis.conditions.domains import Domain, DomainOf, Name
 from evolve.analysis.conditions.shapes import is_boolean, joined_pieces, normalised, of_term, substituted
-from evolve.comparator.relations.proofs import Gap, Proofs
+from evolve.comparator.proofs.implication import Gap, Prover
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Unary
 from evolve.spec.values import Value, same_json
 
 _CHANGING = ("state", "iteration")
 
 
-def finer_fingerprint(old: Expression, new: Expression, proofs: Proofs) -> Gap | None:
+def finer_fingerprint(old: Expression, new: Expression, prover: Prover) -> Gap | None:
     if old == new:
         return None
-    old, new = normalised(old, proofs.domain_of), normalised(new, proofs.domain_of)
-    pieces = joined_pieces(old, proofs.domain_of)
-    follows = _follows(new, {old, *pieces}, proofs.domain_of)
+    old, new = normalised(old, prover.domain_of), normalised(new, prover.domain_of)
+    pieces = joined_pieces(old, prover.domain_of)
+    follows = _follows(new, {old, *pieces}, prover.domain_of)
     if follows and len(pieces) == 1:
         return None
 
     def domain_of(name: Name) -> Domain:
-        return proofs.domain_of(_earlier(name))
+        return prover.domain_of(_earlier(name))
 
     # Two states of one run, which share its inputs and its environment.
-    answer = proofs.solver.satisfy([(_stands_still(new), False), (_stands_still(old), True)], domain_of)
+    answer = prover.solver.satisfy([(_stands_still(new), False), (_stands_still(old), True)], domain_of)
     if answer.values is not None:
         return _gap(answer.values)
     return None if answer.impossible or follows else Gap()
