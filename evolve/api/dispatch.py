@@ -1,5 +1,6 @@
 """Takes a request to its route's handler, within the token's loops, its allowances and its turn."""
 
+from collections.abc import Callable
 from functools import partial
 from math import ceil
 
@@ -35,7 +36,8 @@ class Dispatcher:
         asked = read_input(request, route.takes)
         # Only a request that is refused anyway meets the limit on refusals, so it blocks no rollback.
         before_refusal = partial(self._refusals.spend, bearer.name) if bearer.name else lambda: None
-        has_left = partial(self._has_left, request)
+        hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
+        has_left = partial(self._has_left, hung_up, token_in(request))
         call = Call(self._home, self._listing, request, bearer, has_left, before_refusal, **path)
         if route.work == "decision" and bearer.role == "approver":
             return _run(route, call, asked)
@@ -46,16 +48,16 @@ class Dispatcher:
                 size = ceil((request.content_length or 1) / rates.PROPOSAL_BYTES)
                 self._proposals.spend(bearer.name, size)
             with turns.turn(bearer.token_hash):
-                if _hung_up(request):
+                if hung_up():
                     return Response(status=204)  # Nobody is there to read it.
                 response = _run(route, call, asked)
         if response.is_streamed:
             response.response = turns.paced(bearer.token_hash, response.iter_encoded())
         return response
 
-    def _has_left(self, request: Request) -> bool:
+    def _has_left(self, hung_up: Callable[[], bool], token: str) -> bool:
         """A request can wait for minutes, and revoking its token must end it too."""
-        return _hung_up(request) or authenticate(self._home, token_in(request)) is None
+        return hung_up() or authenticate(self._home, token) is None
 
 
 def _require_in_scope(route: Route, bearer: Bearer, loop_id: str | None) -> None:
@@ -66,11 +68,6 @@ def _require_in_scope(route: Route, bearer: Bearer, loop_id: str | None) -> None
     elif bearer.loops is not None and not route.scoped:
         hint = "ask the owner for a token without --loop"
         raise Forbidden("scope", f"`{bearer.name}` is kept to some loops, and this covers all", hint=hint)
-
-
-def _hung_up(request: Request) -> bool:
-    disconnected = request.environ.get("waitress.client_disconnected")
-    return bool(disconnected and disconnected())
 
 
 def _run(route: Route, call: Call, asked: object) -> Response:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from contextlib import closing, contextmanager
 from functools import cache
 from http.client import HTTPConnection
@@ -115,6 +116,13 @@ def serving(world):
         yield daemon.start_background(world.home, 0)
     finally:
         daemon.stop(world.home)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def named_token(world, name, role, *loops):

@@ -4,25 +4,19 @@ import signal
 import socket
 import subprocess
 import sys
-import time
+import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from textwrap import dedent
 
 import psutil
 import pytest
 
-from evolve.api import daemon
-from tests.api.client import CANDIDATES, WireClient, serving
-from tests.world import HARMLESS, LOOP, finish
+from evolve.api import daemon, jobs
+from tests.api.client import CANDIDATES, WireClient, serving, wait_until
+from tests.world import HARMLESS, LOOP, dead_pid, finish
 
 RIVALS = 48
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_up_status_ui_and_down(empty):
@@ -61,6 +55,57 @@ def test_a_taken_port_is_named(empty, flags):
         result = empty.process("up", "--port", str(port), *flags)
     assert result.status == 1
     assert result.err.startswith(f"loopyd: port {port} is already in use")
+
+
+def test_loopys_operator_is_named_while_it_lives(empty):
+    empty.root.mkdir(mode=0o700)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        (empty.root / "config.json").write_text(json.dumps({"schemaVersion": 1, "port": port}))
+        (empty.root / "operator.pid").write_text(f"{os.getpid()}\n")
+        busy = empty.refused("up", "--background", "--port", port)
+    assert f"in use by Loopy's operator (pid {os.getpid()})" in busy
+    status = empty.run("status")
+    assert (status.status, status.out) == (1, "stopped\n")
+    for said in (status.err, empty.refused("ui"), empty.ok("down").err):
+        assert f"Loopy's operator is running (pid {os.getpid()}, port {port})" in said
+    assert "accepts the old token until you restart it" in empty.ok("token", "rotate").err
+    (empty.root / "config.json").write_text("{")
+    assert empty.run("status", "--json").json["operator"] == {"pid": os.getpid(), "port": None}
+    (empty.root / "operator.pid").write_text(f"{dead_pid()}\n")
+    assert empty.run("status") == (1, "stopped\n", "")
+
+
+def test_the_log_is_rotated_and_stays_private(tmp_path):
+    script = """
+        import logging, pathlib, sys
+        from evolve.api import background
+        logging.basicConfig(handlers=[background.Log(background.Home(pathlib.Path(sys.argv[1])))])
+        for _ in range(50):
+            logging.error("x" * 100_000)
+        print("last words", file=sys.stderr)
+    """
+    subprocess.run([sys.executable, "-c", dedent(script), tmp_path], umask=0, check=True)
+    logs = {path.name: path.stat() for path in tmp_path.iterdir()}
+    assert set(logs) == {"server.log", "server.log.1"}
+    assert all(log.st_size <= 1 << 20 and log.st_mode & 0o777 == 0o600 for log in logs.values())
+    assert (tmp_path / "server.log").read_text().endswith("last words\n")
+
+
+def test_a_job_outlives_its_faults_and_logs_a_lasting_one_once(caplog):
+    stopping = threading.Event()
+    outcomes = [OSError("full"), OSError("full"), None, OSError("full")]
+
+    def step():
+        if not outcomes:
+            stopping.set()
+        elif fault := outcomes.pop(0):
+            raise fault
+
+    (thread,) = jobs.start([jobs.Job("tending", step, pause=0)], stopping)
+    thread.join(30)
+    assert not thread.is_alive()
+    assert [record.message for record in caplog.records] == ["tending failed"] * 2
 
 
 def test_racing_starts_leave_one_server(empty):

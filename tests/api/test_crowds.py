@@ -1,0 +1,176 @@
+"""Whatever other clients do, an approver's rollback is answered. Tested by counts and order."""
+
+import json
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPResponse
+
+import pytest
+from flask import Response
+
+from evolve.api import app, connections, jobs, turns
+from evolve.api.connections import Connections
+from evolve.api.routes import ROUTES
+from evolve.api.routes.route import Route
+from evolve.api.shapes import Ok, Query
+from tests.api.client import EVOLUTION, WireClient, named_token, wait_until
+from tests.world import HARMLESS
+
+ROOM = 40
+CROWD = 3 * ROOM
+
+
+class Stage:
+    """The real server in this process, with routes that stay busy until the test lets them go."""
+
+    def __init__(self, world, stack, monkeypatch):
+        self.world, self.stack = world, stack
+        self.begun, self.ended = [], []
+        self.go = threading.Event()
+
+        def route(name, work, handler):
+            def wrapped(call, asked: Query):
+                self.begun.append(call.caller(None))
+                return handler()
+
+            wrapped.__name__ = name
+            return Route("GET", f"/api/{name}", wrapped, work=work)
+
+        busy = [route(work, work, lambda: Ok(self.go.wait())) for work in ("light", "heavy", "decision")]
+        endless = route("endless", "light", lambda: Response(self._chunks()))
+        monkeypatch.setattr(app, "ROUTES", (*ROUTES, *busy, endless))
+        monkeypatch.setattr(connections, "TICK_SECONDS", 0.01)
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        self.port = listener.getsockname()[1]
+        self.server = stack.enter_context(closing(Connections(app.create_app(world.home), listener)))
+        stopping = threading.Event()
+        (polling,) = jobs.start([jobs.Job("poll", self.server.poll, 0)], stopping)
+        for undo in (polling.join, stopping.set, self.go.set):
+            stack.callback(undo)
+        self.owner = WireClient(world, self.port)
+
+    def _chunks(self):
+        try:
+            while True:
+                yield bytes(1 << 18)
+        finally:
+            self.ended.append("stream")
+
+    def connect(self, sent=""):
+        client = self.stack.enter_context(socket.create_connection(("127.0.0.1", self.port), timeout=30))
+        with suppress(ConnectionError):
+            client.sendall(sent.encode())
+        return client
+
+    def ask(self, name, token):
+        head = f"Host: 127.0.0.1:{self.port}\r\nAuthorization: Bearer {token}"
+        return self.connect(f"GET /api/{name} HTTP/1.1\r\n{head}\r\n\r\n")
+
+    def roll_back(self):
+        assert self.owner.post(f"{EVOLUTION}/rollback", reason="3 am")["candidate"]["status"] == "rolled-back"
+
+
+@pytest.fixture
+def stage(world, monkeypatch):
+    world.activate(HARMLESS)
+    with ExitStack() as stack:
+        yield Stage(world, stack, monkeypatch)
+
+
+def reply_to(client):
+    response = HTTPResponse(client)
+    response.begin()
+    return response.status, response.headers, json.loads(response.read())
+
+
+def is_dropped(client):
+    try:
+        return client.recv(1, socket.MSG_PEEK) == b""
+    except ConnectionError:
+        return True
+
+
+@pytest.mark.parametrize("sent", ["", "GET / HT", "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"])
+def test_unfinished_requests_make_room_oldest_first_but_a_waiting_decision_stays(stage, monkeypatch, sent):
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS", ROOM)
+    waiting = stage.ask("decision", stage.owner.token)
+    wait_until(lambda: stage.begun)
+    crowd = [stage.connect(sent) for _ in range(CROWD)]
+    stage.roll_back()
+    assert all(map(is_dropped, crowd[: CROWD - ROOM]))
+    stage.go.set()
+    assert reply_to(waiting)[0] == 200
+
+
+def test_unfinished_requests_hold_a_bounded_number_of_bytes(stage, monkeypatch):
+    monkeypatch.setattr(connections, "MAX_HELD_BYTES", 100_000)
+    idle = stage.connect()
+    crowd = [
+        stage.connect("POST / HTTP/1.1\r\nContent-Length: 90000\r\n\r\n" + "x" * 40_000) for _ in range(5)
+    ]
+    assert all(map(is_dropped, crowd[:3]))
+    idle.sendall(f"GET /api/v1/health HTTP/1.1\r\nHost: 127.0.0.1:{stage.port}\r\n\r\n".encode())
+    assert reply_to(idle)[0] == 401
+
+
+def test_unread_replies_hold_no_turn_and_a_bounded_number_of_bytes(stage, monkeypatch):
+    monkeypatch.setattr(connections, "MAX_HELD_BYTES", 4 << 20)
+    for _ in range(ROOM):
+        stage.ask("endless", stage.owner.token)
+    wait_until(lambda: len(stage.begun) == ROOM)
+    stage.roll_back()
+    assert stage.owner.get("/api/v1/loops")["loops"]
+    wait_until(lambda: len(stage.ended) >= ROOM - 16)
+
+
+@pytest.mark.parametrize(("work", "share"), [("heavy", 1), ("light", 2), ("decision", 2)])
+def test_a_viewers_flood_waits_behind_itself(stage, work, share):
+    viewer = named_token(stage.world, "viewer", "viewer")
+    crowd = [stage.ask(work, viewer) for _ in range(CROWD)]
+    wait_until(lambda: len(stage.begun) == share)
+    stage.roll_back()
+    assert stage.owner.get("/api/v1/loops")["loops"]
+    stage.ask(work, named_token(stage.world, "colleague", "viewer"))
+    wait_until(lambda: len(stage.begun) > share)
+    assert [caller.actor for caller in stage.begun] == ["viewer"] * share + ["colleague"]
+    stage.go.set()
+    assert {reply_to(client)[0] for client in crowd} == {200}
+
+
+def test_a_decision_needs_no_turn_even_when_many_others_wait(stage):
+    for name in ("one", "two"):
+        token = named_token(stage.world, name, "approver")
+        for work in ("heavy", "light", "decision"):
+            for _ in range(10):
+                stage.ask(work, token)
+    wait_until(lambda: len(stage.begun) == 2 + 4 + 20)
+    stage.roll_back()
+
+
+def test_a_full_queue_refuses_only_those_who_filled_it(stage, monkeypatch):
+    monkeypatch.setattr(turns, "MAX_QUEUED", 10)
+    viewer = named_token(stage.world, "viewer", "viewer")
+    with ThreadPoolExecutor(15) as pool:
+        replies = [pool.submit(reply_to, stage.ask("heavy", viewer)) for _ in range(15)]
+        wait_until(lambda: sum(each.done() for each in replies) == 5)
+        assert stage.owner.get("/api/v1/loops")["loops"]
+        stage.go.set()
+    answers = sorted(
+        (status, headers.get("Retry-After")) for status, headers, _ in (each.result() for each in replies)
+    )
+    assert answers == [(200, None)] * 10 + [(429, "1")] * 5
+
+
+def test_a_caller_has_left_when_it_hangs_up_or_its_token_is_revoked(stage):
+    client = stage.ask("decision", stage.owner.token)
+    wait_until(lambda: stage.begun)
+    stage.ask("decision", named_token(stage.world, "alice", "approver"))
+    wait_until(lambda: len(stage.begun) == 2)
+    owner, alice = stage.begun
+    assert (owner.has_left(), alice.has_left()) == (False, False)
+    client.close()
+    wait_until(owner.has_left)
+    stage.world.ok("token", "revoke", "alice")
+    assert alice.has_left()
