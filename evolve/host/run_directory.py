@@ -10,6 +10,8 @@ from evolve.host.artifact import Artifact
 
 RUNS, RETIRED = "runs", "retired"
 LOOPC = "loopc/"
+DEFAULT_RUN = "default"
+"""The one run of compiled output: each firing carries it on."""
 
 Version = tuple[int, int, int, int]
 """A file's ctime, mtime, size and inode. Nothing changes a file and keeps its ctime."""
@@ -67,6 +69,15 @@ class Run(NamedTuple):
     @property
     def folder(self) -> str:
         return f"{self.directory.path}/{self.name}"
+
+    @property
+    def original_name(self) -> str:
+        """Retiring a run adds an event's number to its name."""
+        return self.name.rpartition("-")[0] if self.directory.path.endswith(RETIRED) else self.name
+
+    @property
+    def by_loopc(self) -> bool:
+        return self.directory.prefix.endswith(LOOPC)
 
 
 def run_directories(artifact: Artifact, kind: str = RUNS) -> list[RunDirectory]:

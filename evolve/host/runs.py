@@ -1,7 +1,7 @@
 """A loop's runs, wherever Loopy put them. Few journals are ever read, and none of them twice."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from heapq import nlargest
 from pathlib import Path
@@ -13,15 +13,13 @@ from msgspec.structs import replace
 from evolve.comparator.runs import RECENT_RUNS, Runs, RunSummary, Unfinished
 from evolve.host import journal
 from evolve.host.artifact import Artifact
-from evolve.host.journal import EVENTS, META
+from evolve.host.journal import EVENTS, META, Reading
 from evolve.host.processes import lock_holder
 from evolve.host.progress import amount
 from evolve.host.run_cache import RunCache
-from evolve.host.run_directory import Run, RunDirectory, run_directories, version
+from evolve.host.run_directory import DEFAULT_RUN, RETIRED, Run, RunDirectory, run_directories, version
 
 LOCK = "lock"
-DEFAULT_RUN = "default"
-"""The one run of compiled output: each firing carries it on."""
 SHORTLIST = 20
 """File times choose this many runs. Copying upsets those, so the journals' own times then order them."""
 FILE_TIME_SLACK_MS = 2000
@@ -122,6 +120,16 @@ class RunFolders:
                 good_run_touched_at = max(touched_at, good_run_touched_at or 0)
         self._save()
         return found[:RECENT_RUNS]
+
+    def history(self, progress: Callable[[int, int], None] | None = None) -> Iterator[tuple[Run, Reading]]:
+        """Every run that there has been, retired ones too."""
+        directories = (*self._directories, *run_directories(self._artifact, RETIRED))
+        runs = [Run(directory, name) for directory in directories for name in directory.names]
+        for done, run in enumerate(runs):
+            yield run, self._cache(run.directory).reading(run)
+            if progress:
+                progress(done, len(runs))
+        self._save()
 
     def _resumable_in(self, directory: RunDirectory) -> Iterator[RunSummary]:
         cache = self._cache(directory)

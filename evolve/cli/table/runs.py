@@ -11,6 +11,6 @@ COMMANDS = (
              Argument("--only", "print just this part", choices=("crontab", "service", "timer")), JSON),
             takes_command=True),
     Command("evolve outcomes", "show how runs ended under each revision",
-            "my-loop", "commands.history:outcomes", (LOOP, JSON)),
+            "my-loop", "commands.outcomes:outcomes", (LOOP, JSON)),
 )
 # fmt: on

@@ -1,28 +1,31 @@
-"""Did it get better? How the runs that started under each revision ended, from summaries only."""
+"""Did it get better? Each iteration, its cost and each run's ending, under the revision that ran it."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from evolve.comparator.runs import RunSummary
-from evolve.host.runs import RunFolders
+from evolve.host.journal import Reading
+from evolve.host.operator_log import OperatorRuns
+from evolve.host.run_directory import DEFAULT_RUN, Run
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.loop import Loop
-from evolve.lifecycle.state import LoopState, evolve_loop
-from evolve.lifecycle.values import Revision
 from evolve.service.home import Home
 from evolve.service.inspection import ORIGINAL, inspect
+from evolve.service.queries.periods import PERIOD_FACTS, Live, Periods, Recorded, periods_of
 from evolve.service.records import Record
+from evolve.service.runs import runs_of
+
+NEVER_TOLD = -1
 
 
 class Tally(Record, frozen=True, kw_only=True):
     runs: int
+    """A run that went on across a change counts on both sides, and its ending on the later one."""
     completed: int
     capped: int
     failed: int
     other: int
-    """Still waiting, stopped by hand, or unreadable."""
+    """Still waiting, carried on under another revision, stopped by hand, or unreadable."""
     iterations: int
     tokens: int
     usd: float
@@ -41,57 +44,96 @@ class Outcomes(Record, frozen=True):
     revisions: tuple[RevisionOutcome, ...]
     """Oldest first."""
     earlier: Tally
-    """Runs that started before the record does, or that give no start time."""
+    """From before the record, or from a time that a damaged journal does not tell."""
+    hand_edited: Tally
+    """From while the files stood changed outside loopyd."""
+
+
+class Totals:
+    def __init__(self) -> None:
+        self.endings = dict.fromkeys(("completed", "capped", "failed", "other"), 0)
+        self.iterations = 0
+        self.tokens = self.usd = 0.0
+
+    def add(self, iterations: int, tokens: float, usd: float) -> None:
+        self.iterations += iterations
+        self.tokens += tokens
+        self.usd += usd
+
+    def fields(self) -> dict[str, Any]:
+        costs = {"iterations": self.iterations, "tokens": int(self.tokens), "usd": round(self.usd, 6)}
+        return {"runs": sum(self.endings.values()), **self.endings, **costs}
 
 
 def outcomes(home: Home, loop_id: str, progress: Callable[[int, int], None] | None = None) -> Outcomes:
     with home.database.reading() as stream:
         loop = inspect(home, stream, loop_id)
-        events = list(stream.history(loop_id, (ev.Outcome, ev.Rebuilt, ev.PolicySet)))
-    starts, revisions = zip(*_reigns(loop, events), strict=True)
+        events = list(stream.history(loop_id, PERIOD_FACTS))
+    source, output = periods_of(loop, events, None)
 
-    folders = RunFolders(loop.revision.path)
-    runs: dict[Revision | None, list[RunSummary]] = defaultdict(list)
-    for done, name in enumerate(folders.names):
-        summary = folders.summary(name)
-        reign = bisect_right(starts, summary.started_at or -1) - 1
-        runs[revisions[reign] if reign >= 0 else None].append(summary)
-        if progress:
-            progress(done, len(folders.names))
+    totals: dict[Live, Totals] = defaultdict(Totals)
+    by_operator = OperatorRuns(home.root, loop.id)
+    for run, reading in runs_of(home, loop).history(progress):
+        summary = reading.summary
+        if summary.integrity == "missing":
+            continue
+        start, end = _span(run, summary)
+        if (live := source.throughout(start, end)) and live == output.throughout(start, end):
+            totals[live].endings[_ending(summary)] += 1
+            totals[live].add(summary.iteration, summary.tokens, summary.usd)
+        else:
+            ran_the_source = run.by_loopc or run.original_name in by_operator
+            _count_across(totals, reading, source if ran_the_source else output, start, end)
 
-    scores, first_live = _scores(events), dict(zip(revisions[::-1], starts[::-1], strict=True))
+    scores = _scores(events)
+    first_live: dict[Recorded, int] = {}
+    for start, live in zip(source.starts, source.live[1:], strict=True):
+        if isinstance(live, Recorded):
+            first_live.setdefault(live, start)
     rows = (
         RevisionOutcome(
-            **_tally(runs[revision]),
-            revision=revision.active or ORIGINAL,
+            **totals[revision].fields(),
+            revision=revision.candidate or ORIGINAL,
             spec_hash=revision.spec_hash,
             score=scores.get(revision.spec_hash),
-            first_live_at=first_live[revision],
-            active=revision == _identity(loop.revision),
+            first_live_at=start,
+            active=revision == (loop.revision.active, loop.revision.spec_hash),
         )
-        for revision in dict.fromkeys(revisions)
+        for revision, start in first_live.items()
     )
-    return Outcomes(tuple(rows), Tally(**_tally(runs[None])))
+    return Outcomes(tuple(rows), Tally(**totals["unknown"].fields()), Tally(**totals["hand-edit"].fields()))
 
 
-def _reigns(loop: Loop, events: Iterable[ev.Event]) -> list[tuple[int, Revision]]:
-    """From when each revision ran. Compiled output stays on the old one until it is rebuilt."""
-    reigns: list[tuple[int, Revision]] = []
-    state = LoopState()
-    for event in events:
-        state = evolve_loop(state, event)
-        if state.revision and not state.out_of_date:
-            # The stream's order stands even where the clock stepped back.
-            reigns.append((max(event.at, reigns[-1][0]) if reigns else event.at, _identity(state.revision)))
-    registered = loop.disk.installed_at or 0
-    if not reigns:
-        return [(registered, _identity(loop.revision))]
-    # Loopy may have registered it long before we first recorded it.
-    return [(min(registered or reigns[0][0], reigns[0][0]), reigns[0][1]), *reigns[1:]]
+def _span(run: Run, summary: RunSummary) -> tuple[int, int]:
+    """Its first and last times. Without a journal to tell, only `default` is taken to span many firings."""
+    end = summary.last_event_at or summary.updated_at or NEVER_TOLD
+    return summary.started_at or (NEVER_TOLD if run.original_name == DEFAULT_RUN else end), end
 
 
-def _identity(revision: Revision) -> Revision:
-    return Revision("", "", revision.spec_hash, revision.active)
+def _count_across(
+    totals: dict[Live, Totals], reading: Reading, periods: Periods, start: int, end: int
+) -> None:
+    run, ended_under = reading.summary, periods.at(end)
+    totals[ended_under].endings[_ending(run)] += 1
+    took_part = {periods.at(start)}
+    told = Totals()
+    for at, iterations, tokens, usd in reading.work:
+        took_part.add(live := periods.at(at))
+        totals[live].add(iterations, tokens, usd)
+        told.add(iterations, tokens, usd)
+    # Of a damaged journal, `meta.json` gives the totals and no times.
+    untold = (run.iteration - told.iterations, run.tokens - int(told.tokens), round(run.usd - told.usd, 6))
+    if any(untold):
+        took_part.add(live := periods.throughout(start, end) or "unknown")
+        totals[live].add(*untold)
+    for live in took_part - {ended_under}:
+        totals[live].endings["other"] += 1
+
+
+def _ending(run: RunSummary) -> str:
+    if run.status == "completed":
+        return "completed"
+    return "capped" if run.capped else "failed" if run.status == "failed" else "other"
 
 
 def _scores(events: Iterable[ev.Event]) -> dict[str | None, int | None]:
@@ -102,19 +144,3 @@ def _scores(events: Iterable[ev.Event]) -> dict[str | None, int | None]:
         if isinstance(fact, ev.Activated | ev.Installed) and fact.score is not None:
             scores[fact.revision.spec_hash] = fact.score
     return scores
-
-
-def _tally(runs: Sequence[RunSummary]) -> dict[str, Any]:
-    completed = sum(run.status == "completed" for run in runs)
-    capped = sum(run.capped and run.status != "completed" for run in runs)
-    failed = sum(run.status == "failed" and not run.capped for run in runs)
-    return {
-        "runs": len(runs),
-        "completed": completed,
-        "capped": capped,
-        "failed": failed,
-        "other": len(runs) - completed - capped - failed,
-        "iterations": sum(run.iteration for run in runs),
-        "tokens": sum(run.tokens for run in runs),
-        "usd": round(sum(run.usd for run in runs), 6),
-    }
