@@ -29,8 +29,9 @@ def of_branch(branch: BranchChecked) -> Iterator[Line]:
 def tally(branch: BranchChecked) -> str:
     if not branch.loops:
         return "no loop changed"
-    failing = sum(not loop.ok for loop in branch.loops)
-    return f"{counted(len(branch.loops), 'loop')} checked, {f'{failing:,}' if failing else 'none'} failing"
+    names = {loop.name for loop in branch.loops}  # Two files with one id are one loop.
+    failing = len({loop.name for loop in branch.loops if not loop.ok})
+    return f"{counted(len(names), 'loop')} checked, {f'{failing:,}' if failing else 'none'} failing"
 
 
 def whereabouts(loop: LoopChecked) -> str:
