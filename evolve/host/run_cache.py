@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -38,9 +39,9 @@ class RunCache:
     def _readings(self) -> dict[str, tuple[Version, Version, msgspec.Raw]]:
         return self._load(".readings", dict[str, tuple[Version, Version, msgspec.Raw]]) or {}
 
-    def reading(self, run: Run, events: Version | None = None) -> Reading:
+    def reading(self, run: Run) -> Reading:
         # Versions come first, so that a file which changes while it is read is read again next time.
-        events = events or version(f"{run.folder}/{journal.EVENTS}")
+        events = version(f"{run.folder}/{journal.EVENTS}")
         meta = version(f"{run.folder}/{journal.META}")
         known = self._readings.get(run.id)
         if known and known[:2] == (events, meta):
@@ -65,7 +66,7 @@ class RunCache:
         """The versions of files which showed that their run will not go on."""
         return self._load(".finished", set[Version]) or set()
 
-    def save_finished(self, known: set[Version], found: list[Version]) -> None:
+    def save_finished(self, known: Iterable[Version], found: list[Version]) -> None:
         found = [each for each in found if each != ABSENT and self._is_at_rest(each)]
         if len(found) * COST_OF_A_FILE >= WORTH_KEEPING:
             self._save(".finished", [*known, *found])

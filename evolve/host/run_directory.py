@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,13 +32,10 @@ class RunDirectory:
             return [entry.name for entry in entries if entry.is_dir()]
         return []
 
-    def having(self, file: str) -> Iterator[str]:
+    def having(self, file: str) -> list[str]:
         """The runs that have that file. Raises OSError where it cannot tell."""
-        if not self.names:
-            return
-        # Relative to a descriptor, the system does not walk the whole path for each run.
-        descriptor = os.open(self.path, os.O_RDONLY)
-        try:
+        found = []
+        with self._opened() as descriptor:
             for name in self.names:
                 try:
                     os.stat(f"{name}/{file}", dir_fd=descriptor)
@@ -46,15 +43,28 @@ class RunDirectory:
                     continue
                 except OSError as error:
                     raise OSError(error.errno, error.strerror, f"{self.path}/{name}/{file}") from None
-                yield name
-        finally:
-            os.close(descriptor)
+                found.append(name)
+        return found
 
     def versions(self, file: str) -> list[Version]:
         """Of that file in each run, in the order of `names`, as first seen."""
         if file not in self._versions:
-            self._versions[file] = [version(f"{self.path}/{name}/{file}") for name in self.names]
+            self._versions[file] = self.versions_in(self.names, file)
         return self._versions[file]
+
+    def versions_in(self, names: list[str], file: str) -> list[Version]:
+        with self._opened() as descriptor:
+            return [version(f"{name}/{file}", descriptor) for name in names]
+
+    @contextmanager
+    def _opened(self) -> Iterator[int | None]:
+        """Relative to a descriptor, the system does not walk the whole path for each run."""
+        descriptor = os.open(self.path, os.O_RDONLY) if self.names else None
+        try:
+            yield descriptor
+        finally:
+            if descriptor is not None:
+                os.close(descriptor)
 
 
 class Run(NamedTuple):
@@ -90,9 +100,9 @@ def run_directories(artifact: Artifact, kind: str = RUNS) -> list[RunDirectory]:
     ]
 
 
-def version(path: str) -> Version:
+def version(path: str, within: int | None = None) -> Version:
     try:
-        status = os.stat(path)
+        status = os.stat(path, dir_fd=within)
     except OSError:
         return ABSENT
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from heapq import nlargest
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,12 @@ from msgspec.structs import replace
 from evolve.comparator.runs import RECENT_RUNS, Runs, RunSummary, Unfinished
 from evolve.host import journal
 from evolve.host.artifact import Artifact
-from evolve.host.journal import EVENTS, META, Reading
+from evolve.host.journal import EVENTS, Reading
 from evolve.host.processes import lock_holder
 from evolve.host.progress import amount
 from evolve.host.run_cache import RunCache
-from evolve.host.run_directory import DEFAULT_RUN, RETIRED, Run, RunDirectory, run_directories, version
+from evolve.host.run_directory import RETIRED, Run, RunDirectory, run_directories, version
+from evolve.host.unfinished import in_trouble, resumable_in
 
 LOCK = "lock"
 SHORTLIST = 20
@@ -66,18 +68,16 @@ class RunFolders:
 
     def evidence(self) -> Runs:
         recent = nlargest(RECENT_RUNS, self._shortlist(EVENTS), key=lambda each: _recency(*each))
-        summaries = (
-            _with_lock(run, replace(reading.summary, status=reading.listed_as))
-            for _, run in recent
-            if (reading := self._cache(run.directory).reading(run))
-        )
-        found = Runs(tuple(summaries), sum(len(directory.names) for directory in self._directories))
+        readings = [(run, self._read(run)) for _, run in recent]
         self._save()
-        return found
+        summaries = (_with_lock(run, replace(each.summary, status=each.listed_as)) for run, each in readings)
+        return Runs(tuple(summaries), sum(len(directory.names) for directory in self._directories))
 
     def resumable(self) -> list[RunSummary]:
         """The unfinished runs that a trigger will carry on, or that wait for a person to."""
-        found = [run for each in self._directories if each.names for run in self._resumable_in(each)]
+        found = [
+            run for each in self._directories if each.names for run in resumable_in(each, self._cache(each))
+        ]
         self._save()
         return sorted(found, key=lambda summary: summary.run_id)
 
@@ -103,57 +103,26 @@ class RunFolders:
     def needing_attention(self) -> list[RunSummary]:
         """Among the latest runs, newest first: failures since the last good run, and waits for a person."""
         latest = sorted(self._shortlist(""), key=lambda each: _recency(*each), reverse=True)
-        found: list[RunSummary] = []
-        good_run_touched_at = None
-        for touched_at, run in latest:
-            if lock_holder(f"{run.folder}/{LOCK}"):
-                continue
-            summary = None if _looks_well(run) else self._cache(run.directory).reading(run).summary
-            if summary and summary.status == "failed":
-                # A firing that meets the failed `default` writes nothing, but its lock touches the folder.
-                fired_again = run.name == DEFAULT_RUN and touched_at > (good_run_touched_at or 0)
-                if good_run_touched_at is None or fired_again:
-                    found.append(summary)
-            elif summary and _waits_for_a_person(run, summary):
-                found.append(summary)
-            elif summary is None or summary.integrity != "missing":
-                good_run_touched_at = max(touched_at, good_run_touched_at or 0)
+        idle = ((touched_at, run) for touched_at, run in latest if not lock_holder(f"{run.folder}/{LOCK}"))
+        found = list(islice(in_trouble(idle, lambda run: self._read(run).summary), RECENT_RUNS))
         self._save()
-        return found[:RECENT_RUNS]
+        return found
 
     def history(self, progress: Callable[[int, int], None] | None = None) -> Iterator[tuple[Run, Reading]]:
         """Every run that there has been, retired ones too."""
         directories = (*self._directories, *run_directories(self._artifact, RETIRED))
         runs = [Run(directory, name) for directory in directories for name in directory.names]
         for done, run in enumerate(runs):
-            yield run, self._cache(run.directory).reading(run)
+            yield run, self._read(run)
             if progress:
                 progress(done, len(runs))
         self._save()
-
-    def _resumable_in(self, directory: RunDirectory) -> Iterator[RunSummary]:
-        cache = self._cache(directory)
-        finished, still, newly = cache.finished(), set(), []
-        for name, events in zip(directory.names, directory.versions(EVENTS), strict=True):
-            scheduled = is_scheduled(name)
-            witness = version(f"{directory.path}/{name}/{META}") if scheduled else events
-            if witness in finished:
-                still.add(witness)
-                continue
-            run = Run(directory, name)
-            if _was_left(run) if scheduled else journal.plainly_ended(run.folder, cache.key):
-                newly.append(witness)
-                continue
-            summary = cache.reading(run, events).summary
-            if summary.resumable and not (scheduled and summary.status == "waiting"):
-                yield summary
-        cache.save_finished(still, newly)
 
     def _all(self) -> Iterator[Run]:
         return (Run(directory, name) for directory in self._directories for name in directory.names)
 
     def _shortlist(self, file: str) -> list[tuple[int, Run]]:
-        """The runs in which that file was written last, each with that time."""
+        """The runs in which that file (for "", the folder) was written last, each with that time."""
         return [
             (written_at, Run(directory, name))
             for directory in self._directories
@@ -163,9 +132,12 @@ class RunFolders:
         ]
 
     def _summaries(self, runs: list[Run]) -> list[RunSummary]:
-        summaries = [_with_lock(run, self._cache(run.directory).reading(run).summary) for run in runs]
+        summaries = [_with_lock(run, self._read(run).summary) for run in runs]
         self._save()
         return summaries
+
+    def _read(self, run: Run) -> Reading:
+        return self._cache(run.directory).reading(run)
 
     def _cache(self, directory: RunDirectory) -> RunCache:
         if directory not in self._caches:
@@ -175,29 +147,6 @@ class RunFolders:
     def _save(self) -> None:
         for directory, cache in self._caches.items():
             cache.save_readings(directory)
-
-
-def is_scheduled(name: str) -> bool:
-    """Loopy's scheduler gives each firing a new run, steps it once, and never comes back to it."""
-    return name.startswith("scheduled-") and name[10:].isdecimal()
-
-
-def _was_left(run: Run) -> bool:
-    """Whether a scheduled firing ended with nothing for a person to approve or recover."""
-    return journal.noted_status(journal.read_meta(run.folder)) not in ("paused", "uncertain", "unknown")
-
-
-def _looks_well(run: Run) -> bool:
-    """From `meta.json` alone, unless a crash left the journal ahead of it."""
-    meta = journal.read_meta(run.folder)
-    if journal.noted_status(meta) not in ("completed", "waiting"):
-        return False
-    return meta.get("lastChecksum") == journal.last_checksum(run.folder)
-
-
-def _waits_for_a_person(run: Run, summary: RunSummary) -> bool:
-    stopped = summary.status == "stopped" and not is_scheduled(run.name)
-    return summary.resumable and (stopped or summary.status in ("paused", "uncertain"))
 
 
 def _with_lock(run: Run, summary: RunSummary) -> RunSummary:

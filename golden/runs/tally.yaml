@@ -3,11 +3,11 @@ id: tally
 pattern: poll-until
 state:
   vars:
-    done: { type: boolean, init: false }
+    code: { type: int, init: 1 }
 body:
-  - { id: check, kind: shell, cmd: "echo V1 >> ran.txt", save: { done: "$.done" } }
+  - { id: check, kind: shell, cmd: "echo V1 >> ran.txt; test -f finished", save: { code: "$.code" } }
   - { id: think, kind: agent, harness: claude-code, prompt: cheap }
-terminate: { signal: oracle, until: "${state.done == true}" }
+terminate: { signal: oracle, until: "${state.code == 0}" }
 caps:
   max_iterations: 50
   budget: { tokens: 100000, usd: 20, wallclock: 2h }

@@ -1,11 +1,15 @@
+import json
 import os
 
 import pytest
 
 from evolve.comparator.runs import Unfinished
+from evolve.host import journal
+from evolve.host.checksum import checksum
 from evolve.host.journal import plainly_ended
 from evolve.host.runs import RunFolders
 from tests.corpus import rows
+from tests.recorded import SAMPLES
 
 RESUMABLE = {"paused at a cap", "between steps", "torn tail", "empty"}
 MID_ITERATION = {"parked in a sleep", "waiting for approval", "effect in doubt"}
@@ -20,7 +24,7 @@ def folders(artifact, files):
 
 
 def sample(name):
-    return dict(next(row for row in rows("journals") if row["name"] == name)["files"])
+    return dict(SAMPLES[name])
 
 
 @pytest.mark.parametrize("row", rows("journals"), ids=lambda row: row["name"])
@@ -74,3 +78,46 @@ def test_a_summary_follows_a_journal_that_grows(tmp_path):
     assert runs.summary("default").status == "waiting"
     (tmp_path / ".loopy/runs/default/events.jsonl").write_bytes(sample("completed")["events.jsonl"].encode())
     assert runs.summary("default").status == "completed"
+
+
+def test_a_run_whose_agent_failed_is_failed_though_loopy_lists_it_as_uncertain(tmp_path):
+    runs = folders(tmp_path, sample("agent failed"))
+    assert (runs.summary("default").status, runs.evidence().recent_runs[0].status) == ("failed", "uncertain")
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        lambda: b"x" * (30 << 20),
+        lambda: b'{"data":[' + b"{}," * (3 << 20) + b"{}]}\n",
+        lambda: b"[" * (9 << 20),
+        lambda: b"\n" * (9 << 20),
+    ],
+    ids=["a long line", "many values", "deep nesting", "many lines"],
+)
+def test_a_journal_past_a_limit_is_not_parsed_and_counts_as_unfinished(tmp_path, monkeypatch, junk):
+    runs = folders(tmp_path, {"events.jsonl": junk(), "meta.json": '{"status": "completed"}'})
+    parsed = []
+    monkeypatch.setattr(journal, "parse_line", lambda line: parsed.append(len(line)))
+    (summary,) = runs.resumable()
+    assert (summary.integrity, summary.mid_iteration) == ("unreadable", True)
+    assert max(parsed) <= journal.TAIL_BYTES
+
+
+def test_a_journal_too_large_to_read_is_over_if_its_last_event_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "MAX_JOURNAL_BYTES", 100)
+    summary = folders(tmp_path, sample("completed")).summary("default")
+    assert (summary.integrity, summary.status, summary.resumable) == ("unreadable", "completed", False)
+
+
+@pytest.mark.parametrize("make", [os.mkfifo, os.mkdir, lambda path: os.symlink(path, path)])
+def test_a_journal_that_cannot_be_opened_counts_as_unfinished(tmp_path, make):
+    runs = folders(tmp_path, {})
+    make(tmp_path / ".loopy/runs/default/events.jsonl")
+    assert [summary.integrity for summary in runs.resumable()] == ["unreadable"]
+
+
+def test_commas_inside_a_long_answer_are_not_values(tmp_path):
+    event = {"seq": 0, "type": "run_start", "ts": 1, "data": {"baseState": '{"a\\":[1,2]},' * 100_000}}
+    line = json.dumps(event | {"checksum": checksum(event, "", None)}) + "\n"
+    assert folders(tmp_path, {"events.jsonl": line}).summary("default").integrity == "verified"
