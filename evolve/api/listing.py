@@ -1,87 +1,118 @@
-"""The list of candidates: streamed page by page, so that memory stays flat however many there are."""
+"""The list of a loop's candidates, which the page and agents poll.
 
-from collections.abc import Iterator
-from itertools import chain, count, islice
-from threading import Lock
+Checking a candidate's files and encoding its record is most of the work, so its JSON is kept for as long as
+its events, its files and the loop stand as they did.
+"""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from hashlib import sha256
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 import msgspec
 from flask import Request, Response
 
-from evolve.api.replies import JSON, OPENING
-from evolve.api.shapes import CandidatesQuery
+from evolve.api.replies import API_VERSION, JSON
+from evolve.api.shapes import Count, Query
+from evolve.lifecycle.values import Status
 from evolve.service.home import Home
-from evolve.service.queries import reviews
+from evolve.service.queries import listings
+from evolve.service.queries.listings import Page, brief
+from evolve.service.records import Record
+from evolve.service.records.candidates import CandidateRecord
 
-PAGE = 50
-CACHED_RECORDS = 500
-"""A longer list is streamed, and never held."""
-CACHE_BYTES = 8 << 20
-CACHE_ENTRIES = 64
+MOST_BYTES = 4 << 20
+"""Of kept JSON, and of a reply that is built in memory."""
+SETTLED_NS = 20_000_000
+"""A file's clock moves in ticks, so two writes that follow closely can leave the same times."""
 
-Key = tuple[str, CandidatesQuery]
+Stamp = tuple[int, int, int] | None
 
 
-class Page(msgspec.Struct, frozen=True):
-    text: bytes
-    """Its share of the reply."""
-    is_last: bool
-    damaged: bool
+class CandidatesQuery(Query, frozen=True):
+    status: Status | None = None
+    before: Count | None = None
+    limit: Count | None = None
+    lean: bool = False
+
+
+class Candidates(Record, frozen=True):
+    candidates: list[CandidateRecord]
+    next: int | None = None
+
+
+class Entry(msgspec.Struct, frozen=True):
+    version: object
+    json: bytes
+    digest: bytes
 
 
 class Listing:
-    """Keeps the latest short replies, each for as long as its loop's version stands."""
-
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._kept: dict[Key, tuple[str, bytes]] = {}
-        self._lock = Lock()
+        self._kept: dict[tuple[str, bool], Entry] = {}
+        self._size = 0
 
     def reply(self, request: Request, loop_id: str, asked: CandidatesQuery) -> Response:
-        version = reviews.version(self._home, loop_id)
-        if request.if_none_match.contains(version):
-            response = Response(status=304)
-        else:
-            response = Response(self._body(loop_id, asked, version), content_type=JSON)
-        response.set_etag(version)
+        """The ETag is a hash of the content, so it changes exactly when that does."""
+        with ExitStack() as unless_sent:
+            body = unless_sent.enter_context(SpooledTemporaryFile(MOST_BYTES))
+            wanted = listings.page(
+                self._home, loop_id, limit=asked.limit, status=asked.status, before=asked.before
+            )
+            with wanted as page:
+                etag = _write(body, self._entries(page, asked.lean), page.next)
+            size = body.tell()
+            body.seek(0)
+            if request.if_none_match.contains(etag):
+                response = Response(status=304)
+            elif size <= MOST_BYTES:
+                response = Response(body.read(), content_type=JSON)
+            else:
+                response = Response(iter(partial(body.read, MOST_BYTES // 8), b""), content_type=JSON)
+                response.call_on_close(unless_sent.pop_all().close)
+        response.set_etag(etag)
         return response
 
-    def _body(self, loop_id: str, asked: CandidatesQuery, version: str) -> bytes | Iterator[bytes]:
-        kept_at, body = self._kept.get((loop_id, asked), (None, b""))
-        if kept_at == version:
-            return body
-        pages = self._pages(loop_id, asked)
-        first = list(islice(pages, CACHED_RECORDS // PAGE))
-        if not first[-1].is_last:
-            return (page.text for page in chain(first, pages))
-        body = b"".join(page.text for page in first)
-        # Mending a file changes no version, and a version that moved meanwhile does not describe these pages.
-        if not any(page.damaged for page in first) and reviews.version(self._home, loop_id) == version:
-            self._keep((loop_id, asked), version, body)
-        return body
+    def _entries(self, page: Page, lean: bool) -> Iterator[Entry]:
+        settled = time.time_ns() - SETTLED_NS
+        for name, version in zip(page.ids, page.versions(), strict=True):
+            files = page.files_of(name)
+            stamps = [*map(_stamp, files)]
+            entry = self._kept.get((files[0], lean))
+            if entry is None or entry.version != (version, stamps):
+                record = page.record(name)
+                json = msgspec.json.encode(brief(record) if lean else record)
+                entry = Entry((version, stamps), json, sha256(json).digest())
+                if not record.damaged and all(stamp is None or stamp[0] < settled for stamp in stamps):
+                    self._keep((files[0], lean), entry)
+            yield entry
 
-    def _pages(self, loop_id: str, asked: CandidatesQuery) -> Iterator[Page]:
-        before, lead = asked.before, OPENING + b'"candidates":['
-        for sent in count(0, PAGE):
-            size = PAGE if asked.limit is None else min(PAGE, asked.limit - sent)
-            found = reviews.candidates(
-                self._home, loop_id, limit=size + 1, status=asked.status, before=before
-            )
-            records = found[:size]
-            before = records[-1].seq if len(found) > size else None
-            is_last = before is None or sent + size == asked.limit
-            # A later page can be empty, if what was to be on it changed its status meanwhile.
-            text = lead + msgspec.json.encode(records)[1:-1] if records or not sent else b""
-            if is_last:
-                text += b'],"next":%d}' % before if before else b"]}"
-            yield Page(text, is_last, any(record.damaged for record in records))
-            if is_last:
-                return
-            lead = b","
+    def _keep(self, key: tuple[str, bool], entry: Entry) -> None:
+        if self._size > MOST_BYTES:
+            self._kept, self._size = {}, 0
+        self._kept[key] = entry
+        self._size += len(entry.json)
 
-    def _keep(self, key: Key, version: str, body: bytes) -> None:
-        with self._lock:
-            kept = self._kept
-            kept.pop(key, None)
-            kept[key] = version, body
-            while len(kept) > CACHE_ENTRIES or sum(len(each) for _, each in kept.values()) > CACHE_BYTES:
-                del kept[next(iter(kept))]
+
+def _write(body: IO[bytes], entries: Iterable[Entry], next_page: int | None) -> str:
+    """One record at a time, so that memory stays flat however many there are. Returns the ETag."""
+    etag = sha256(str(next_page).encode())
+    body.write(b'{"apiVersion":"%b","candidates":[' % API_VERSION.encode())
+    for index, entry in enumerate(entries):
+        body.write(b"," + entry.json if index else entry.json)
+        etag.update(entry.digest)
+    body.write(b'],"next":%d}' % next_page if next_page else b"]}")
+    return etag.hexdigest()
+
+
+def _stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ctime_ns, status.st_ino, status.st_size

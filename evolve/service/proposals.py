@@ -1,85 +1,135 @@
 """Evaluates a candidate against the recorded revision, and records it. The artifact is never written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import msgspec
 from msgspec.structs import replace
 
-from evolve.comparator.evidence import Evidence
+from evolve.comparator.evidence import RULES_VERSION, Evidence
 from evolve.errors import Refused
 from evolve.hashing import digest, short
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide.drift import require_no_drift, ways_out_of_drift
+from evolve.lifecycle.candidate import Candidate
+from evolve.lifecycle.decide import proposal
+from evolve.lifecycle.decide.candidates import is_adoption, require_as_seen
+from evolve.lifecycle.decide.drift import require_no_drift
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
-from evolve.service.copies import candidate_bytes, recorded_bytes
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
-from evolve.service.protocol.session import Attempt, Session, deciding, writing
-from evolve.service.queries.previews import judge
-from evolve.service.queries.reviews import record_of
+from evolve.service.limits import TooMany
+from evolve.service.protocol.session import Attempt, Session, deciding
+from evolve.service.queries import drafts
+from evolve.service.queries.drafts import Draft, Judged
+from evolve.service.queries.reviews import damage_to, record_of
 from evolve.service.records.candidates import CandidateRecord
+from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file
 from evolve.store.stream import Stream
+
+RETRY_SECONDS = 60
 
 
 class Submission(msgspec.Struct, frozen=True):
     base: bytes | None
     source: bytes
-    adopted: bool = False
-    copy_of: str | None = None
+
+
+class Proposer(msgspec.Struct, frozen=True):
+    """Makes one caller's proposals for one loop."""
+
+    home: Home
+    caller: Caller
+    loop_id: str
+    reason: str | None = None
+    limited: bool = False
+    """Whether only so many of their candidates may wait."""
+
+    def of_file(self, source: bytes, base: str | None = None) -> CandidateRecord:
+        def gather(stream: Stream, loop: Loop) -> Draft:
+            require_no_drift(loop)
+            self._require_room(stream)
+            return drafts.of_file(self.home, stream, loop, source, base)
+
+        return self._propose(gather)
+
+    def afresh(self, name: str, *, exact: bool = False) -> CandidateRecord:
+        def gather(stream: Stream, loop: Loop) -> Draft:
+            earlier = find_candidate(stream, loop.id, name)
+            if is_adoption(loop, earlier) and loop.drift:
+                edit = drafts.of_file(self.home, stream, loop, proposal.edit_to_adopt(loop))
+                return replace(edit, adopted=True, copy_of=earlier.id)
+            require_no_drift(loop)
+            return drafts.of_candidate(self.home, stream, loop, earlier, exact=exact)
+
+        return self._propose(gather)
+
+    def of_hand_edit(self, expected: str | None = None) -> CandidateRecord:
+        def gather(stream: Stream, loop: Loop) -> Draft:
+            require_as_seen(loop, expected)
+            return replace(
+                drafts.of_file(self.home, stream, loop, proposal.edit_to_adopt(loop)), adopted=True
+            )
+
+        return self._propose(gather)
+
+    def _propose(self, gather: Callable[[Stream, Loop], Draft]) -> CandidateRecord:
+        """Merging and judging are slow, so they happen outside the write lock."""
+        home, caller = self.home, self.caller
+        attempt = Attempt("propose", self.loop_id, self.reason, role="proposer")
+        try:
+            attempt.authorize(caller)
+            with home.database.reading() as stream:
+                loop = inspect(home, stream, self.loop_id)
+                require_changeable(home, loop)
+                draft = gather(stream, loop)
+        except Refused:
+            # A change under way, or a crashed one, looks like drift from outside the lock.
+            with deciding(home, caller, attempt) as (session, _):
+                draft = gather(session.stream, session.open(self.loop_id))
+        try:
+            judged = drafts.judge(home, draft)
+        except Refused:
+            with deciding(home, caller, attempt):  # Puts the refusal on record.
+                raise
+        with deciding(home, caller, attempt) as (session, reason):
+            return self._record(session, draft, judged, reason)
+
+    def _record(self, session: Session, draft: Draft, judged: Judged, reason: str) -> CandidateRecord:
+        loop, stream = session.open(self.loop_id), session.stream
+        new_id = _free_id(session, loop.id, judged.evidence.candidate_spec_hash)
+        submission = Submission(draft.installed, judged.source)
+        fact, files = proposal_of(loop.id, new_id, submission, judged.evidence, draft.loop.revision.spec_hash)
+        fact = replace(
+            fact,
+            fixtures=tuple(draft.loop.state.fixtures.values()),
+            adopted=draft.adopted,
+            merged=judged.merged,
+            undoes=judged.undoes,
+        )
+        kin = _kin(session, loop.id, fact, draft.copy_of)
+        made = proposal.propose(loop, fact, new_id, self.caller.actor, reason, kin)
+        is_new = made.candidate == new_id
+        if is_new and len(made.events) == 1:
+            self._require_room(stream)
+        if made.events:
+            session.append(loop.id, *made.events, files=files if is_new else None)
+        return replace(record_of(self.home, stream, loop, made.candidate), existing=not is_new)
+
+    def _require_room(self, stream: Stream) -> None:
+        actor, most = self.caller.actor, proposal.MOST_WAITING
+        waiting = self.home.pending.waiting(stream, self.loop_id) if self.limited else ()
+        if sum(each.proposer == actor for each in waiting) >= most:
+            raise TooMany(
+                "too-many-pending",
+                f"`{actor}` has {most} candidates waiting in `{self.loop_id}`, which is the limit",
+                retry_after=RETRY_SECONDS,
+                hint="withdraw some, or wait until an approver has decided them",
+            )
 
 
 def propose(home: Home, caller: Caller, loop_id: str, source: bytes) -> CandidateRecord:
-    def submitted(_stream: Stream, loop: Loop) -> Submission:
-        require_no_drift(loop)
-        return Submission(loop.source, source)
-
-    return _propose(home, caller, loop_id, submitted)
-
-
-def propose_again(home: Home, caller: Caller, loop_id: str, name: str) -> CandidateRecord:
-    def submitted(stream: Stream, loop: Loop) -> Submission:
-        require_no_drift(loop)
-        earlier = find_candidate(stream, loop_id, name)
-        return Submission(loop.source, candidate_bytes(home, loop_id, earlier), copy_of=earlier.id)
-
-    return _propose(home, caller, loop_id, submitted)
-
-
-def adopt(home: Home, caller: Caller, loop_id: str) -> CandidateRecord:
-    def submitted(stream: Stream, loop: Loop) -> Submission:
-        if loop.source is None or loop.disk.source_hash == loop.revision.spec_hash:
-            hint = ways_out_of_drift(loop) if loop.drift else ""
-            raise Refused("no-edit", f"the source of `{loop_id}` has no edit to adopt", hint=hint)
-        return Submission(recorded_bytes(home, stream, loop), loop.source, adopted=True)
-
-    return _propose(home, caller, loop_id, submitted)
-
-
-def _propose(
-    home: Home, caller: Caller, loop_id: str, submitted: Callable[[Stream, Loop], Submission]
-) -> CandidateRecord:
-    try:
-        caller.require("proposer")
-        with home.database.reading() as stream:
-            loop = inspect(home, stream, loop_id)
-            require_changeable(home, loop)
-            submission = submitted(stream, loop)
-    except Refused:
-        # A change under way, or a crashed one, looks like drift from outside the lock.
-        with deciding(home, caller, Attempt("propose", loop_id, role="proposer")) as (session, _):
-            loop = session.open(loop_id)
-            submission = submitted(session.stream, loop)
-
-    evidence = judge(home, loop, submission.base, submission.source)
-    with writing(home, caller) as session:
-        latest = session.open(loop_id)
-        candidate_id = _free_id(session, loop_id, digest(submission.source))
-        fact, files = proposal_of(loop_id, candidate_id, submission, evidence, loop.revision.spec_hash)
-        fact = replace(fact, fixtures=tuple(loop.state.fixtures.values()))
-        session.append(loop_id, ev.NewEvent(fact, candidate_id), files=files)
-        return record_of(home, session.stream, latest, candidate_id)
+    return Proposer(home, caller, loop_id).of_file(source)
 
 
 def proposal_of(
@@ -96,12 +146,33 @@ def proposal_of(
         score=evidence.candidate.score if evidence.candidate else None,
         fatal=evidence.codes("fatal"),
         required=evidence.codes("waiver-required"),
-        adopted=submission.adopted,
-        copy_of=submission.copy_of,
         missing=(BASE,) if submission.base is None else (),
+        rules=RULES_VERSION,
     )
     held = {name: content for name, content in contents.items() if content is not None}
     return fact, {candidate_file(loop_id, candidate_id, name): content for name, content in held.items()}
+
+
+def _kin(session: Session, loop_id: str, fact: ev.Proposed, copy_of: str | None) -> proposal.Kin:
+    stream = session.stream
+    hashes = [fact.spec_hash, *([fact.merged.draft_spec_hash] if fact.merged else [])]
+    same_bytes = [each for spec_hash in hashes for each in _same_bytes(stream, loop_id, spec_hash)]
+    earlier = last = stream.candidate(loop_id, copy_of) if copy_of else None
+    while last and last.successor:
+        last = stream.candidate(loop_id, last.successor)
+    copies = (
+        [each for each in (last, *same_bytes) if each and each.waiting] if earlier or fact.adopted else []
+    )
+    whole = [each for each in copies if not (each.redacted or each.base_redacted)]
+    intact = [each for each in whole if not damage_to(session.home, loop_id, each)]
+    return proposal.Kin(earlier, None if last is earlier else last, same_bytes, intact)
+
+
+def _same_bytes(stream: Stream, loop_id: str, spec_hash: str) -> Iterator[Candidate]:
+    for name in views.same_bytes(stream, loop_id, spec_hash):
+        yield (candidate := find_candidate(stream, loop_id, name))
+        if candidate.proposal.authors:
+            return
 
 
 def _free_id(session: Session, loop_id: str, spec_hash: str) -> str:

@@ -1,33 +1,41 @@
-"""Counts undecided candidates. A server counts once, and from then on only follows the new events."""
+"""The candidates that wait. A server looks for them once, and from then on only follows the new events."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Lock
 
-from evolve.store.stream import Stream
+from evolve.lifecycle.candidate import ENDS_WAITING, Waiting
+from evolve.store.stream import Stream, type_names
 
 Basis = tuple[str, str | None]
 """A candidate's base hash, and its own if it was adopted: all that its staleness depends on."""
 
-_NEW = """SELECT candidate, base_hash, CASE WHEN adopted THEN spec_hash END FROM pending
-          WHERE loop = ? AND seq > ?"""
-_SETTLED = "SELECT candidate FROM events WHERE type IN ('activated', 'rejected') AND loop = ? AND seq > ?"
+_NEW = """SELECT candidate, seq, proposer, base_hash, CASE WHEN adopted THEN spec_hash END FROM pending
+          WHERE loop = ? AND seq > ? ORDER BY seq"""
+_ENDED = (
+    "SELECT candidate FROM events WHERE loop = ? AND seq > ? AND type IN (SELECT value FROM json_each(?))"
+)
 
 
 class _Tally:
     def __init__(self) -> None:
         self.head = (0, "")
-        self.undecided: dict[str, Basis] = {}
+        self.waiting: dict[str, Waiting] = {}
         self.counts: Counter[Basis] = Counter()
 
-    def catch_up(self, stream: Stream, loop: str) -> None:
-        since = (loop, self.head[0])
-        settled = stream.connection.execute(_SETTLED, since).fetchall() if self.undecided else []
-        new = stream.connection.execute(_NEW, since).fetchall()
-        self.head = stream.head()
-        self.counts -= Counter(self.undecided.pop(name) for (name,) in settled if name in self.undecided)
-        for name, base_hash, adopted_hash in new:
-            self.undecided[name] = base_hash, adopted_hash
-            self.counts[base_hash, adopted_hash] += 1
+    def catch_up(self, stream: Stream, loop: str, head: tuple[int, str]) -> None:
+        execute, since = stream.connection.execute, (loop, self.head[0])
+        ended = execute(_ENDED, (*since, type_names(ENDS_WAITING))).fetchall() if self.waiting else []
+        new = [Waiting(*row) for row in execute(_NEW, since)]
+        self.head = head
+        self.counts -= Counter(_basis(self.waiting.pop(name)) for (name,) in ended if name in self.waiting)
+        self.counts.update(map(_basis, new))
+        self.waiting.update((each.id, each) for each in new)
+
+
+def _basis(waiting: Waiting) -> Basis:
+    return waiting.base_hash, waiting.adopted_hash
 
 
 class PendingCounts:
@@ -36,10 +44,22 @@ class PendingCounts:
         self._lock = Lock()
 
     def of(self, stream: Stream, loop: str) -> dict[Basis, int]:
-        with self._lock:
-            tally = self._tallies.get(loop)
-            # The chain vouches that this is still the history that was counted.
-            if tally is None or stream.hash_at(tally.head[0]) != tally.head[1]:
-                tally = self._tallies[loop] = _Tally()
-            tally.catch_up(stream, loop)
+        with self._current(stream, loop) as tally:
             return dict(tally.counts)
+
+    def waiting(self, stream: Stream, loop: str) -> list[Waiting]:
+        """Oldest first."""
+        with self._current(stream, loop) as tally:
+            return list(tally.waiting.values())
+
+    @contextmanager
+    def _current(self, stream: Stream, loop: str) -> Iterator[_Tally]:
+        head = stream.head()
+        with self._lock:
+            tally = self._tallies.get(loop) or _Tally()
+            if tally.head != head:
+                # The chain vouches that this is still the history that was counted.
+                if stream.hash_at(tally.head[0]) != tally.head[1]:
+                    tally = self._tallies[loop] = _Tally()
+                tally.catch_up(stream, loop, head)
+            yield tally

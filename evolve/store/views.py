@@ -1,12 +1,11 @@
 """The queries that listings make of the views."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
+from msgspec import json
 
 from evolve.lifecycle.candidate import STATUS_AFTER
-from evolve.lifecycle.values import Role, Status
+from evolve.lifecycle.values import Status
 from evolve.store.stream import Stream
 
 FEW = 100
@@ -14,60 +13,60 @@ NEWEST = 2**63 - 1
 AFTER_ANY_TEXT = "\U0010ffff"
 
 
-class CandidateRow(Struct, frozen=True):
-    seq: int
-    candidate: str
-    status: Status
-    proposer: str
-    imported: int
-    redacted: int
-    proposed_ms: int
-    updated_ms: int
-    decided_ms: int | None
-    decided_by: str | None
-    reason: str | None
-    waivers: str | None
-    data: str
-
-
-class TokenRow(Struct):
-    name: str
-    role: Role
-    created_ms: int
-    created_by: str
-    token_hash: str
-
-
 def candidates(
     stream: Stream, loop: str, status: Status | None = None, before: int | None = None, limit: int = -1
-) -> list[CandidateRow]:
-    """Newest first."""
+) -> list[tuple[int, str]]:
+    """The `seq` and id of each, newest first. For those that wait, see pending.py."""
     page = "loop = :loop AND seq < :before ORDER BY seq DESC LIMIT :limit"
     if status is None:
-        where = page
-    elif status == "candidate":
-        where = f"seq IN (SELECT seq FROM pending WHERE {page}) ORDER BY seq DESC"
+        source = f"proposals WHERE {page}"
     elif (few := _few_that_may_be(stream, loop, status)) is not None:
         # The `+` keeps SQLite from walking the whole loop in place of these few.
-        where = f"seq IN ({', '.join(map(str, few))}) AND status = :status AND +{page}"
+        source = f"candidates WHERE seq IN ({', '.join(map(str, few))}) AND status = :status AND +{page}"
     else:
-        where = f"status = :status AND {page}"
-    return _candidates(stream, where, loop=loop, status=status, before=before or NEWEST, limit=limit)
+        source = f"candidates WHERE status = :status AND {page}"
+    bounds = {"loop": loop, "status": status, "before": before or NEWEST, "limit": limit}
+    return stream.connection.execute(f"SELECT seq, candidate FROM {source}", bounds).fetchall()
 
 
-def candidate(stream: Stream, loop: str, candidate_id: str) -> CandidateRow:
-    return _candidates(stream, "loop = :loop AND candidate = :id", loop=loop, id=candidate_id)[0]
+def activated(stream: Stream, loop: str, before: int | None, limit: int) -> list[tuple[int, str]]:
+    """The `seq` of each activation and the id of its candidate, newest first."""
+    query = """SELECT seq, candidate FROM events WHERE type = 'activated' AND loop = ? AND seq < ?
+               ORDER BY seq DESC LIMIT ?"""
+    return stream.connection.execute(query, (loop, before or NEWEST, limit)).fetchall()
 
 
-def turned_down(
-    stream: Stream, loop: str, spec_hash: str, before: int | None, limit: int
-) -> list[CandidateRow]:
-    """Proposals of the same bytes that were rejected or rolled back, newest first."""
-    where = (
-        "loop = :loop AND spec_hash = :hash AND seq < :before AND status IN ('rejected', 'rolled-back')"
-        " ORDER BY seq DESC LIMIT :limit"
-    )
-    return _candidates(stream, where, loop=loop, hash=spec_hash, before=before or NEWEST, limit=limit)
+def latest_hashes(stream: Stream, loop: str, ids: Sequence[str]) -> list[str]:
+    """Of each candidate's last event."""
+    query = """SELECT (SELECT hash FROM events WHERE seq =
+                        (SELECT max(+seq) FROM events WHERE loop = ? AND candidate = id.value))
+               FROM json_each(?) AS id"""
+    return [found for (found,) in stream.connection.execute(query, (loop, json.encode(ids).decode()))]
+
+
+def same_bytes(stream: Stream, loop: str, spec_hash: str) -> Iterator[str]:
+    """The proposals of these bytes, newest first."""
+    query = "SELECT candidate FROM proposals WHERE loop = ? AND spec_hash = ? ORDER BY seq DESC"
+    return (name for (name,) in stream.connection.execute(query, (loop, spec_hash)))
+
+
+def turned_down(stream: Stream, loop: str, spec_hash: str, before: int | None, limit: int) -> list[str]:
+    """Proposals of the same bytes that an approver rejected or rolled back, newest first."""
+    query = """SELECT candidate FROM candidates WHERE loop = ? AND spec_hash = ? AND seq < ?
+               AND status IN ('rejected', 'rolled-back') AND NOT withdrawn ORDER BY seq DESC LIMIT ?"""
+    return [name for (name,) in stream.connection.execute(query, (loop, spec_hash, before or NEWEST, limit))]
+
+
+def hashes_named(stream: Stream, loop: str, prefix: str, limit: int) -> list[str]:
+    """The hashes that start with the prefix, of specs that were proposed or installed."""
+    query = """
+        SELECT spec_hash FROM proposals WHERE loop = :loop AND spec_hash >= :low AND spec_hash < :high
+        UNION
+        SELECT json_extract(data, '$.revision.spec_hash') AS installed FROM events
+        WHERE type = 'installed' AND loop = :loop AND installed >= :low AND installed < :high
+        LIMIT :limit"""
+    bounds = {"loop": loop, "low": prefix, "high": prefix + AFTER_ANY_TEXT, "limit": limit}
+    return [spec_hash for (spec_hash,) in stream.connection.execute(query, bounds)]
 
 
 def candidates_named(stream: Stream, loop: str, prefix: str, limit: int) -> list[str]:
@@ -102,24 +101,6 @@ def latest_hash(stream: Stream, loop: str) -> str:
     return str(row[0]) if row else ""
 
 
-def decision_numbers(
-    stream: Stream, loop: str, before: int | None, limit: int, candidate: str | None = None
-) -> list[int]:
-    whose = (
-        "seq IN (SELECT seq FROM events WHERE loop = :loop AND candidate = :id)"
-        if candidate
-        else "loop = :loop"
-    )
-    query = f"SELECT seq FROM decisions WHERE {whose} AND seq < :before ORDER BY seq DESC LIMIT :limit"
-    bounds = {"loop": loop, "id": candidate, "before": before or NEWEST, "limit": limit}
-    return [seq for (seq,) in stream.connection.execute(query, bounds)]
-
-
-def tokens(stream: Stream) -> list[TokenRow]:
-    query = f"SELECT {', '.join(TokenRow.__struct_fields__)} FROM tokens ORDER BY name"
-    return [TokenRow(*row) for row in stream.connection.execute(query)]
-
-
 def _few_that_may_be(stream: Stream, loop: str, status: Status) -> list[int] | None:
     """Finds a rare status from the events that lead to it. None for a common one, which a scan soon meets."""
     if status == "active":
@@ -131,8 +112,3 @@ def _few_that_may_be(stream: Stream, loop: str, status: Status) -> list[int] | N
                 ON proposals.loop = :loop AND proposals.candidate = leading.candidate"""
     found = [seq for (seq,) in stream.connection.execute(query, {"loop": loop})]
     return found if len(found) <= FEW else None
-
-
-def _candidates(stream: Stream, where: str, **parameters: Any) -> list[CandidateRow]:
-    query = f"SELECT {', '.join(CandidateRow.__struct_fields__)} FROM candidates WHERE {where}"
-    return [CandidateRow(*row) for row in stream.connection.execute(query, parameters)]

@@ -21,10 +21,9 @@ def test_an_unused_state_root_is_served_without_creating_a_database(empty):
     assert not (empty.root / "audit.db").exists()
 
 
-@pytest.mark.parametrize("page", [1, 2, 5, 50])
-def test_candidates_come_whole_or_in_pages_newest_first(world, api, monkeypatch, page):
-    monkeypatch.setattr(listing, "PAGE", page)
-    monkeypatch.setattr(listing, "CACHED_RECORDS", 2 * page)
+@pytest.mark.parametrize("in_memory", [4000, listing.MOST_BYTES])
+def test_candidates_come_whole_or_in_pages_newest_first(world, api, monkeypatch, in_memory):
+    monkeypatch.setattr(listing, "MOST_BYTES", in_memory)
     assert api.get(CANDIDATES) == {"apiVersion": "1", "candidates": []}
     newest_first = [api.propose(HARMLESS)["id"] for _ in range(5)][::-1]
     assert ids(api.get(CANDIDATES)) == newest_first

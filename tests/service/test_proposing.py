@@ -155,17 +155,6 @@ def test_a_candidate_is_stale_only_while_its_base_is_not_installed(world):
     world.ok("evolve", "approve", LOOP, waiting, "--reason", "ok")
 
 
-def test_from_evaluates_an_earlier_candidate_against_what_is_installed_now(world):
-    waiting = world.propose(TIGHTER)
-    world.activate(HARMLESS)
-    afresh = world.ok("evolve", "propose", LOOP, "--from", waiting, "--json").json
-    assert (afresh["copyOf"], afresh["stale"], afresh["requiredWaivers"]) == (
-        waiting,
-        False,
-        ["max-iterations"],
-    )
-
-
 def test_a_review_says_when_the_same_bytes_were_turned_down_and_why(world):
     world.ok("evolve", "reject", LOOP, world.propose(HARMLESS), "--reason", "too tight", "--actor", "bob")
     world.activate(HARMLESS)

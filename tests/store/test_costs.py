@@ -5,8 +5,7 @@ import pytest
 from evolve.lifecycle import events as ev
 from evolve.service.home import identify
 from evolve.service.protocol.session import writing
-from evolve.store import views
-from evolve.store.log import Filter, matching
+from evolve.store import tokens, views
 from tests.world import HARMLESS, LOOP
 
 PAGE = 5
@@ -14,6 +13,7 @@ USUAL_QUERIES = {
     "candidates": "loop = 'x' AND candidate = 'y'",
     "status_changes": "loop = 'x' AND candidate = 'y'",
     "tokens": "1",
+    "webhooks": "1",
     "loops": "1",
 }
 
@@ -51,13 +51,13 @@ def steps(world, ask):
         lambda stream: views.candidates(stream, LOOP, "active", limit=PAGE),
         lambda stream: views.candidates(stream, LOOP, "superseded", limit=PAGE),
         lambda stream: views.candidates_named(stream, LOOP, "ffff", PAGE),
-        lambda stream: views.decision_numbers(stream, LOOP, None, PAGE),
-        lambda stream: views.decision_numbers(stream, LOOP, None, PAGE, stream.state(LOOP).revision.active),
+        lambda stream: views.hashes_named(stream, LOOP, "ffff", PAGE),
+        lambda stream: views.activated(stream, LOOP, None, PAGE),
+        lambda stream: views.latest_hashes(stream, LOOP, [stream.state(LOOP).revision.active]),
+        lambda stream: next(views.same_bytes(stream, LOOP, stream.state(LOOP).revision.spec_hash)),
         lambda stream: views.installed_loops(stream),
-        lambda stream: views.tokens(stream),
-        lambda stream: list(matching(stream, Filter(loop=LOOP, limit=PAGE))),
-        lambda stream: list(matching(stream, Filter(actor="alice", limit=PAGE))),
-        lambda stream: list(matching(stream, Filter(types=("refused", "activated"), limit=PAGE))),
+        lambda stream: tokens.with_hash(stream, "x"),
+        lambda stream: tokens.live(stream),
     ],
 )
 def test_a_longer_history_takes_no_more_steps(world, ask):

@@ -1,25 +1,23 @@
 """Proposing and reviewing."""
 
+from typing import Annotated
+
 from flask import Response
+from msgspec import Meta
 
 from evolve.api.call import Call
+from evolve.api.listing import Candidates, CandidatesQuery
 from evolve.api.routes.route import API, CANDIDATE, EVOLUTION, Route
-from evolve.api.shapes import (
-    Body,
-    Candidates,
-    CandidatesQuery,
-    Context,
-    Name,
-    Query,
-    Signed,
-)
+from evolve.api.shapes import Body, Context, Count, Name, Query, Reasoned, Signed
 from evolve.comparator.textdiff import Hunk
-from evolve.service import proposals
-from evolve.service.queries import catalogue, diffs, previews, reviews
+from evolve.service import rejections
+from evolve.service.proposals import Proposer
+from evolve.service.queries import catalogue, diffs, listings, previews, reviews
 from evolve.service.queries.catalogue import GateEntry
-from evolve.service.queries.diffs import INSTALLED
+from evolve.service.queries.revisions import INSTALLED
 from evolve.service.records import Record
-from evolve.service.records.candidates import CandidateRecord
+from evolve.service.records.candidates import CandidateRecord, Rejections
+from evolve.service.records.loops import Decided
 
 
 class ReviewQuery(Query, frozen=True):
@@ -33,12 +31,38 @@ class DiffQuery(Query, frozen=True):
     context: Context = 3
 
 
+class PageQuery(Query, frozen=True):
+    before: Count | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+
+
 class Draft(Body, frozen=True, kw_only=True):
     yaml: str
+    base_spec_hash: Name | None = None
 
 
-class Proposal(Signed, frozen=True, kw_only=True):
+class Explained(Signed, frozen=True, kw_only=True):
+    reason: str | None = None
+
+
+class Proposal(Explained, frozen=True, kw_only=True):
     yaml: str
+    base_spec_hash: Name | None = None
+
+
+class Afresh(Explained, frozen=True, kw_only=True):
+    exact: bool = False
+
+
+class Adoption(Explained, frozen=True, kw_only=True):
+    expected: Name | None = None
+
+
+class Choice(Reasoned, frozen=True, kw_only=True):
+    candidates: tuple[Name, ...] = ()
+    proposer: Name | None = None
+    stale: bool = False
+    dry_run: bool = False
 
 
 class Gates(Record, frozen=True):
@@ -50,74 +74,106 @@ class OneCandidate(Record, frozen=True):
     diff: tuple[Hunk, ...] | None = None
 
 
-class SpecText(Record, frozen=True):
-    yaml: str
-
-
 def gates(_call: Call, asked: Query) -> Gates:
     """Every gate, explained."""
     return Gates(catalogue.gates())
 
 
+def inbox(call: Call, asked: PageQuery) -> listings.Inbox:
+    """What waits for a decision in every loop, newest first."""
+    return listings.inbox(call.home, call.bearer.sees, limit=asked.limit, before=asked.before)
+
+
 def candidates(call: Call, asked: CandidatesQuery) -> Response:
-    """The loop's candidates in every state, newest first."""
+    """The loop's candidates in every state, newest first. With `lean`, each is a Brief."""
     return call.listing.reply(call.request, call.loop, asked)
 
 
 def propose(call: Call, asked: Proposal) -> OneCandidate:
     """Evaluate and record a candidate, even one with a fatal gate."""
-    caller = call.caller(asked.actor)
-    return OneCandidate(proposals.propose(call.home, caller, call.loop, asked.yaml.encode()))
+    return OneCandidate(_proposer(call, asked).of_file(asked.yaml.encode(), asked.base_spec_hash))
 
 
 def candidate(call: Call, asked: ReviewQuery) -> OneCandidate:
     """One candidate, with its precedents and its text diff."""
     record = reviews.candidate(call.home, call.loop, call.candidate)
-    if not asked.diff or record.damaged or record.redacted:
+    if not asked.diff or record.damaged or record.redacted or record.base_redacted:
         return OneCandidate(record)
     return OneCandidate(record, diffs.of_candidate(call.home, call.loop, record.id, asked.context))
 
 
-def propose_again(call: Call, asked: Signed) -> OneCandidate:
-    """Propose an earlier candidate's bytes afresh, against what is installed now."""
-    caller = call.caller(asked.actor)
-    return OneCandidate(proposals.propose_again(call.home, caller, call.loop, call.candidate))
+def propose_again(call: Call, asked: Afresh) -> OneCandidate:
+    """Carry an earlier candidate's change onto what is installed now, or propose its exact bytes."""
+    return OneCandidate(_proposer(call, asked).afresh(call.candidate, exact=asked.exact))
 
 
-def check(call: Call, asked: Draft) -> diffs.Difference:
+def withdraw(call: Call, asked: Explained) -> Decided:
+    """Take back a candidate of your own."""
+    return rejections.withdraw(call.home, call.caller(asked.actor), call.loop, call.candidate, asked.reason)
+
+
+def reject_many(call: Call, asked: Choice) -> Rejections:
+    """Reject many candidates as one decision: those named, or else one proposer's, or the stale ones."""
+    return rejections.reject_many(
+        call.home,
+        call.caller(asked.actor),
+        call.loop,
+        asked.reason,
+        names=asked.candidates,
+        proposer=asked.proposer,
+        stale=asked.stale,
+        dry_run=asked.dry_run,
+    )
+
+
+def check(call: Call, asked: Draft) -> previews.Preview:
     """What proposing a draft would find. Nothing is recorded."""
-    return previews.preview(call.home, call.loop, asked.yaml.encode())
+    return previews.preview(call.home, call.loop, asked.yaml.encode(), asked.base_spec_hash)
 
 
-def hand_edit(call: Call, asked: Query) -> diffs.Difference:
+def hand_edit(call: Call, asked: Query) -> previews.Preview:
     """How the source on disk differs from the recorded revision."""
     return previews.preview(call.home, call.loop, None)
 
 
-def adopt(call: Call, asked: Signed) -> OneCandidate:
+def adopt(call: Call, asked: Adoption) -> OneCandidate:
     """Turn a hand edit of the source into a candidate."""
-    return OneCandidate(proposals.adopt(call.home, call.caller(asked.actor), call.loop))
+    return OneCandidate(_proposer(call, asked).of_hand_edit(asked.expected))
 
 
-def source(call: Call, asked: Query) -> SpecText:
-    """The text of a revision: `installed`, `original` or a candidate."""
-    return SpecText(diffs.text_of(call.home, call.loop, call.revision))
+def revisions(call: Call, asked: PageQuery) -> listings.Briefs:
+    """Every candidate that was ever activated, newest first."""
+    return listings.revisions(call.home, call.loop, limit=asked.limit, before=asked.before)
 
 
-def difference(call: Call, asked: DiffQuery) -> diffs.Difference:
+def source(call: Call, asked: Query) -> diffs.SpecText:
+    """The text of a revision, and its hash."""
+    return diffs.text_of(call.home, call.loop, call.revision)
+
+
+def difference(call: Call, asked: DiffQuery) -> diffs.RevisionDiff:
     """The changes, gates and text diff from one revision to another."""
     return diffs.between(call.home, call.loop, asked.base, asked.to, asked.context)
 
 
+def _proposer(call: Call, asked: Explained) -> Proposer:
+    limited = call.bearer.name is not None
+    return Proposer(call.home, call.caller(asked.actor), call.loop, asked.reason, limited)
+
+
 ROUTES = (
-    Route("GET", f"{API}/gates", gates),
+    Route("GET", f"{API}/gates", gates, scoped=True),
+    Route("GET", f"{API}/inbox", inbox, scoped=True),
     Route("GET", f"{EVOLUTION}/candidates", candidates, streams=Candidates),
-    Route("POST", f"{EVOLUTION}/candidates", propose, 201),
+    Route("POST", f"{EVOLUTION}/candidates", propose, 201, work="heavy"),
     Route("GET", CANDIDATE, candidate),
-    Route("POST", f"{CANDIDATE}/repropose", propose_again, 201),
-    Route("POST", f"{EVOLUTION}/check", check),
-    Route("GET", f"{EVOLUTION}/drift", hand_edit),
-    Route("POST", f"{EVOLUTION}/adopt", adopt, 201),
+    Route("POST", f"{CANDIDATE}/repropose", propose_again, 201, work="heavy"),
+    Route("POST", f"{CANDIDATE}/withdraw", withdraw),
+    Route("POST", f"{EVOLUTION}/reject", reject_many, work="decision"),
+    Route("POST", f"{EVOLUTION}/check", check, work="heavy"),
+    Route("GET", f"{EVOLUTION}/drift", hand_edit, work="heavy"),
+    Route("POST", f"{EVOLUTION}/adopt", adopt, 201, work="heavy"),
+    Route("GET", f"{EVOLUTION}/revisions", revisions),
     Route("GET", f"{EVOLUTION}/revisions/<revision>", source),
-    Route("GET", f"{EVOLUTION}/diff", difference),
+    Route("GET", f"{EVOLUTION}/diff", difference, work="heavy"),
 )

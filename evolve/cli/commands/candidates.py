@@ -86,4 +86,5 @@ def _short_row(record: CandidateRecord) -> Line:
     name, _, scores, _ = review.fields(record)
     status = Styled(", ".join([record.status, *review.flags(record)]), review.style_of(record))
     waivers = counted(len(record.required_waivers), "waiver") if record.required_waivers else "pass"
-    return (name, status, scores, "fatal" if record.fatal_gates else waivers, record.proposer, record.summary)
+    gates = "?" if record.outdated else "fatal" if record.fatal_gates else waivers
+    return (name, status, scores, gates, record.proposer, record.summary)

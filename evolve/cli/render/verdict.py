@@ -1,9 +1,9 @@
 """The comparator's findings: the part of a review that `propose`, `show`, `check` and `diff` share."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from evolve.cli.output import Cell, Line, Styled, section
-from evolve.comparator.evidence import Change, Finding, GateResult, Span
+from evolve.comparator.evidence import Change, Finding, FixtureResult, GateResult, Span
 from evolve.service.records.candidates import Verdict
 from evolve.spec.problems import Problem
 from evolve.wording import counted
@@ -24,7 +24,7 @@ def body(verdict: Verdict, waived: Collection[str] = ()) -> Iterator[Line]:
     yield from movement(verdict)
     yield from section("Gates", (line for gate in verdict.gates for line in gate_lines(gate, waived)))
     yield from section("Changes", changes(verdict))
-    yield from section("Fixtures", _fixtures(verdict))
+    yield from section("Fixtures", fixture_lines(verdict.fixtures))
 
 
 def movement(verdict: Verdict) -> Iterator[Line]:
@@ -69,14 +69,23 @@ def standing(gate: GateResult, waived: Collection[str]) -> Styled:
 def changes(verdict: Verdict) -> Iterator[Line]:
     for change in verdict.changes:
         yield (*_subject(change.path), *described(change))
+        if why := account(change):
+            yield ("  ", why)
     if verdict.omitted_changes:
         yield (Styled(f"and {verdict.omitted_changes:,} more; `evolve show --diff` has them all", "dim"),)
     if not verdict.changes and verdict.base_assessment and verdict.candidate_assessment:
-        yield ("none in meaning",)
+        yield (verdict.summary,)
 
 
 def described(change: Change) -> list[Cell]:
     return [_word(span) for span in change.words] or [change.summary]
+
+
+def account(change: Change) -> Styled | None:
+    """The gates that name it, or else why it is safe."""
+    if change.account == "gated":
+        return Styled(f"gated: {', '.join(change.gates)}", "yellow")
+    return Styled(": ".join(filter(None, (change.account, change.why))), "green") if change.account else None
 
 
 def warnings(verdict: Verdict) -> Iterator[Line]:
@@ -95,8 +104,8 @@ def place(note: Finding | Problem) -> str:
     return f"  (base line {note.base_line})" if isinstance(note, Finding) and note.base_line else ""
 
 
-def _fixtures(verdict: Verdict) -> Iterator[Line]:
-    for fixture in verdict.fixtures:
+def fixture_lines(fixtures: Iterable[FixtureResult]) -> Iterator[Line]:
+    for fixture in fixtures:
         mark = Styled("pass", "green") if fixture.passed else Styled("FAIL", "red")
         yield (mark, "  ", fixture.name, f": {fixture.detail}" if fixture.detail else "")
 

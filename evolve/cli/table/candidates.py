@@ -1,20 +1,28 @@
 """Proposing and reviewing."""
 
 from evolve.cli import arguments as a
-from evolve.cli.arguments import ACTOR, CANDIDATE, JSON, LOOP, REASON, Argument, switch
+from evolve.cli.arguments import ACTOR, CANDIDATE, DRY_RUN, JSON, LOOP, NOTE, REASON, Argument, switch
 from evolve.cli.table.command import Command
 from evolve.wording import as_unicode
+
+WORDS = Argument("--reason", "why, in your own words, for the reviewer", metavar="TEXT")
 
 # fmt: off
 COMMANDS = (
     Command("evolve propose", "evaluate a candidate spec, and record it",
-            "my-loop ./next.yaml --actor alice", "commands.propose:propose",
+            'my-loop ./next.yaml --reason "fewer retries"', "commands.propose:propose",
             (LOOP, Argument("file", "the complete spec, or - for stdin", nargs="?"),
-             Argument("--from", "evaluate an earlier candidate afresh", type=as_unicode, dest="earlier",
-                      metavar="CANDIDATE"),
-             ACTOR, JSON)),
+             Argument("--base", "the revision or hash that the file was written against, to merge from",
+                      type=as_unicode, metavar="REVISION"),
+             Argument("--from", "carry an earlier candidate's change onto the installed spec",
+                      type=as_unicode, dest="earlier", metavar="CANDIDATE"),
+             switch("--exact", "with --from, propose its bytes as they were"),
+             WORDS, ACTOR, JSON)),
     Command("evolve adopt", "turn a hand edit into a candidate",
-            "my-loop", "commands.propose:adopt", (LOOP, ACTOR, JSON)),
+            "my-loop", "commands.propose:adopt",
+            (LOOP,
+             Argument("--expect", "refuse unless the source has this hash", type=as_unicode, metavar="HASH"),
+             WORDS, ACTOR, JSON)),
     Command("evolve list", "list a loop's candidates, newest first",
             "my-loop --status candidate", "commands.candidates:listing",
             (LOOP, a.STATUS, a.LIMIT,
@@ -24,10 +32,15 @@ COMMANDS = (
             (LOOP, CANDIDATE, switch("--diff", "add the full text diff"), JSON)),
     Command("evolve diff", "compare any two revisions",
             "my-loop original installed", "commands.history:diff",
-            (LOOP, Argument("a", "a candidate, `installed` or `original`", type=as_unicode),
+            (LOOP, Argument("a", "a candidate, a hash, `installed` or `original`", type=as_unicode),
              Argument("b", "another", type=as_unicode), JSON)),
-    Command("evolve reject", "turn a candidate down",
+    Command("evolve reject", "turn one candidate down, or many",
             'my-loop 3fa9 --reason "the exit is too weak"', "commands.reject:reject",
-            (LOOP, CANDIDATE, REASON, ACTOR, JSON)),
+            (LOOP, Argument("candidate", CANDIDATE.help, type=as_unicode, nargs="*"),
+             Argument("--proposer", "those that wait and are theirs", type=as_unicode, metavar="NAME"),
+             switch("--stale", "those that wait and are stale"),
+             REASON, ACTOR, DRY_RUN, JSON)),
+    Command("evolve withdraw", "take back a candidate of your own",
+            "my-loop 3fa9", "commands.reject:withdraw", (LOOP, CANDIDATE, NOTE, ACTOR, JSON)),
 )
 # fmt: on

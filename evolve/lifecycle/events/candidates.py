@@ -1,6 +1,30 @@
 """What happens to a candidate."""
 
+from msgspec import Struct
+
 from evolve.lifecycle.events.fact import Fact
+
+
+class Words(Struct, frozen=True):
+    by: str
+    text: str
+
+
+class Merge(Struct, frozen=True, rename="camel"):
+    """A draft that was written against another spec than the installed one."""
+
+    written_against: str
+    draft_spec_hash: str
+
+
+class Reversal(Struct, frozen=True, rename="camel"):
+    """An activation of which a candidate takes back a part."""
+
+    id: str
+    authors: tuple[str, ...]
+    approved_by: str
+    activated_at: int
+    base_lines: tuple[int, ...]
 
 
 class Proposed(Fact, frozen=True, kw_only=True):
@@ -18,10 +42,33 @@ class Proposed(Fact, frozen=True, kw_only=True):
     copy_of: str | None = None
     missing: tuple[str, ...] = ()
     """Files that were already lost when the proposal was recorded."""
+    rules: int = 1
+    """The version of the comparator's rules that judged it."""
+    authors: tuple[str, ...] = ()
+    """Where none are recorded, the proposer is the author."""
+    reason: str = ""
+    carried_reason: Words | None = None
+    """From the candidate that it is a copy of. `reason` is only ever the proposer's own."""
+    merged: Merge | None = None
+    undoes: tuple[Reversal, ...] = ()
+
+
+class Reproposed(Fact, frozen=True):
+    """Nobody decided it, so its status stays. It no longer waits."""
+
+    type = "reproposed"
+    successor: str
 
 
 class Rejected(Fact, frozen=True):
     type = "rejected"
+    reason: str
+    among: int = 1
+    """How many candidates the one decision rejected."""
+
+
+class Withdrawn(Fact, frozen=True):
+    type = "withdrawn"
     reason: str
 
 

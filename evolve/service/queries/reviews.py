@@ -1,72 +1,89 @@
-"""Reads candidates: the views give their state, and their evidence files the rest."""
+"""Reads candidates: their events give their state, and their evidence files the rest."""
 
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
-from evolve.comparator.evidence import SCHEMA_VERSION, Evidence, GateResult
+from evolve.comparator.evidence import SCHEMA_VERSION, Evidence, FixtureResult, GateResult
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.candidate import is_stale
+from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Status
+from evolve.service.copies import candidate_bytes
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect, require_imported
-from evolve.service.records.candidates import CandidateRecord, Decision, Precedent
+from evolve.service.records.candidates import CandidateRecord, Precedent
 from evolve.store import views
-from evolve.store.files import proposal_files
+from evolve.store.files import CANDIDATE, proposal_files
 from evolve.store.stream import Stream
 
 MAX_PRECEDENTS = 3
 
-Reader = Callable[[Home, str, views.CandidateRow], CandidateRecord]
+
+def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
+    """With all its files checked, and tried against the fixtures that were added since its review."""
+    with home.database.reading() as stream:
+        loop = readable_loop(home, stream, loop_id)
+        require_imported(home, loop)
+        found = find_candidate(stream, loop_id, name)
+        record = replace(checked_record(home, loop, found), precedents=_precedents(stream, loop, found))
+    if not found.waiting or record.damaged or found.redacted:
+        return record
+    return replace(record, failing_fixtures=_failing_fixtures(home, loop, found))
 
 
 def candidates(
     home: Home, loop_id: str, *, limit: int, status: Status | None = None, before: int | None = None
 ) -> list[CandidateRecord]:
-    """One page, newest first."""
     with home.database.reading() as stream:
-        loop = inspect(home, stream, loop_id)
-        require_imported(home, loop)
-        rows = views.candidates(stream, loop_id, status, before, limit)
-    return [_record(home, loop, row, _remembered) for row in rows]
+        loop = readable_loop(home, stream, loop_id)
+        found = listed(home, stream, loop, status, before, limit)
+        return [checked_record(home, loop, find_candidate(stream, loop_id, name)) for _, name in found]
 
 
-def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
-    """One candidate, with all its files checked."""
-    with home.database.reading() as stream:
-        loop = inspect(home, stream, loop_id)
-        require_imported(home, loop)
-        found = find_candidate(stream, loop_id, name)
-        record = record_of(home, stream, loop, found.id)
-    try:
-        for file, expected in (
-            {} if found.redacted else proposal_files(loop_id, found.id, found.proposal).items()
-        ):
-            home.files.read(file, expected)
-    except Refused as damage:
-        return replace(record, damaged=damage.message)
-    return record
+def listed(
+    home: Home, stream: Stream, loop: Loop, status: Status | None, before: int | None, limit: int | None
+) -> list[tuple[int, str]]:
+    """The `seq` and id of each, newest first. The status `candidate` gives those that still wait."""
+    require_imported(home, loop)
+    if status != "candidate":
+        return views.candidates(stream, loop.id, status, before, limit or -1)
+    waiting = reversed(home.pending.waiting(stream, loop.id))
+    return [(each.seq, each.id) for each in waiting if each.seq < (before or views.NEWEST)][:limit]
 
 
 def version(home: Home, loop_id: str) -> str:
-    """Changes whenever any page of `candidates` may have."""
+    """Changes whenever anything about the loop is recorded, or its source changes."""
     with home.database.reading() as stream:
-        loop = inspect(home, stream, loop_id)
+        loop = readable_loop(home, stream, loop_id)
         return f"{views.latest_hash(stream, loop_id)}-{loop.disk.source_hash}"
 
 
+def readable_loop(home: Home, stream: Stream, loop_id: str) -> Loop:
+    return inspect(home, stream, loop_id)
+
+
 def record_of(home: Home, stream: Stream, loop: Loop, candidate_id: str) -> CandidateRecord:
-    row = views.candidate(stream, loop.id, candidate_id)
-    record = _record(home, loop, row, _stored)
-    before = None if row.status == "candidate" else row.seq
-    earlier = views.turned_down(stream, loop.id, record.candidate_spec_hash, before, MAX_PRECEDENTS)
-    precedents = tuple(Precedent(each.candidate, each.status, _decision(each)) for each in earlier)
-    return replace(record, precedents=precedents)
+    found = find_candidate(stream, loop.id, candidate_id)
+    return replace(_record(home, loop, found), precedents=_precedents(stream, loop, found))
+
+
+def checked_record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
+    record = _record(home, loop, found)
+    return replace(record, damaged=record.damaged or damage_to(home, loop.id, found))
+
+
+def damage_to(home: Home, loop_id: str, found: Candidate) -> str | None:
+    """Why its files cannot be trusted, if they cannot."""
+    files = {} if found.redacted else proposal_files(loop_id, found.id, found.proposal)
+    try:
+        for file, expected in files.items():
+            if file.endswith(CANDIDATE) or not found.base_redacted:
+                home.files.read(file, expected)
+    except Refused as damage:
+        return damage.message
+    return None
 
 
 def verdict_fields(evidence: Evidence) -> dict[str, Any]:
@@ -93,23 +110,10 @@ def verdict_fields(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _record(home: Home, loop: Loop, row: views.CandidateRow, read: Reader) -> CandidateRecord:
-    """The stored record, with what depends on how the loop stands now."""
-    try:
-        record = read(home, loop.id, row)
-    except Refused as damage:
-        record = replace(_stored(home, loop.id, row, lost="evidence unavailable"), damaged=damage.message)
-    if loop.state.interrupted and loop.state.interrupted.candidate == record.id:
-        return replace(record, interrupted=True)
-    adopted_hash = record.candidate_spec_hash if record.adopted else None
-    stale = is_stale(record.base_spec_hash or "", adopted_hash, loop.revision, loop.disk.source_hash)
-    return replace(record, stale=True) if stale and record.status == "candidate" else record
-
-
-def _stored(home: Home, loop_id: str, row: views.CandidateRow, lost: str | None = None) -> CandidateRecord:
-    proposal = msgspec.json.decode(row.data, type=ev.Proposed)
-    lost = "redacted" if row.redacted else lost
-    evidence = _from_stream(proposal, lost) if lost else home.files.evidence(loop_id, row.candidate, proposal)
+def _record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
+    proposal, words, begun = found.proposal, found.words, loop.state.interrupted
+    evidence, damage = _evidence(home, loop.id, found)
+    interrupted = begun is not None and begun.candidate == found.id
     recorded: dict[str, Any] = {
         "base_spec_hash": proposal.base_hash,
         "candidate_spec_hash": proposal.spec_hash,
@@ -118,25 +122,43 @@ def _stored(home: Home, loop_id: str, row: views.CandidateRow, lost: str | None 
     }
     return CandidateRecord(
         **verdict_fields(evidence) | recorded,
-        id=row.candidate,
-        loop_id=loop_id,
-        seq=row.seq,
-        status=row.status,
-        stale=False,
-        proposer=row.proposer,
-        created_at=row.proposed_ms,
-        updated_at=row.updated_ms,
+        id=found.id,
+        loop_id=loop.id,
+        seq=found.seq,
+        status=found.status,
+        stale=not interrupted and found.is_stale(loop.revision, loop.disk.source_hash),
+        proposer=found.proposer,
+        authors=found.authors,
+        reason=words.text if words else None,
+        reason_by=words.by if words else None,
+        created_at=found.proposed_at,
+        updated_at=found.updated_at,
         evidence=evidence.evidence,
-        decision=_decision(row),
+        decision=found.decision,
+        waived=found.activation.waivers if found.activation else (),
+        undoes=proposal.undoes,
+        merged=proposal.merged,
         copy_of=proposal.copy_of,
+        successor=found.successor,
+        outdated=found.outdated,
+        withdrawn=found.withdrawn,
         adopted=proposal.adopted,
-        imported=bool(row.imported),
-        redacted=bool(row.redacted),
+        imported=found.imported,
+        redacted=found.redacted,
+        base_redacted=found.base_redacted,
+        interrupted=interrupted,
+        damaged=damage,
     )
 
 
-_remembered = lru_cache(maxsize=256)(_stored)
-"""For lists. A row names its evidence by hash, so the same row always gives the same record."""
+def _evidence(home: Home, loop_id: str, found: Candidate) -> tuple[Evidence, str | None]:
+    """With the damage, if that is why only the stream's part of it is left."""
+    if found.redacted or found.base_redacted:
+        return _from_stream(found.proposal, "redacted" if found.redacted else "base redacted"), None
+    try:
+        return home.files.evidence(loop_id, found.id, found.proposal), None
+    except Refused as damage:
+        return _from_stream(found.proposal, "evidence unavailable"), damage.message
 
 
 def _from_stream(proposal: ev.Proposed, why: str) -> Evidence:
@@ -150,8 +172,21 @@ def _from_stream(proposal: ev.Proposed, why: str) -> Evidence:
     )
 
 
-def _decision(row: views.CandidateRow) -> Decision | None:
-    if row.decided_by is None or row.decided_ms is None:
-        return None
-    waivers = msgspec.json.decode(row.waivers or "[]", type=tuple[str, ...])
-    return Decision(row.decided_by, row.reason or "", row.decided_ms, waivers)
+def _precedents(stream: Stream, loop: Loop, found: Candidate) -> tuple[Precedent, ...]:
+    before = None if found.status == "candidate" else found.seq
+    names = views.turned_down(stream, loop.id, found.proposal.spec_hash, before, MAX_PRECEDENTS)
+    earlier = (find_candidate(stream, loop.id, name) for name in names)
+    return tuple(Precedent(each.id, each.status, each.decision) for each in earlier)
+
+
+def _failing_fixtures(home: Home, loop: Loop, found: Candidate) -> tuple[FixtureResult, ...]:
+    added = {name: held for name, held in loop.state.fixtures.items() if held not in found.proposal.fixtures}
+    if not added:
+        return ()
+    from evolve.service.scenarios import failing, load_fixtures
+
+    try:
+        failed = failing(candidate_bytes(home, loop.id, found), load_fixtures(home, loop.id, added))
+    except Refused as damage:
+        failed = dict.fromkeys(added, damage.message)
+    return tuple(FixtureResult(name, False, detail) for name, detail in failed.items())

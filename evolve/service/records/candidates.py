@@ -2,6 +2,8 @@
 
 from evolve.comparator.evidence import Assessment, Change, FixtureResult, GateResult
 from evolve.comparator.runs import Runs
+from evolve.lifecycle.candidate import Decision
+from evolve.lifecycle.events import Merge, Reversal
 from evolve.lifecycle.values import Status
 from evolve.service.records import Record
 from evolve.spec.problems import Problem
@@ -30,13 +32,6 @@ class Verdict(Record, frozen=True, kw_only=True):
     unreached_steps: tuple[str, ...] = ()
 
 
-class Decision(Record, frozen=True):
-    actor: str
-    reason: str
-    at: int
-    waivers: tuple[str, ...]
-
-
 class Precedent(Record, frozen=True):
     """An earlier proposal of the same bytes that was rejected or rolled back."""
 
@@ -53,16 +48,70 @@ class CandidateRecord(Verdict, frozen=True, kw_only=True):
     status: Status
     stale: bool
     proposer: str
+    authors: tuple[str, ...]
+    """Who wrote the change. The proposer may only have asked for it afresh."""
+    reason: str | None = None
+    reason_by: str | None = None
     created_at: int
     updated_at: int
     evidence: Runs
     decision: Decision | None = None
+    waived: tuple[str, ...] = ()
+    """When it was activated, whatever was decided later."""
     precedents: tuple[Precedent, ...] = ()
-    """Only where one candidate is asked for."""
+    failing_fixtures: tuple[FixtureResult, ...] = ()
+    """Among those added since its review. Both are given only where one candidate is asked for."""
+    undoes: tuple[Reversal, ...] = ()
+    merged: Merge | None = None
     copy_of: str | None = None
+    successor: str | None = None
+    existing: bool = False
+    """In the answer to a proposal: it was waiting already."""
+    outdated: bool = False
+    withdrawn: bool = False
     adopted: bool = False
     imported: bool = False
     redacted: bool = False
+    base_redacted: bool = False
     interrupted: bool = False
     damaged: str | None = None
     """Why its files cannot be trusted. What is left here comes from the stream."""
+
+
+class Brief(Record, frozen=True, kw_only=True):
+    """As much of a `CandidateRecord` as a row in a list needs."""
+
+    id: str
+    loop_id: str
+    seq: int
+    status: Status
+    stale: bool
+    proposer: str
+    created_at: int
+    updated_at: int
+    summary: str
+    reason: str | None = None
+    """Both are cut short."""
+    reason_by: str | None = None
+    """Only where it is not the proposer."""
+    base_score: int | None = None
+    candidate_score: int | None = None
+    fatal_gates: tuple[str, ...]
+    required_waivers: tuple[str, ...]
+    takes_back: bool = False
+    successor: str | None = None
+    outdated: bool = False
+    withdrawn: bool = False
+    adopted: bool = False
+    imported: bool = False
+    redacted: bool = False
+    base_redacted: bool = False
+    interrupted: bool = False
+    damaged: str | None = None
+
+
+class Rejections(Record, frozen=True, kw_only=True):
+    loop_id: str
+    rejected: tuple[str, ...]
+    dry_run: bool = False
+    notices: tuple[str, ...]

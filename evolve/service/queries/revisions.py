@@ -1,0 +1,73 @@
+"""The bytes that a revision's name stands for, and the place where a loop's revisions run."""
+
+import re
+from contextlib import suppress
+
+from evolve.comparator.deployment import Deployment
+from evolve.errors import BadInput, Refused
+from evolve.hashing import short
+from evolve.host.artifact import Artifact
+from evolve.host.inputs import input_names
+from evolve.lifecycle import events as ev
+from evolve.lifecycle.loop import Loop
+from evolve.service.copies import candidate_bytes, no_copy, recorded_bytes, stored_copy
+from evolve.service.home import Home
+from evolve.service.inspection import MAX_SUGGESTIONS, ORIGINAL, find_candidate
+from evolve.store import views
+from evolve.store.stream import Stream
+from evolve.wording import listed
+
+INSTALLED = "installed"
+"""Names the recorded revision, whatever a hand edit has left on disk."""
+
+
+def revision_bytes(home: Home, stream: Stream, loop: Loop, name: str) -> bytes:
+    """`installed`, `original`, a candidate, or the hash of any of them."""
+    spec_hash = _hash_of(stream, loop, name)
+    if spec_hash is None:
+        return candidate_bytes(home, loop.id, find_candidate(stream, loop.id, name))
+    # The artifact of an uninstalled loop may still hold what was redacted from the store.
+    is_installed = loop.installed and spec_hash == loop.revision.spec_hash
+    content = (
+        recorded_bytes(home, stream, loop) if is_installed else stored_copy(home, stream, loop.id, spec_hash)
+    )
+    if content is None:
+        raise no_copy(spec_hash)
+    return content
+
+
+def deployment_of(loop: Loop) -> Deployment:
+    return Deployment(
+        loop_id=loop.id,
+        target=_target(loop),
+        inputs=input_names(loop.revision.path),
+        scheduled_by_loopy=loop.scheduled_by_loopy,
+    )
+
+
+def _target(loop: Loop) -> str | None:
+    """An artifact that holds only a source is compiled for nothing, whatever the registry says."""
+    artifact = Artifact(loop.revision.path)
+    with suppress(OSError, Refused):
+        if not artifact.is_compiled(otherwise=loop.state.compiled):
+            return None
+        return artifact.manifest().target or loop.revision.target
+    return loop.revision.target
+
+
+def _hash_of(stream: Stream, loop: Loop, name: str) -> str | None:
+    recorded = loop.revision.spec_hash
+    if name in (INSTALLED, recorded):
+        return recorded
+    if name == ORIGINAL:
+        facts = (event.fact for event in stream.history(loop.id, (ev.Installed,)))
+        revisions = [fact.revision for fact in facts if isinstance(fact, ev.Installed)]
+        return next((each.spec_hash for each in reversed(revisions) if each.active is None), recorded)
+    if not re.fullmatch(r"[0-9a-fA-F]+", name):
+        return None
+    hashes = set(views.hashes_named(stream, loop.id, name.lower(), MAX_SUGGESTIONS))
+    hashes |= {recorded} if recorded.startswith(name.lower()) else set()
+    if len(hashes) > 1:
+        message = f"`{name}` is ambiguous: it matches {listed(map(short, sorted(hashes)))}"
+        raise BadInput("ambiguous-candidate", message, hint="give more of the hash")
+    return next(iter(hashes), None)
