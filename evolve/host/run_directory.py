@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from evolve.host.artifact import Artifact
 
@@ -67,7 +68,7 @@ class RunDirectory:
                 os.close(descriptor)
 
 
-class Run(NamedTuple):
+class Run(Struct, frozen=True):
     directory: RunDirectory
     name: str
 

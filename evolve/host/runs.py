@@ -61,10 +61,13 @@ class RunFolders:
 
     def running(self) -> Iterator[LiveRun]:
         """Each run whose lock has a live holder. Raises OSError where it cannot tell."""
-        for directory in self._directories:
-            for run in (Run(directory, name) for name in directory.having(LOCK)):
-                if pid := lock_holder(lock := Path(run.folder, LOCK)):
-                    yield LiveRun(run.id, pid, lock)
+        for run in self._having(LOCK):
+            if pid := lock_holder(lock := Path(run.folder, LOCK)):
+                yield LiveRun(run.id, pid, lock)
+
+    def having(self, file: str) -> list[Path]:
+        """The run folders that hold that file."""
+        return [Path(run.folder) for run in self._having(file)]
 
     def evidence(self) -> Runs:
         recent = nlargest(RECENT_RUNS, self._shortlist(EVENTS), key=lambda each: _recency(*each))
@@ -120,6 +123,9 @@ class RunFolders:
 
     def _all(self) -> Iterator[Run]:
         return (Run(directory, name) for directory in self._directories for name in directory.names)
+
+    def _having(self, file: str) -> Iterator[Run]:
+        return (Run(directory, name) for directory in self._directories for name in directory.having(file))
 
     def _shortlist(self, file: str) -> list[tuple[int, Run]]:
         """The runs in which that file (for "", the folder) was written last, each with that time."""

@@ -50,6 +50,7 @@ def test_a_run_is_found_wherever_loopy_puts_it(look, tmp_path, run_id, path):
     assert list(look().running()) == []
     (folder / "lock").write_text(str(os.getpid()))
     (live,) = look().running()
+    assert (look().having("lock"), look().having("stop-request.json")) == ([folder], [])
     assert (live.run_id, live.pid, live.lock) == (run_id, os.getpid(), folder / "lock")
 
 
