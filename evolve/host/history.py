@@ -144,8 +144,10 @@ def in_order(logged: list[Step], records: dict[str, CandidateRecord]) -> list[St
             keyed.append((at, 0, Step("propose", at, UNKNOWN_ACTOR, Detail(record.id))))
         actions = LED_TO[record.status]
         for action in actions:
-            # A record keeps only its last decision.
-            decision = (record.decision if action == actions[-1] else None) or Decision()
+            # A record keeps only its last decision, but a rollback's carries the activation's waivers.
+            decision = record.decision or Decision()
+            if action != actions[-1]:
+                decision = Decision(waivers=decision.waivers)
             at = known.get((record.id, action), max(at, decision.at))
             if (record.id, action) not in known:
                 detail = Detail(record.id, decision.reason, decision.waivers)

@@ -7,13 +7,14 @@ imported: it skipped our gates, so it shows as drift.
 from collections.abc import Callable
 from typing import Any
 
+import sqlite_utils
 from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.comparator.deployment import Deployment
 from evolve.comparator.evaluate import evaluate
 from evolve.comparator.evidence import Evidence
-from evolve.errors import LoopydError, cause_of
+from evolve.errors import LoopydError, NotFound, cause_of
 from evolve.host import history
 from evolve.host.artifact import Artifact
 from evolve.host.history import CandidateRecord, Step
@@ -24,8 +25,10 @@ from evolve.lifecycle.decide.rollback import revision_before
 from evolve.lifecycle.outcome import completion
 from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home
+from evolve.service.inspection import inspect
 from evolve.service.proposals import Submission, proposal_of
 from evolve.service.protocol.session import Session, writing
+from evolve.service.queries.revisions import deployment_of
 from evolve.service.records import Record
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file, kept_file
 
@@ -62,10 +65,16 @@ def _import_loop(
 ) -> int:
     records = history.read_records(home.root, loop_id)
     with home.database.reading() as stream:
-        new = [record for record in records.values() if not stream.candidate(loop_id, record.id)]
+        proposals = sqlite_utils.Database(stream.connection, execute_plugins=False).view("proposals")
+        known = {row["candidate"] for row in proposals.rows_where("loop = ?", [loop_id], select="candidate")}
+        try:
+            deployment = deployment_of(inspect(home, stream, loop_id))
+        except NotFound:  # Loopy has uninstalled it.
+            deployment = Deployment(loop_id=loop_id)
+    new = [record for record in records.values() if record.id not in known]
     evaluated = {}
     for done, record in enumerate(new):
-        evaluated[record.id] = _evaluate(home, loop_id, record)
+        evaluated[record.id] = _evaluate(home, loop_id, record, deployment)
         progress(done, len(new))
 
     with writing(home, caller) as session:
@@ -78,14 +87,14 @@ def _import_loop(
     return len(new)
 
 
-def _evaluate(home: Home, loop_id: str, record: CandidateRecord) -> Evaluated:
+def _evaluate(home: Home, loop_id: str, record: CandidateRecord, deployment: Deployment) -> Evaluated:
     hashes = {BASE: record.base_spec_hash, CANDIDATE: record.candidate_spec_hash}
     held = {
         name: home.files.read_intact(candidate_file(loop_id, record.id, name), hashes[name])
         for name in hashes
     }
     submission = Submission(held[BASE], held[CANDIDATE] or b"")
-    evidence = evaluate(submission.base, submission.source, Deployment(loop_id=loop_id))
+    evidence = evaluate(submission.base, submission.source, deployment)
     fact, files = proposal_of(loop_id, record.id, submission, evidence, record.base_spec_hash)
     missing = tuple(name for name, content in held.items() if content is None)
     ours = candidate_file(loop_id, record.id, EVIDENCE)
