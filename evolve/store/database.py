@@ -97,7 +97,7 @@ class Database:
     def locked(self) -> Iterator[None]:
         from evolve.store.lock import write_lock
 
-        self._require_owner()
+        self.require_owner()
         with write_lock(self.root):
             yield
 
@@ -125,12 +125,14 @@ class Database:
                 hint="restore a backup; or, to start a new history, move `kept` and `revisions` away",
             )
 
-    def _require_owner(self) -> None:
+    def require_owner(self) -> None:
         """What root writes here is root's alone, and would lock the owner out."""
         for path in (self.path, self.root / "registry.json") if os.geteuid() == 0 else ():
             if path.exists() and (owner := path.stat().st_uid):
                 hint = f"run loopyd as that user: `sudo -u '#{owner}' loopyd …`"
                 raise Unavailable("other-owner", f"`{path}` belongs to uid {owner}, not to root", hint=hint)
+
+    _require_owner = require_owner
 
     @contextmanager
     def _connection(self, mode: str) -> Iterator[sqlite3.Connection]:

@@ -38,6 +38,7 @@ WORDS = {
     "fixture-removed": "removed a fixture",
     "token-created": "created a token",
     "token-revoked": "revoked a token",
+    "owner-token-replaced": "replaced the owner's token",
     "webhook-added": "added a webhook",
     "webhook-removed": "removed a webhook",
     "base-redacted": "redacted the base of",
@@ -88,6 +89,10 @@ def _about_upkeep(fact: ev.Fact) -> str:
     match fact:
         case ev.RunEnded(exit_status=status):
             return f"exit status {status}"
+        case ev.Rejected(among=among) if among > 1:
+            return f"with {counted(among - 1, 'other')}"
+        case ev.Reproposed(successor=successor):
+            return f"as {successor}"
         case ev.PolicySet(setting=setting, value=value):
             return f"{setting}: {value}"
         case ev.TokenCreated(name=name, role=role):
