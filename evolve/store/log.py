@@ -28,6 +28,8 @@ class Filter(Struct, frozen=True, kw_only=True):
     types: tuple[str, ...] = ()
     decisions: bool = False
     """Only what the `decisions` view shows."""
+    imported: bool = True
+    """Whether to include history that was brought in from Loopy."""
     since: int | None = None
     until: int | None = None
     after: int | None = None
@@ -51,6 +53,7 @@ def matching(stream: Stream, wanted: Filter) -> Iterator[tuple[Any, ...]]:
         "candidate = ?": wanted.candidate,
         "actor = ?": wanted.actor,
         f"{NAMES_A_GATE} AND {GATES} IN (SELECT value FROM json_each(?))": _sets_with(stream, wanted.gate),
+        "surface <> ?": None if wanted.imported else "import",
         "at >= ?": wanted.since,
         "at < ?": wanted.until,
         "seq >= ?": first,
