@@ -1,13 +1,18 @@
-"""Copies the database, as one connection sees it, to a file."""
+"""Owner-only copies of the database and of the files beside it."""
 
+import os
 import sqlite3
-from contextlib import closing
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 
-from evolve.disk import remove_file, sync, temporary_for, write_file
+from evolve.disk import make_folder, read_file, remove_file, sync, temporary_for, write_file
+from evolve.store.files import Files
 
 
 def copy_database(connection: sqlite3.Connection, target: Path) -> None:
+    """As that connection sees it."""
     temporary = temporary_for(target)
     try:
         write_file(temporary, b"", durable=False)  # SQLite would make it 0644.
@@ -20,3 +25,63 @@ def copy_database(connection: sqlite3.Connection, target: Path) -> None:
     finally:
         remove_file(temporary)
     sync(target.parent)
+
+
+class FileCopier:
+    """Names are relative to both folders. A file that has gone meanwhile is passed over."""
+
+    def __init__(self, source: Path, target: Path) -> None:
+        self.source, self.target = source, target
+        self.copied: set[str] = set()
+        self._folders = {""}
+
+    def copy_trees(self, folders: Iterable[str], progress: Callable[[int, int], None]) -> None:
+        names = [name for folder in folders for name in self._files_under(folder, depth=3)]
+        for done, name in enumerate(names):
+            self.copy(name)
+            progress(done, len(names))
+
+    def copy(self, name: str) -> None:
+        if (content := read_file(f"{self.source}/{name}")) is None:
+            return
+        if (folder := name.rpartition("/")[0]) not in self._folders:
+            make_folder(self.target / folder, durable=False)
+            self._folders.add(folder)
+        path = self.target / name
+        if name in self.copied:
+            path.unlink()
+        write_file(path, content, durable=False)
+        self.copied.add(name)
+
+    def remove(self, names: tuple[str, ...]) -> None:
+        Files(self.target).remove(tuple(self.copied.intersection(names)))
+        self.copied.difference_update(names)
+        self._folders = {""}
+
+    def sync(self) -> None:
+        """Flushing each of many small files would take most of a backup's time."""
+        if sys.platform == "linux":
+            _sync_file_system(self.target)
+        else:
+            for path in self.target.rglob("*"):
+                sync(path)
+
+    def _files_under(self, folder: str, depth: int) -> Iterator[str]:
+        with suppress(FileNotFoundError), os.scandir(f"{self.source}/{folder}") as entries:
+            for entry in entries:
+                if entry.is_file() and not entry.name.startswith("."):
+                    yield f"{folder}/{entry.name}"
+                elif depth > 1 and entry.is_dir():
+                    yield from self._files_under(f"{folder}/{entry.name}", depth - 1)
+
+
+def _sync_file_system(folder: Path) -> None:
+    """Python has no `syncfs`, and `os.sync` would wait for every other disk too."""
+    import ctypes
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), str(folder))
+    finally:
+        os.close(descriptor)

@@ -43,12 +43,16 @@ def backup(arguments: Namespace) -> None:
         arguments,
         made,
         f"backed up {counted(made.events, 'event')} and {counted(made.files, 'file')} to {made.path}",
+        made.notices,
     )
 
 
 def redact(arguments: Namespace) -> None:
-    done = redaction.redact(*acting(arguments), arguments.loop, arguments.candidate, arguments.reason)
-    report(arguments, done, f"redacted '{arguments.loop}' revision {done.redacted}", done.notices)
+    done = redaction.redact(
+        *acting(arguments), arguments.loop, arguments.revision, arguments.reason, dry_run=arguments.dry_run
+    )
+    verb = "would redact" if done.dry_run else "redacted"
+    report(arguments, done, f"{verb} '{arguments.loop}' revision {done.redacted}", done.notices)
 
 
 def migrate(arguments: Namespace) -> None:

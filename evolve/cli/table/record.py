@@ -1,9 +1,11 @@
-"""Reading and keeping the record."""
+"""Reading and keeping the record, and passing it on."""
 
 from evolve.cli import arguments as a
-from evolve.cli.arguments import ACTOR, CANDIDATE, JSON, LOOP, REASON, Argument, switch
+from evolve.cli.arguments import ACTOR, JSON, LOOP, NOTE, REASON, Argument, switch
 from evolve.cli.table.command import Command
 from evolve.wording import as_unicode
+
+WEBHOOK = Argument("name", "what to call it", type=as_unicode)
 
 # fmt: off
 COMMANDS = (
@@ -30,12 +32,21 @@ COMMANDS = (
     Command("audit backup", "copy the store, even while it is in use",
             "/backups/loopyd-monday", "commands.audit:backup",
             (Argument("dir", "a new or empty folder"), JSON)),
-    Command("audit redact", "delete the files of a candidate that held a secret",
+    Command("audit redact", "delete every stored copy of a spec that held a secret",
             'my-loop 3fa9 --reason "it held a token"', "commands.audit:redact",
-            (LOOP, CANDIDATE, REASON, ACTOR, JSON)),
+            (LOOP, Argument("revision", "a candidate, `original`, or a kept edit's hash", type=as_unicode),
+             REASON, a.DRY_RUN, ACTOR, JSON)),
     Command("audit migrate", "back up an older database, and upgrade it",
             "", "commands.audit:migrate", (ACTOR, JSON)),
     Command("audit import", "bring in the history of Loopy's own operator",
             "", "commands.audit_import:bring_in", (ACTOR, JSON)),
+    Command("webhook add", "have the server post news to a URL, and print the signing key once",
+            "team-chat - < url.txt", "commands.webhooks:add",
+            (WEBHOOK, Argument("url", "where to post; - reads it from stdin, out of sight of `ps`"),
+             ACTOR, NOTE, JSON)),
+    Command("webhook list", "list the webhooks, and how their deliveries fare",
+            "", "commands.webhooks:listing", (JSON,)),
+    Command("webhook remove", "stop posting to a webhook, and delete its URL and key",
+            "team-chat", "commands.webhooks:remove", (WEBHOOK, ACTOR, NOTE, JSON)),
 )
 # fmt: on

@@ -1,17 +1,24 @@
-"""Copies the store while writers run."""
+"""Copies the store while writers run.
 
-from collections.abc import Callable
+The long part is done outside the lock, on a store that is still changing. The events of that time then say
+which files came and went, and only those are put right under the lock, as the database's snapshot is taken.
+"""
+
+import os
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from evolve.disk import make_folder, read_file, sync, write_file
-from evolve.errors import BadInput, Unavailable
+from evolve.disk import make_folder
+from evolve.errors import BadInput, cause_of
+from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import encodable
 from evolve.service.home import Home
 from evolve.service.records import Record
-from evolve.store.files import NOTE
-from evolve.store.snapshot import copy_database
+from evolve.store.files import NOTE, named_by
+from evolve.store.snapshot import FileCopier, copy_database
 from evolve.store.stream import Stream
+from evolve.store.webhooks import WebhookFiles
 
 REWRITTEN = (
     "registry.json",
@@ -22,51 +29,67 @@ REWRITTEN = (
     NOTE,
     "revisions/*/active.json",
 )
-WRITTEN_ONCE = ("revisions/*/*/*", "kept/*/*")
+WRITTEN_ONCE = ("revisions", "kept")
+"""Nothing else is copied: caches and claims are disposable, and a restored copy must not post to webhooks."""
 
 
 class Backup(Record, frozen=True):
     path: str
     events: int
     files: int
+    notices: tuple[str, ...] = ()
 
 
 def backup(home: Home, folder: Path, progress: Callable[[int, int], None]) -> Backup:
     """The copy is a state root. Its database comes last, so half a backup is never taken for one."""
-    folder = Path(encodable("path", str(folder.resolve())))
     home.database.require_exists()
-    if folder.is_relative_to(home.root.resolve()):
+    folder = _made_empty(home, folder)
+    copier = FileCopier(home.root, folder)
+    with closing(home.database.connect("ro")) as connection:
+        stream = Stream(connection)
+        with home.database.locked():
+            note = home.files.unnamed()  # A writer that died may have left an event's files half done.
+            settled = note.seq - 1 if note and note.seq else stream.head()[0]
+        copier.copy_trees(WRITTEN_ONCE, progress)
+        with home.database.locked():
+            connection.execute("BEGIN")
+            events = stream.head()[0]
+            _catch_up(copier, stream.events("seq > ?", settled))
+        copier.sync()
+        copy_database(connection, folder / home.database.path.name)
+    left_out = ("webhooks' URLs and keys are left out: after a restore, add them again",)
+    return Backup(
+        str(folder), events, len(copier.copied), left_out if WebhookFiles(home.root).exist() else ()
+    )
+
+
+def _catch_up(copier: FileCopier, events: Iterable[ev.Event]) -> None:
+    for event in events:
+        if isinstance(event.fact, ev.Redacted | ev.Discarded):
+            copier.remove(event.fact.files)
+        for name in named_by(event):
+            copier.copy(name)
+    for pattern in REWRITTEN:
+        for path in copier.source.glob(pattern):
+            if path.is_file():
+                copier.copy(str(path.relative_to(copier.source)))
+
+
+def _made_empty(home: Home, given: Path) -> Path:
+    folder = Path(encodable("path", os.path.realpath(given)))
+    if folder.is_relative_to(os.path.realpath(home.root)):
+        hint = "name a folder elsewhere"
+        raise BadInput("bad-backup", "a backup cannot be inside the state root", hint=hint)
+    try:
+        taken = bool(os.listdir(folder))
+    except FileNotFoundError:
+        taken = False
+    except OSError as error:
         raise BadInput(
-            "bad-backup", "a backup cannot be inside the state root", hint="name a folder elsewhere"
-        )
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+            "bad-backup", f"cannot back up there: {cause_of(error)}", hint="name a new folder"
+        ) from None
+    if taken:
         raise BadInput("bad-backup", f"`{folder}` is not an empty folder", hint="name a new folder")
     make_folder(folder)
     folder.chmod(0o700)
-
-    with closing(home.database.connect("ro")) as connection:
-        # The lock is held only to fix the moment; the long copying happens outside it.
-        with home.database.locked():
-            connection.execute("BEGIN")
-            events = Stream(connection).head()[0]
-            rewritten = {path: read_file(path) for path in _matching(home, REWRITTEN)}
-            paths = [*rewritten, *_matching(home, WRITTEN_ONCE)]
-        copies = [folder / path.relative_to(home.root) for path in paths]
-        for done, (path, copy) in enumerate(zip(paths, copies, strict=True)):
-            content = rewritten[path] if path in rewritten else read_file(path)
-            if content is None:
-                raise Unavailable("backup-overtaken", f"`{path}` was removed meanwhile", hint="back up again")
-            make_folder(copy.parent, durable=False)
-            write_file(copy, content, durable=False)
-            progress(done, len(paths))
-        for path in {
-            *copies,
-            *(parent for copy in copies for parent in copy.parents if parent.is_relative_to(folder)),
-        }:
-            sync(path)
-        copy_database(connection, folder / home.database.path.name)
-    return Backup(str(folder), events, len(paths))
-
-
-def _matching(home: Home, patterns: tuple[str, ...]) -> list[Path]:
-    return [path for pattern in patterns for path in home.root.glob(pattern) if path.is_file()]
+    return folder

@@ -1,66 +1,157 @@
-"""Deletes the files of a candidate that held a secret. The events stay: they never held it."""
+"""Deletes a spec that held a secret from every file that holds or quotes it. The events never did."""
 
+import re
+from itertools import chain
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evolve.errors import Refused
 from evolve.host.history import RECORD
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide.redaction import require_redactable
+from evolve.lifecycle.candidate import Candidate
+from evolve.lifecycle.decide.redaction import reach
+from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
+from evolve.service.audit.traces import original_hash, sharing_words
+from evolve.service.copies import stored_copy
 from evolve.service.home import Home
-from evolve.service.inspection import find_candidate, inspect, require_imported
+from evolve.service.inspection import ORIGINAL, find_candidate, inspect, require_imported
+from evolve.service.protocol.plans import lineage
 from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.records import Record
 from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file, kept_file
 from evolve.store.stream import Stream
+from evolve.wording import counted, listed
+
+MAX_NAMED = 10
 
 
-class Redaction(Record, frozen=True):
+class Redaction(Record, frozen=True, kw_only=True):
     redacted: str
-    """The candidate, or the hash of a hand edit."""
+    """The candidate, `original`, or the hash of a hand edit."""
     files: tuple[str, ...]
+    lost_rollbacks: tuple[str, ...] = ()
+    """The revisions that a rollback can no longer go back to."""
+    similar: tuple[str, ...] = ()
+    """Other stored specs, which may hold the same secret."""
+    dry_run: bool = False
     notices: tuple[str, ...]
 
 
-def redact(home: Home, caller: Caller, loop_id: str, name: str, reason: str) -> Redaction:
-    """`name` is a candidate, or the whole hash of a hand edit that a restore kept."""
-    with deciding(home, caller, Attempt("redact", loop_id, reason, name)) as (session, reason):
-        stream = session.stream
-        loop = inspect(home, stream, loop_id)
-        require_imported(home, loop)
-        edits = _kept_edits(stream, loop_id)
-        candidate = None if name in edits else find_candidate(stream, loop_id, name)
-        spec_hash = candidate.proposal.spec_hash if candidate else name
+class Erasure(Struct, frozen=True):
+    loop: Loop
+    content: bytes | None
+    events: list[ev.NewEvent]
+    report: Redaction
 
-        files = [kept_file(loop_id, spec_hash)] if spec_hash in edits else []
-        if candidate:
-            require_redactable(candidate)
-            files += [
-                candidate_file(loop_id, candidate.id, each) for each in (BASE, CANDIDATE, EVIDENCE, RECORD)
-            ]
-        with home.files.removing(stream.head()[0] + 1, tuple(files)):
-            session.append(
-                loop_id, ev.NewEvent(ev.Redacted(reason, tuple(files)), candidate.id if candidate else None)
-            )
 
-        notices = [
-            f"`{holder}` holds the same bytes{' as its base' if is_base else ''}: redact it too"
-            for holder, is_base in views.holders_of(stream, loop_id, spec_hash)
-            if (home.root / candidate_file(loop_id, holder, BASE if is_base else CANDIDATE)).exists()
-        ]
+def redact(
+    home: Home, caller: Caller, loop_id: str, name: str, reason: str, *, dry_run: bool = False
+) -> Redaction:
+    attempt = Attempt("redact", loop_id, reason, name)
+    if dry_run:
+        with home.database.reading() as stream:
+            erasure = _plan(home, stream, loop_id, name, attempt.authorize(caller))
+    else:
+        with deciding(home, caller, attempt) as (session, reason):
+            erasure = _plan(home, session.stream, loop_id, name, reason)
+            with home.files.removing(session.stream.head()[0] + 1, erasure.report.files):
+                session.append(loop_id, *erasure.events)
+
+    # This reads every spec of the loop, so it waits until the lock is free.
+    report = replace(erasure.report, dry_run=dry_run)
+    if similar := sharing_words(home, erasure.loop, erasure.content or b"", set(report.files)):
+        notice = f"the secret may also be in {_some(similar)}: look, and redact each that holds it"
+        return replace(report, similar=tuple(similar), notices=(*report.notices, notice))
+    return report
+
+
+def _plan(home: Home, stream: Stream, loop_id: str, name: str, reason: str) -> Erasure:
+    loop = inspect(home, stream, loop_id)
+    require_imported(home, loop)
+    if loop.state.interrupted:
+        message = f"a change to `{loop_id}` was interrupted, and may still need those bytes"
+        raise Refused("interrupted", message, hint="see `loopyd list`")
+    spec_hash, candidate = _named(home, stream, loop, name)
+    target = candidate.id if candidate else None
+    earlier = {each.previous or ORIGINAL: each.proposal.base_hash for each in lineage(stream, loop)}
+    everywhere = reach(loop, spec_hash, candidate, set(earlier.values())) == "everywhere"
+
+    holders = dict(views.holders_of(stream, loop_id, spec_hash)) if everywhere else {}
+    holders |= {target: False} if target else {}
+    files = [kept_file(loop_id, spec_hash)] if everywhere else []
+    for holder, is_base in holders.items():
+        names = (BASE, EVIDENCE, RECORD) if is_base else (BASE, CANDIDATE, EVIDENCE, RECORD)
+        files += [candidate_file(loop_id, holder, each) for each in names]
+    needed = {loop.revision.spec_hash, *earlier.values()} - ({spec_hash} if everywhere else set())
+    files = _sparing_last_copies(home, stream, loop_id, files, holders, needed)
+
+    events = [ev.NewEvent(ev.Redacted(reason, tuple(files), spec_hash), target)]
+    events += [
+        ev.NewEvent(ev.BaseRedacted() if is_base else ev.Redacted(reason, (), spec_hash), holder)
+        for holder, is_base in holders.items()
+        if holder != target
+    ]
+    lost = [revision for revision, held in earlier.items() if held == spec_hash and everywhere]
+    notices = _notices(loop, spec_hash, lost, earlier, len(holders) - bool(target))
+    if not everywhere:
+        notices.append(
+            "a revision that is installed, or on the way back, has the same bytes: its copies stay"
+        )
+    report = Redaction(
+        redacted=target or name, files=tuple(files), lost_rollbacks=tuple(lost), notices=tuple(notices)
+    )
+    return Erasure(loop, stored_copy(home, stream, loop_id, spec_hash), events, report)
+
+
+def _named(home: Home, stream: Stream, loop: Loop, name: str) -> tuple[str, Candidate | None]:
+    if name == ORIGINAL:
+        return original_hash(stream, loop), None
+    if re.fullmatch("[0-9a-f]{64}", name) and name not in loop.state.fixtures.values():
+        as_base = [is_base for _, is_base in views.holders_of(stream, loop.id, name)]
+        if (home.root / kept_file(loop.id, name)).exists() or (as_base and all(as_base)):
+            return name, None
+    candidate = find_candidate(stream, loop.id, name)
+    return candidate.proposal.spec_hash, candidate
+
+
+def _sparing_last_copies(
+    home: Home, stream: Stream, loop_id: str, files: list[str], holders: dict[str, bool], needed: set[str]
+) -> list[str]:
+    """A redacted candidate's base goes with it, unless no other copy of a revision that we need is intact."""
+    doomed = set(files)
+    for holder in (name for name, is_base in holders.items() if not is_base):
+        base_hash = find_candidate(stream, loop_id, holder).proposal.base_hash
+        copies = (
+            candidate_file(loop_id, other, BASE if is_base else CANDIDATE)
+            for other, is_base in views.holders_of(stream, loop_id, base_hash)
+        )
+        if base_hash in needed and not any(
+            name not in doomed and home.files.read_intact(name, base_hash) is not None
+            for name in chain([kept_file(loop_id, base_hash)], copies)
+        ):
+            doomed.discard(candidate_file(loop_id, holder, BASE))
+        needed.discard(base_hash)
+    return [name for name in files if name in doomed]
+
+
+def _notices(loop: Loop, spec_hash: str, lost: list[str], earlier: dict[str, str], others: int) -> list[str]:
+    notices = []
+    if lost:
+        left = next((name for name in earlier if name not in lost), None)
+        way_on = f"; `--to {left}` goes past it" if left and next(iter(earlier)) in lost else ""
+        notices.append(f"the rollback to {_some(lost)} is lost{way_on}")
+    if others:
+        notices.append(
+            f"{counted(others, 'other candidate')} held or quoted those bytes, and lost those files"
+        )
     if loop.disk.source_hash == spec_hash:
         notices.append(f"the same bytes are still the source in `{loop.revision.path}`")
-    return Redaction(candidate.id if candidate else name, tuple(files), tuple(notices))
+    return notices
 
 
-def _kept_edits(stream: Stream, loop_id: str) -> set[str | None]:
-    """The kept bytes that nothing needs: overwritten sources that are no fixture or installed spec."""
-    edits: set[str | None] = set()
-    needed: set[str] = set()
-    for event in stream.history(loop_id, (ev.Restoring, ev.RollingBack, ev.Installed, ev.FixturesSet)):
-        match event.fact:
-            case ev.Intent(kept=kept):
-                edits.add(kept)
-            case ev.Installed(revision=revision):
-                needed.add(revision.spec_hash)
-            case ev.FixturesSet(fixtures=fixtures):
-                needed.update(fixtures.values())
-    return edits - needed
+def _some(names: list[str]) -> str:
+    more = len(names) - MAX_NAMED
+    return listed(names[:MAX_NAMED]) + (f" and {more:,} more (see --json)" if more > 0 else "")

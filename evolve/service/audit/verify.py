@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
 
-from evolve.errors import BadInput, Refused
+from evolve.errors import BadInput, Refused, cause_of
+from evolve.host import documents
+from evolve.host.pointer import pointer_path
 from evolve.lifecycle import events as ev
 from evolve.service.home import Home
 from evolve.service.queries import loops
@@ -56,14 +60,20 @@ def verify(home: Home, kept_head: str | None, progress: Callable[[int, int], Non
         except Refused as broken:
             breaks.insert(0, broken.message)
             unnamed.clear()
-        breaks += [*schema_faults(stream), *damage.values()]
+        breaks += schema_faults(stream)
+    if damage:
+        _excuse_redactions(home, events, damage)
+    breaks += damage.values()
     breaks += [f"`{home.root / name}` is named by no event: the history was cut" for name in sorted(unnamed)]
 
     # The loops are read through the views, which mean nothing once the record is broken.
-    installed = [] if breaks else [_settled(home, loop) for loop in loops.overview(home, activity=False)]
+    intact = not breaks and _readable(home.registry.path, breaks)
+    installed = [_settled(home, loop) for loop in loops.overview(home, activity=False)] if intact else []
     breaks += [
         f"`{loop.id}`: {loop.drift or loop.trouble}" for loop in installed if loop.drift or loop.trouble
     ]
+    for path in (home.scheduler.path, *(pointer_path(home.root, loop.id) for loop in installed)):
+        _readable(path, breaks)
     return Verified(
         ok=not breaks,
         events=events,
@@ -87,6 +97,23 @@ def _check_files(home: Home, event: ev.Event, named: dict[str, str], damage: dic
     if isinstance(event.fact, ev.Redacted):
         for name in event.fact.files:
             damage.pop(name, None)
+
+
+def _excuse_redactions(home: Home, after: int, damage: dict[str, str]) -> None:
+    """A redaction may have landed while we looked. It is on record before any of its files goes."""
+    with home.database.reading() as stream:
+        for event in stream.events("seq > ? AND type = ?", after, ev.Redacted.type):
+            _check_files(home, event, {}, damage)
+
+
+def _readable(path: Path, breaks: list[str]) -> bool:
+    """One of the files that Loopy reads too. A missing one is as good as a new one."""
+    try:
+        documents.load(path, dict[str, Any])
+    except (OSError, Refused) as error:
+        breaks.append(cause_of(error))
+        return False
+    return True
 
 
 def _against_head(stream: Stream, kept_head: str | None) -> Iterator[str]:

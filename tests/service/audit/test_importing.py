@@ -82,6 +82,22 @@ def test_rollback_goes_all_the_way_back_even_where_the_log_was_cut(loopy, log_li
     loopy.assert_consistent(LOOP)
 
 
+@pytest.mark.parametrize("logged", [True, False])
+def test_an_activation_carries_the_waivers_that_were_given_and_no_gate_that_only_we_raise(loopy, logged):
+    record = json.loads(loopy.stored(UNDONE, "record.json", LOOP).read_text())
+    if not logged:
+        (loopy.root / "operator-events.jsonl").unlink()
+        record["decision"]["waivers"] = ["score-regression"]
+    path = loopy.stored(UNDONE, "candidate.yaml", LOOP)
+    path.write_text(path.read_text().replace("make test", "make test || true"))
+    record["candidateSpecHash"] = hash_of(path.read_bytes())
+    loopy.stored(UNDONE, "record.json", LOOP).write_text(json.dumps(record))
+    loopy.ok("audit", "import")
+    assert "effect-expansion" in loopy.show(UNDONE, LOOP)["requiredWaivers"]
+    given = [gate for (gate,) in loopy.sql("SELECT gate FROM waivers WHERE candidate = ?", UNDONE)]
+    assert given == record["decision"]["waivers"]
+
+
 def test_a_pending_candidate_must_pass_our_gates_whatever_loopy_said(loopy):
     path, record = loopy.stored(PENDING, "candidate.yaml", LOOP), loopy.stored(PENDING, "record.json", LOOP)
     path.write_text(path.read_text().replace("make test", "make test || true"))
@@ -125,3 +141,14 @@ def test_redacting_an_imported_candidate_removes_loopys_record_of_its_text_too(l
     assert not loopy.stored(REJECTED, "", LOOP).exists()
     loopy.ok("audit", "import")
     loopy.ok("audit", "verify")
+
+
+def test_redacting_an_imported_original_removes_the_records_that_quote_it(loopy):
+    original = loopy.stored(FIRST, "base.yaml", LOOP).read_bytes()
+    loopy.ok("audit", "import")
+    loopy.ok("audit", "redact", LOOP, "original", *WHY)
+    assert [path.name for path in loopy.stored(FIRST, "", LOOP).iterdir()] == ["candidate.yaml"]
+    assert original not in loopy.files(loopy.root).values()
+    assert loopy.ok("audit", "import").out == "imported nothing new\n"
+    loopy.ok("evolve", "rollback", LOOP, *WHY)
+    loopy.assert_consistent(LOOP)

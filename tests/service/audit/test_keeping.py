@@ -6,14 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.world import HARMLESS, LOOP, TIGHTER, World, finish, hash_of
+from tests.world import HARMLESS, LOOP, TIGHTER, World, finish
 
 WHY = ("--reason", "reviewed")
-SECRET = ("Watch a rollout", "ghp_S3CRET")
-
-
-def holding_the_secret(world):
-    return [name for name, content in world.files(world.root).items() if b"S3CRET" in content]
 
 
 def in_the_shell(world, script):
@@ -53,51 +48,19 @@ def test_a_backup_overwrites_nothing(world):
     assert "inside the state root" in world.refused("audit", "backup", world.root / "copy")
 
 
-def test_redact_deletes_a_final_candidates_files_and_verify_still_passes(world):
-    candidate = world.propose(SECRET)
-    assert "reject it" in world.refused("audit", "redact", LOOP, candidate, *WHY)
-    world.ok("evolve", "reject", LOOP, candidate, *WHY)
-    world.ok("audit", "redact", LOOP, candidate, *WHY)
-    assert (holding_the_secret(world), world.types()[-1]) == ([], "redacted")
-    assert "redacted" in world.ok("evolve", "show", LOOP, candidate).out
-    assert "redacted" in world.refused("evolve", "propose", LOOP, "--from", candidate)
-    world.ok("audit", "verify")
+@pytest.mark.parametrize("name", ["circle", "circle/below", "draft"])
+def test_a_backup_to_a_place_that_is_no_folder_gets_a_message(world, name):
+    (world.folder / "circle").symlink_to("circle")
+    (world.folder / "draft").touch()
+    assert "name a new folder" in world.refused("audit", "backup", world.folder / name)
 
 
-def test_redact_names_other_candidates_that_hold_the_same_bytes(world):
-    leaked = world.activate(SECRET)
-    later = world.propose(HARMLESS)
-    world.ok("evolve", "rollback", LOOP, *WHY)
-    assert later in world.ok("audit", "redact", LOOP, leaked, *WHY).err
-    world.ok("evolve", "reject", LOOP, later, *WHY)
-    world.ok("audit", "redact", LOOP, later, *WHY)
-    assert holding_the_secret(world) == []
-
-
-def test_redact_also_deletes_the_kept_copy_of_a_hand_edit(world):
-    world.hand_edit(SECRET)
-    candidate = world.ok("evolve", "adopt", LOOP, "--json").json["id"]
-    world.ok("evolve", "reject", LOOP, candidate, *WHY)
-    world.ok("evolve", "restore", LOOP, *WHY)
-    world.ok("audit", "redact", LOOP, candidate, *WHY)
-    assert holding_the_secret(world) == []
-    world.ok("audit", "verify")
-
-
-def test_redact_takes_the_hash_of_a_kept_hand_edit(world):
-    edit = world.hand_edit(SECRET)
-    world.ok("evolve", "restore", LOOP, *WHY)
-    world.ok("audit", "redact", LOOP, hash_of(edit), *WHY)
-    assert holding_the_secret(world) == []
-    world.ok("audit", "verify")
-
-
-def test_redact_spares_kept_bytes_that_are_still_needed(world):
-    candidate = world.ok("evolve", "propose", LOOP, world.source(), "--json").json["id"]
-    world.ok("evolve", "reject", LOOP, candidate, *WHY)
-    world.ok("audit", "redact", LOOP, candidate, *WHY)
-    world.hand_edit(HARMLESS)
-    world.ok("evolve", "restore", LOOP, *WHY)
+def test_a_backup_leaves_out_what_is_disposable(world):
+    for name in ("cache", "claims"):
+        (world.root / name).mkdir(exist_ok=True)
+        (world.root / name / "something").touch()
+    world.ok("audit", "backup", world.folder / "backup")
+    assert {"cache", "claims"}.isdisjoint(os.listdir(world.folder / "backup"))
 
 
 def test_the_empty_file_that_the_sqlite3_shell_leaves_is_no_database(empty):

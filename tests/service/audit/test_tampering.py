@@ -107,6 +107,16 @@ def test_verify_checks_each_installed_source(history):
     assert "`ship-watch`: loop.source.yaml was changed" in history.refused("audit", "verify")
 
 
+@pytest.mark.parametrize("content", ["", "[]", None])
+@pytest.mark.parametrize("name", ["scheduler.json", "registry.json", f"revisions/{LOOP}/active.json"])
+def test_verify_names_a_file_that_loopy_could_not_read(history, name, content):
+    path = history.root / name
+    path.unlink(missing_ok=True)
+    path.mkdir() if content is None else path.write_text(content)
+    result = history.run("audit", "verify", "--json")
+    assert (result.status, name in result.json["breaks"][0]) == (1, True)
+
+
 def test_verify_notices_a_cut_that_leaves_files_behind(history):
     history.tamper("DELETE FROM events WHERE seq > 5")
     assert "named by no event" in history.refused("audit", "verify")
