@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import msgspec
 from flask import Flask, Response, g, request
 
 from evolve.api import guards, openapi
@@ -26,14 +25,14 @@ def create_app(home: Home) -> Flask:
         guards.require_own_address(request)
         if request.path.startswith("/api/"):
             guards.require_own_page(request)
-            g.bearer = bearer_of(home, token_in(request))
+            g.bearer = bearer_of(home, token_in(request.environ))
 
     def answer(route: Route, **path: str) -> Response:
         return dispatcher.answer(route, request, g.bearer, path)
 
     @app.get(openapi.PATH)
     def describe() -> Response:
-        return Response(msgspec.json.encode(openapi.document()), content_type=JSON)
+        return Response(openapi.encoded(), content_type=JSON)
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -44,7 +43,9 @@ def create_app(home: Home) -> Flask:
         return response
 
     for route in ROUTES:
-        app.add_url_rule(route.path, route.handler.__name__, partial(answer, route), methods=[route.method])
+        app.add_url_rule(
+            route.path, f"{route.method} {route.path}", partial(answer, route), methods=[route.method]
+        )
     add_pages(app, home)
     app.register_error_handler(Exception, error_reply)
     return app

@@ -1,12 +1,13 @@
 """Waitress, arranged so that no client can keep another out.
 
-Left alone, it stops accepting when its connections run out, and stops answering when its threads do. Here a
-request never waits for a thread. And when connections or memory run short, the client that has kept us
+Left alone, it stops accepting when its connections run out, and a thread waits for each client that does not
+read. Here replies are buffered whole. When connections or buffers run short, the client that has kept us
 waiting longest is dropped, be it for the rest of a request or for it to read a reply.
 """
 
 import resource
 import socket
+import sys
 import time
 from typing import Any, cast
 
@@ -14,14 +15,16 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
-from waitress.task import ErrorTask, ThreadedTaskDispatcher
+from waitress.task import ErrorTask
 
 from evolve.api.guards import too_large
+from evolve.api.lanes import Lanes
 from evolve.api.replies import HEADERS, JSON, encoded, failure_of, protocol_failure
 
-MAX_CONNECTIONS = 500
-MAX_HELD_BYTES = 64 << 20
+MAX_CONNECTIONS = 1000
+MAX_HELD_BYTES = 256 << 20
 """Of unfinished requests and unread replies together."""
+ACCEPTED_AT_ONCE = 200
 OPEN_FILES = 4096
 STALLED_SECONDS = 2
 TICK_SECONDS = 0.1
@@ -32,8 +35,8 @@ SETTINGS: dict[str, Any] = {
     "clear_untrusted_proxy_headers": False,  # Nothing reads them.
     "connection_limit": 2 * MAX_CONNECTIONS,  # Reached only if no client can be dropped.
     "channel_request_lookahead": 1,  # Reading on is how waitress notices that a client has left.
-    "outbuf_high_watermark": 256 << 10,  # A streamed reply pauses when this much is unread.
-    "outbuf_overflow": MAX_HELD_BYTES,  # No temporary files, so a full disk fails no reply.
+    "outbuf_high_watermark": sys.maxsize,  # No thread waits for a reader. Past 1 MiB, a reply goes to a file.
+    "recv_bytes": 32 << 10,
     # Far above our own ceiling: waitress hangs up on a larger body, and its sender may never see the 413.
     "max_request_body_size": 16 << 20,
 }
@@ -49,6 +52,8 @@ class JsonErrorTask(ErrorTask):
         body = encoded(failure_of(too_large()) if error.code == 413 else protocol_failure(error.reason))
         self.status = f"{error.code} {error.reason}"
         self.response_headers = [("Content-Type", JSON), *HEADERS.items(), ("Connection", "close")]
+        if error.code == 429:
+            self.response_headers.append(("Retry-After", "1"))
         self.close_on_finish = True
         self.content_length = len(body)
         self.write(body)
@@ -75,25 +80,16 @@ class Connection(HTTPChannel):
         return received + self.total_outbufs_len
 
 
-class ThreadEach(ThreadedTaskDispatcher):
-    """Starts a thread whenever none is idle. `turns.py` decides which of them work."""
-
-    def add_task(self, task: Any) -> None:
-        with self.lock:
-            threads = len(self.threads)
-            none_idle = self.active_count + len(self.queue) >= threads
-        if none_idle:
-            self.set_thread_count(threads + 1)
-        super().add_task(task)
-
-
 class Connections:
-    def __init__(self, app: Flask, listener: socket.socket) -> None:
+    def __init__(self, app: Flask, lanes: Lanes, listener: socket.socket) -> None:
         _allow_open_files()
         self._sockets: dict[int, Any] = {}
-        server = create_server(app, self._sockets, sockets=[listener], _dispatcher=ThreadEach(), **SETTINGS)
+        server = create_server(
+            app, self._sockets, sockets=[listener], _dispatcher=cast(Any, lanes), **SETTINGS
+        )
         self._server = cast(Any, server)
         self._server.channel_class = Connection
+        self._accept_one, self._server.handle_accept = self._server.handle_accept, self._accept
         self._open: dict[int, Connection] = self._server.active_channels
 
     def poll(self) -> None:
@@ -105,6 +101,14 @@ class Connections:
             holders = [each for each in self._open.values() if each.held_bytes()]
             if len(holders) == 1 or not _drop_one(holders):
                 break
+
+    def _accept(self) -> None:
+        """Waitress takes one for each round of all the sockets, which leaves a newcomer behind a long line."""
+        for _ in range(ACCEPTED_AT_ONCE):
+            before = len(self._open)
+            self._accept_one()
+            if len(self._open) == before:
+                return
 
     def stop_accepting(self) -> None:
         self._server.accepting = False
@@ -119,8 +123,7 @@ class Connections:
 
     def close(self) -> None:
         for connection in list(self._open.values()):
-            connection.handle_close()  # It wakes a thread that waits for the client to read.
-        self._server.task_dispatcher.shutdown(timeout=1)
+            connection.handle_close()  # So that a decision which still waits sees that its caller has left.
         wasyncore.close_all(self._sockets)
 
 

@@ -1,8 +1,10 @@
 """Finds the token in a request, and who it belongs to."""
 
 import re
+from typing import Any
 
 from flask import Request, Response
+from werkzeug.sansio.http import parse_cookie
 
 from evolve.api.replies import Unauthenticated
 from evolve.service.home import Home
@@ -12,11 +14,11 @@ COOKIE = "loopy_token"
 """For programs only. We never set it, because a browser sends a cookie to every port of a host."""
 
 
-def token_in(request: Request) -> str:
+def token_in(environ: dict[str, Any]) -> str:
     """A header decides alone: a wrong one never falls back on a cookie's role."""
-    scheme, _, credentials = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
-    token = credentials if scheme.lower() == "bearer" else request.environ.get("HTTP_X_LOOPY_TOKEN")
-    return request.cookies.get(COOKIE, "") if token is None else str(token).strip()
+    scheme, _, credentials = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    token = credentials if scheme.lower() == "bearer" else environ.get("HTTP_X_LOOPY_TOKEN")
+    return parse_cookie(environ.get("HTTP_COOKIE")).get(COOKIE, "") if token is None else str(token).strip()
 
 
 def bearer_of(home: Home, token: str) -> Bearer:

@@ -1,4 +1,4 @@
-"""Takes a request to its route's handler, within the token's loops, its allowances and its turn."""
+"""Takes a request to its route's handler, within the token's loops and its allowances."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +13,6 @@ from evolve.api.guards import read_input
 from evolve.api.listing import Listing
 from evolve.api.replies import reply
 from evolve.api.routes.route import Route
-from evolve.api.turns import Queue, Turns
 from evolve.errors import Forbidden
 from evolve.service.home import Home
 from evolve.service.inspection import unknown_loop
@@ -26,8 +25,6 @@ class Dispatcher:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._listing = Listing(home)
-        self._queue = Queue()
-        self._light, self._heavy = Turns(at_once=4), Turns(at_once=2)
         self._proposals = rates.Allowance("proposals", rates.PROPOSALS_AN_HOUR)
         self._refusals = rates.Allowance("refusals", rates.REFUSALS_AN_HOUR)
 
@@ -37,23 +34,12 @@ class Dispatcher:
         # Only a request that is refused anyway meets the limit on refusals, so it blocks no rollback.
         before_refusal = partial(self._refusals.spend, bearer.name) if bearer.name else lambda: None
         hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
-        has_left = partial(self._has_left, hung_up, token_in(request))
+        has_left = partial(self._has_left, hung_up, token_in(request.environ))
         call = Call(self._home, self._listing, request, bearer, has_left, before_refusal, **path)
-        if route.work == "decision" and bearer.role == "approver":
-            return _run(route, call, asked)
-
-        turns = self._heavy if route.work == "heavy" else self._light
-        with self._queue.place(bearer.token_hash):
-            if route.status == CREATED and bearer.name:
-                size = ceil((request.content_length or 1) / rates.PROPOSAL_BYTES)
-                self._proposals.spend(bearer.name, size)
-            with turns.turn(bearer.token_hash):
-                if hung_up():
-                    return Response(status=204)  # Nobody is there to read it.
-                response = _run(route, call, asked)
-        if response.is_streamed:
-            response.response = turns.paced(bearer.token_hash, response.iter_encoded())
-        return response
+        if route.status == CREATED and bearer.name:
+            self._proposals.spend(bearer.name, ceil((request.content_length or 1) / rates.PROPOSAL_BYTES))
+        result = route.handler(call, asked)
+        return result if isinstance(result, Response) else reply(result, route.status)
 
     def _has_left(self, hung_up: Callable[[], bool], token: str) -> bool:
         """A request can wait for minutes, and revoking its token must end it too."""
@@ -68,8 +54,3 @@ def _require_in_scope(route: Route, bearer: Bearer, loop_id: str | None) -> None
     elif bearer.loops is not None and not route.scoped:
         hint = "ask the owner for a token without --loop"
         raise Forbidden("scope", f"`{bearer.name}` is kept to some loops, and this covers all", hint=hint)
-
-
-def _run(route: Route, call: Call, asked: object) -> Response:
-    result = route.handler(call, asked)
-    return result if isinstance(result, Response) else reply(result, route.status)

@@ -1,6 +1,7 @@
 """The OpenAPI document, from the routes and their msgspec types."""
 
 import re
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -22,6 +23,11 @@ _CREDENTIALS = {
     "header": {"type": "apiKey", "in": "header", "name": "X-Loopy-Token"},
     "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE},
 }
+
+
+@cache
+def encoded() -> bytes:
+    return msgspec.json.encode(document())
 
 
 def document() -> Schema:

@@ -14,20 +14,23 @@ from evolve.api import jobs
 from evolve.api.app import create_app
 from evolve.api.connections import Connections
 from evolve.api.daemon import GRACE_SECONDS, HOST, announced, require_stopped
+from evolve.api.lanes import Lanes
+from evolve.api.routes import ROUTES
+from evolve.api.sorting import Sorter
 from evolve.errors import BadInput, Unavailable, cause_of
 from evolve.host.operator import running_operator
 from evolve.service.audit.migration import migrate
 from evolve.service.home import Home, identify
 from evolve.service.settings.tokens import owner_token
+from evolve.service.webhooks.delivery import Courier
 
-SWITCH_SECONDS = 0.0001
+SWITCH_SECONDS = 0.00025
 """After each system call, a decision waits this long for a busy thread to yield. Python's default is 5 ms."""
 
 
 def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Handler | None = None) -> None:
     """Blocks until SIGTERM or SIGINT. Port 0 picks a free one; `ready` gets the port once it is listening."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[log] if log else None)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It miscounts a thread that is starting.
     sys.setswitchinterval(SWITCH_SECONDS)
     migrate(home, identify(None, "cli"))
     owner_token(home)
@@ -41,9 +44,9 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
             listener = stack.enter_context(_listen(home, port))
             port = listener.getsockname()[1]
             stack.enter_context(announced(home, port))
-        connections = stack.enter_context(closing(Connections(app, listener)))
+        connections = stack.enter_context(closing(Connections(app, Lanes(Sorter(home, ROUTES)), listener)))
         ready(port)
-        workers = jobs.start(_jobs(home), stopping)
+        workers = jobs.start(_jobs(home, port), stopping)
         while not signals:
             connections.poll()
 
@@ -57,8 +60,8 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
             connections.poll()
 
 
-def _jobs(home: Home) -> list[jobs.Job]:
-    return []
+def _jobs(home: Home, port: int) -> list[jobs.Job]:
+    return [jobs.Job("delivering webhooks", Courier(home, f"http://{HOST}:{port}"), pause=0.5)]
 
 
 def _listen(home: Home, port: int) -> socket.socket:

@@ -4,9 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from evolve.lifecycle.values import Status
 from evolve.service.records import Record
-from evolve.service.records.candidates import CandidateRecord
 from evolve.spec.limits import MAX_WHOLE_NUMBER
 
 Count = Annotated[int, Meta(ge=1, le=MAX_WHOLE_NUMBER)]
@@ -16,12 +14,6 @@ Name = Annotated[str, Meta(min_length=1)]
 
 class Query(Struct, frozen=True, rename="camel"):
     """No parameters."""
-
-
-class CandidatesQuery(Query, frozen=True):
-    status: Status | None = None
-    before: Count | None = None
-    limit: Count | None = None
 
 
 class Body(Struct, frozen=True, kw_only=True, rename="camel", forbid_unknown_fields=True):
@@ -38,11 +30,6 @@ class Reasoned(Signed, frozen=True, kw_only=True):
 
 class Ok(Record, frozen=True):
     ok: bool
-
-
-class Candidates(Record, frozen=True):
-    candidates: list[CandidateRecord]
-    next: int | None = None
 
 
 class Failure(Record, frozen=True):

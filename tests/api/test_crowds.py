@@ -1,25 +1,27 @@
 """Whatever other clients do, an approver's rollback is answered. Tested by counts and order."""
 
-import json
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
-from http.client import HTTPResponse
+from http.client import HTTPResponse, IncompleteRead
 
 import pytest
 from flask import Response
 
-from evolve.api import app, connections, jobs, turns
+from evolve.api import app, connections, jobs, lanes
 from evolve.api.connections import Connections
 from evolve.api.routes import ROUTES
 from evolve.api.routes.route import Route
 from evolve.api.shapes import Ok, Query
+from evolve.api.sorting import Sorter
 from tests.api.client import EVOLUTION, WireClient, named_token, wait_until
 from tests.world import HARMLESS
 
 ROOM = 40
 CROWD = 3 * ROOM
+LARGE = 8 << 20
+"""More than the system buffers for a socket."""
 
 
 class Stage:
@@ -27,7 +29,7 @@ class Stage:
 
     def __init__(self, world, stack, monkeypatch):
         self.world, self.stack = world, stack
-        self.begun, self.ended = [], []
+        self.begun = []
         self.go = threading.Event()
 
         def route(name, work, handler):
@@ -39,24 +41,21 @@ class Stage:
             return Route("GET", f"/api/{name}", wrapped, work=work)
 
         busy = [route(work, work, lambda: Ok(self.go.wait())) for work in ("light", "heavy", "decision")]
-        endless = route("endless", "light", lambda: Response(self._chunks()))
-        monkeypatch.setattr(app, "ROUTES", (*ROUTES, *busy, endless))
+        large = route("large", "light", lambda: Response(bytes(1 << 20) for _ in range(LARGE >> 20)))
+        monkeypatch.setattr(app, "ROUTES", (*ROUTES, *busy, large))
+        monkeypatch.setattr(connections, "ACCEPTED_AT_ONCE", ROOM // 5)
         monkeypatch.setattr(connections, "TICK_SECONDS", 0.01)
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         self.port = listener.getsockname()[1]
-        self.server = stack.enter_context(closing(Connections(app.create_app(world.home), listener)))
+        sorted_into = lanes.Lanes(Sorter(world.home, app.ROUTES))
+        self.server = stack.enter_context(
+            closing(Connections(app.create_app(world.home), sorted_into, listener))
+        )
         stopping = threading.Event()
         (polling,) = jobs.start([jobs.Job("poll", self.server.poll, 0)], stopping)
         for undo in (polling.join, stopping.set, self.go.set):
             stack.callback(undo)
         self.owner = WireClient(world, self.port)
-
-    def _chunks(self):
-        try:
-            while True:
-                yield bytes(1 << 18)
-        finally:
-            self.ended.append("stream")
 
     def connect(self, sent=""):
         client = self.stack.enter_context(socket.create_connection(("127.0.0.1", self.port), timeout=30))
@@ -82,7 +81,7 @@ def stage(world, monkeypatch):
 def reply_to(client):
     response = HTTPResponse(client)
     response.begin()
-    return response.status, response.headers, json.loads(response.read())
+    return response.status, response.headers, response.read()
 
 
 def is_dropped(client):
@@ -115,14 +114,15 @@ def test_unfinished_requests_hold_a_bounded_number_of_bytes(stage, monkeypatch):
     assert reply_to(idle)[0] == 401
 
 
-def test_unread_replies_hold_no_turn_and_a_bounded_number_of_bytes(stage, monkeypatch):
-    monkeypatch.setattr(connections, "MAX_HELD_BYTES", 4 << 20)
-    for _ in range(ROOM):
-        stage.ask("endless", stage.owner.token)
-    wait_until(lambda: len(stage.begun) == ROOM)
+def test_unread_replies_hold_no_thread_and_a_bounded_number_of_bytes(stage, monkeypatch):
+    monkeypatch.setattr(connections, "MAX_HELD_BYTES", 3 * LARGE)
+    crowd = [stage.ask("large", stage.owner.token) for _ in range(16)]
+    wait_until(lambda: len(stage.begun) == len(crowd))
     stage.roll_back()
     assert stage.owner.get("/api/v1/loops")["loops"]
-    wait_until(lambda: len(stage.ended) >= ROOM - 16)
+    with pytest.raises((IncompleteRead, ConnectionError)):
+        reply_to(crowd[0])
+    assert len(reply_to(crowd[-1])[2]) == LARGE
 
 
 @pytest.mark.parametrize(("work", "share"), [("heavy", 1), ("light", 2), ("decision", 2)])
@@ -139,7 +139,7 @@ def test_a_viewers_flood_waits_behind_itself(stage, work, share):
     assert {reply_to(client)[0] for client in crowd} == {200}
 
 
-def test_a_decision_needs_no_turn_even_when_many_others_wait(stage):
+def test_a_decision_starts_at_once_though_every_lane_is_full(stage):
     for name in ("one", "two"):
         token = named_token(stage.world, name, "approver")
         for work in ("heavy", "light", "decision"):
@@ -150,12 +150,15 @@ def test_a_decision_needs_no_turn_even_when_many_others_wait(stage):
 
 
 def test_a_full_queue_refuses_only_those_who_filled_it(stage, monkeypatch):
-    monkeypatch.setattr(turns, "MAX_QUEUED", 10)
+    monkeypatch.setattr(lanes, "MAX_WAITING", 10)
     viewer = named_token(stage.world, "viewer", "viewer")
+    stage.ask("heavy", viewer)
+    wait_until(lambda: stage.begun)
     with ThreadPoolExecutor(15) as pool:
         replies = [pool.submit(reply_to, stage.ask("heavy", viewer)) for _ in range(15)]
         wait_until(lambda: sum(each.done() for each in replies) == 5)
-        assert stage.owner.get("/api/v1/loops")["loops"]
+        stage.ask("heavy", stage.owner.token)
+        wait_until(lambda: len(stage.begun) == 2)
         stage.go.set()
     answers = sorted(
         (status, headers.get("Retry-After")) for status, headers, _ in (each.result() for each in replies)
