@@ -10,6 +10,10 @@ from hypothesis import strategies as st
 
 from evolve.spec.document import read_spec
 from evolve.spec.reading.builder import read_value
+from evolve.spec.reading.scanner import CoreScanner
+from evolve.spec.reading.shortcuts import QuickScanner
+from evolve.spec.reading.source import Unreadable
+from evolve.spec.reading.vendored import MarkedYAMLError
 from evolve.spec.values import same_json
 from tests.corpus import PROJECT, base, rows
 from tests.spec.helpers import BASES, refusal, value_of
@@ -86,6 +90,7 @@ REFUSED = [
     ("a:\n \tb: 1", 2, 3, "tab"),
     ("a: |\n\tb", 2, 1, "tab"),
     ("k: [&x \n ,a]", 2, 2, "has no value"),
+    ("k: {!!str \n ,a}", 1, 5, "key is missing"),
     ("a: [1,\nb: 2]", 2, 1, "still open"),
     ('a: "x\nb: y"', 1, 4, "not indented enough"),
     ("a:\n|\n x", 2, 1, "not indented enough"),
@@ -132,6 +137,20 @@ def test_awkward_files_get_the_recorded_answer_of_loopys_reader_or_a_known_refus
     for row in rows("yaml"):
         expected = {"value": row["value"]} if "value" in row and not row.get("refused_here") else {}
         assert same_json(answer(row["yaml"]), expected), row
+
+
+def tokens_of(scanner):
+    try:
+        while not scanner.done:
+            scanner.fetch_more_tokens()
+    except (Unreadable, MarkedYAMLError) as error:
+        return type(error), getattr(error, "problem", None) or str(error)
+    return [(token.id, getattr(token, "value", None), token.start_mark) for token in scanner.tokens]
+
+
+def test_the_scanners_shortcuts_change_no_token():
+    for text in (*map(base, BASES), *(row["yaml"] for row in rows("yaml"))):
+        assert tokens_of(QuickScanner(text)) == tokens_of(CoreScanner(text)), text
 
 
 @given(JSON_VALUES, st.sampled_from([None, 0, 2, "\t"]), st.sampled_from([(",", ":"), (", ", ": ")]))

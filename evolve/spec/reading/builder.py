@@ -1,5 +1,6 @@
 """Events to a tree of values, within limits, with a stack of its own in place of recursion."""
 
+from sys import intern
 from typing import Any
 
 from msgspec import Struct
@@ -54,7 +55,7 @@ class _Extent(Struct):
 class _Builder:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
-        self._open = [_Extent(Node([], Mark(0, 0)))]
+        self._open = [_Extent(Node([], Mark(0, 0), {}))]
         self._anchors: dict[str, _Extent] = {}
         self._aliased: list[_Extent] = []
         self._values = self._characters = 0
@@ -90,7 +91,7 @@ class _Builder:
         except ValueError as error:
             self.report(error.args[0], error.args[1], event.start_mark)
             value = REFUSED
-        if value is None and not event.value and self._awaits_key():  # readers differ on what follows it
+        if not event.value and not event.style and self._awaits_key():  # readers differ on what follows it
             self.report("a key is missing", "write one before the `:`", event.start_mark)
             value = REFUSED
         node = Node(value, event.start_mark)
@@ -101,7 +102,7 @@ class _Builder:
 
     def _start(self, event: Any) -> None:
         is_mapping = type(event) is events.MappingStartEvent
-        node = Node({} if is_mapping else [], event.start_mark)
+        node = Node({} if is_mapping else [], event.start_mark, {})
         if event.tag not in (None, "!", "map" if is_mapping else "seq"):
             self.report(f"this value is not written as `!!{event.tag}` needs", "remove the tag", node.mark)
         if len(self._open) > MAX_NESTING:
@@ -186,6 +187,8 @@ class _Builder:
 
     def _key_name(self, key: Node, mapping: Node) -> str | None:
         """The key as JavaScript spells it, where every key is text."""
+        if type(key.value) is str and key.value not in mapping.children and key.value != "__proto__":
+            return intern(key.value)  # the same few keys recur in every step
         if type(key.value) in (list, dict):
             self.report("a key cannot be a list or a mapping", "quote it if it is text", key.mark)
         elif key.value == "__proto__":

@@ -38,6 +38,8 @@ def _resolve(text: str) -> tuple[str, Value]:
     if text in _WORDS:
         return "null" if _WORDS[text] is None else "bool", _WORDS[text]
     if text[0] in "+-.0123456789":
+        if text.isascii() and text.isdigit():
+            return "int", float(text)
         if re.fullmatch(_INT, text):
             return "int", to_number(text)
         if text in _NOT_FINITE:

@@ -17,8 +17,7 @@ def _plain_line(stops: str) -> re.Pattern[str]:
 
 
 _PLAIN_LINE = {False: _plain_line(""), True: _plain_line(r",\[\]{}")}
-_LINE_BREAKS = re.compile(r"(?>(?:[ \t]*+\n)*)")
-_SPACES = re.compile(" *")
+_NEXT_LINE = re.compile(r"((?>(?:[ \t]*+\n)+))( *)")
 _QUOTED = {"'": r"'(?>(?:[^']++|'')*)'", '"': r'(?s)"(?>(?:[^"\\]++|\\.)*)"'}
 _FOLD = r"[ \t]++(?:\n[ \t\n]*+)?|\n[ \t\n]*+"
 _ESCAPE = r"\\(?:\n[ \t\n]*+|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)"
@@ -28,6 +27,10 @@ _BLOCK_HEADER = r"[|>](?:[+-][1-9]?|[1-9][+-]?)?(?=(?:[ \t]++(?:#[^\n\0]*+)?)?[\
 def matched(pattern: re.Pattern[str], text: str, start: int) -> str:
     match = pattern.match(text, start)
     return match[0] if match else ""
+
+
+def indentation(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
 
 
 def is_document_marker(text: str, line_start: int) -> bool:
@@ -44,9 +47,10 @@ def plain(cursor: Cursor, indent: int, in_flow: bool) -> str:
     text, pattern = cursor.text, _PLAIN_LINE[in_flow]
     pieces = [matched(pattern, text, cursor.index)]
     end = cursor.index + len(pieces[0])
-    while text[end] in " \t\n" and (breaks := matched(_LINE_BREAKS, text, end)):
+    while text[end] in " \t\n" and (following := _NEXT_LINE.match(text, end)):
+        breaks, spaces = following.groups()
         start = end + len(breaks)
-        if len(matched(_SPACES, text, start)) <= indent or is_document_marker(text, start):
+        if len(spaces) <= indent or is_document_marker(text, start):
             break
         if not (line := matched(pattern, text, start)):
             break
@@ -59,9 +63,7 @@ def plain(cursor: Cursor, indent: int, in_flow: bool) -> str:
 
 def _check_indentation(cursor: Cursor, written: str, indent: int) -> None:
     for line in written.split("\n")[1:]:
-        if line.strip(" ") and (
-            len(matched(_SPACES, line, 0)) <= indent or is_document_marker(line + END, 0)
-        ):
+        if line.strip(" ") and (indentation(line) <= indent or is_document_marker(line + END, 0)):
             help = "end it on this line, or indent the lines that follow further, with spaces"
             raise Unreadable(
                 "this text runs on into a line that is not indented enough", help, cursor.get_mark()
@@ -134,7 +136,7 @@ def _block_lines(cursor: Cursor, indent: int, margin: int | None) -> list[str]:
     while end < cursor.length:
         start = end + 1
         line = text[start : cursor.line_end(start)]
-        spaces = len(matched(_SPACES, line, 0))
+        spaces = indentation(line)
         if spaces < len(line):
             if margin is None and spaces > indent:
                 margin = spaces

@@ -5,7 +5,6 @@ The original refuses legal tabs, misreads `?` and `:` inside brackets, and lets 
 """
 
 import re
-from collections import deque
 from typing import Any
 
 from evolve.spec.limits import MAX_NESTING
@@ -14,11 +13,11 @@ from evolve.spec.reading.source import Cursor, Mark, Unreadable, tab_indent, too
 from evolve.spec.reading.vendored import Scanner, tokens
 from evolve.spec.wording import quoted
 
+INDICATORS = "-?:,[]{}#&*!|>'\"%@`.\0"
+"""Any other character starts plain text."""
 _BLANK = " \t\n\0"
 _FLOW_BOUNDARY = _BLANK + ",[]{}"
-_INDICATORS = "-?:,[]{}#&*!|>'\"%@`.\0"
 _GAP = re.compile(r"(?>(?:[ \t\n]++|#[^\n\0]*+)*)")
-_LONGEST_KEY = 1024
 _QUOTE_IT = "put the text in quotes"
 
 
@@ -29,7 +28,8 @@ class CoreScanner(Scanner):  # type: ignore[misc]
     def __init__(self, text: str) -> None:
         self.reader = Cursor(text)
         super().__init__()
-        self.tokens: deque[Any] = deque(self.tokens)
+        self._gap_start = 0
+        """Where the white space before the next token starts."""
         self._json_like_end = -1
         """Where the last quoted scalar or bracket ended: a `:` after one needs no space."""
         self._tab_before = -1
@@ -37,40 +37,14 @@ class CoreScanner(Scanner):  # type: ignore[misc]
         self._property_end = -1
         """Where the last anchor or tag ended."""
 
-    def peek_token(self) -> Any:
-        if not self.tokens:
-            # A token that may yet turn out to be a key is not final, so scan on until none is left.
-            while not self.done and (not self.tokens or self.possible_simple_keys):
-                self.fetch_more_tokens()
-        return self.tokens[0]
-
-    def check_token(self, *choices: type) -> bool:
-        return type(self.tokens[0] if self.tokens else self.peek_token()) in choices
-
-    def get_token(self) -> Any:
-        self.peek_token()
-        self.tokens_taken += 1
-        return self.tokens.popleft()
-
-    def fetch_more_tokens(self) -> None:
-        follows_json = self.reader.index == self._json_like_end
-        self.scan_to_next_token()
-        character = self.reader.text[self.reader.index]
-        if character in _INDICATORS and not (character == ":" and self._at_value(follows_json)):
-            super().fetch_more_tokens()
-            return
-        # The two commonest tokens skip the original's long chain of tests.
-        self.stale_possible_simple_keys()
-        self.unwind_indent(self.reader.column)
-        if character == ":":
-            self.fetch_value()
-        else:
-            self.fetch_plain()
-
     def scan_to_next_token(self) -> None:
         cursor = self.reader
         text, start = cursor.text, cursor.index
+        self._gap_start = start
         if text[start] not in " \t\n#":
+            return
+        if text[start] == " " and cursor.column and text[start + 1] not in " \t\n#":  # as after most colons
+            cursor.forward()
             return
         if text[start] == "#" and cursor.column and text[start - 1] not in _BLANK:
             raise Unreadable("a comment needs a space before its `#`", "add the space", cursor.get_mark())
@@ -81,7 +55,7 @@ class CoreScanner(Scanner):  # type: ignore[misc]
         if "\t" in before:
             self._tab_before = cursor.index
         if starts_line and (cursor.index < cursor.length or start != self._json_like_end):
-            self._start_line(len(before) - len(before.lstrip(" ")))
+            self._start_line(scalars.indentation(before))
             if start == self._property_end and self.flow_context[-1:] == ["["] and cursor.peek() == ",":
                 message = "the anchor or tag before this `,` has no value, which Loopy's reader refuses"
                 raise Unreadable(message, "write the value, or `null`", cursor.get_mark())
@@ -106,11 +80,8 @@ class CoreScanner(Scanner):  # type: ignore[misc]
     def _stands_alone(self) -> bool:
         return self.reader.peek(1) in (_FLOW_BOUNDARY if self.flow_context else _BLANK)
 
-    def _at_value(self, follows_json: bool) -> bool:
-        return self._stands_alone() or (follows_json and bool(self.flow_context))
-
     def check_value(self) -> bool:
-        return False  # decided in fetch_more_tokens
+        return self._stands_alone() or (self._gap_start == self._json_like_end and bool(self.flow_context))
 
     # The originals also take U+0085, U+2028 and U+2029 for line breaks, as YAML 1.1 did.
     def check_document_start(self) -> bool:
@@ -127,19 +98,17 @@ class CoreScanner(Scanner):  # type: ignore[misc]
         character = self.reader.peek()
         if self.flow_context and scalars.is_document_marker(self.reader.text, self.reader.index):
             raise Unreadable("a document marker is inside brackets", _QUOTE_IT, self.reader.get_mark())
-        if character == "." or (character in "-?:" and not self._stands_alone()):
+        if (
+            character == "."
+            or character not in INDICATORS
+            or (character in "-?:" and not self._stands_alone())
+        ):
             return True
         if self.reader.prefix(3) == "```":
             raise Unreadable(
                 "a Markdown fence is not YAML", "remove both fence lines", self.reader.get_mark()
             )
         raise Unreadable(f"text cannot start with {quoted(character)}", _QUOTE_IT, self.reader.get_mark())
-
-    def stale_possible_simple_keys(self) -> None:
-        # The original tests every open bracket's key before every token. None is stale before the oldest.
-        oldest = next(iter(self.possible_simple_keys.values()), None)
-        if oldest and (oldest.line != self.reader.line or self.reader.index - oldest.index > _LONGEST_KEY):
-            super().stale_possible_simple_keys()
 
     def save_possible_simple_key(self) -> None:
         super().save_possible_simple_key()

@@ -47,7 +47,7 @@ def decode(source: bytes) -> str:
     except UnicodeDecodeError as error:
         mark = _mark_after(error.object[: error.start].decode())
         raise Unreadable("the file is not UTF-8", "save it as UTF-8", mark) from None
-    if found := re.search(_REFUSED, text):
+    if any(character in text for character in "\0\r\ufeff") and (found := re.search(_REFUSED, text)):
         raise Unreadable(*_about(found[0]), _mark_after(text[: found.start()]))
     return text
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
-from evolve.spec.reading.scanner import CoreScanner
+from evolve.spec.reading.shortcuts import QuickScanner
 from evolve.spec.reading.source import Mark, Unreadable
-from evolve.spec.reading.vendored import MarkedYAMLError, Parser
+from evolve.spec.reading.vendored import MarkedYAMLError, Parser, events, tokens
 
 _ALIGN = "line it up with its neighbours, and quote the whole of any text that starts with a quote or bracket"
 _EXPLANATIONS = {
@@ -41,8 +41,15 @@ class _Parser(Parser):  # type: ignore[misc]
     scanner: Any = None
 
     def __init__(self, text: str) -> None:
-        self.scanner = CoreScanner(text)
+        self.scanner = QuickScanner(text)
         super().__init__(None)
+
+    def parse_node(self, block: bool = False, indentless_sequence: bool = False) -> Any:
+        """Most nodes are bare scalars, which the original reaches only after testing for all else."""
+        if type(self.scanner.peek_token()) is not tokens.ScalarToken:
+            return super().parse_node(block, indentless_sequence)
+        token, self.state = self.scanner.get_token(), self.states.pop()
+        return events.ScalarEvent(None, None, None, token.value, token.start_mark, None, token.style)
 
 
 def parse_events(text: str) -> Iterator[Any]:

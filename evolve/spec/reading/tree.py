@@ -1,5 +1,6 @@
 """A value that was read from a file, and where each part of it stands."""
 
+from types import MappingProxyType
 from typing import Any
 
 from msgspec import Struct
@@ -11,12 +12,14 @@ from evolve.spec.wording import shortened
 
 REFUSED: Any = object()
 """Stands for a value whose problem is already reported."""
+NO_CHILDREN: Any = MappingProxyType({})
+"""Shared by all scalars, since a large file has a hundred thousand."""
 
 
-class Node(Struct):
+class Node(Struct, gc=False):
     value: Value
     mark: Mark
-    children: "dict[str | int, Node]" = {}
+    children: "dict[str | int, Node]" = NO_CHILDREN
     key_mark: Mark | None = None
 
     def locate(self, path: Path, at_key: bool = False) -> Position:

@@ -1,34 +1,37 @@
-"""The scanner and parser that strictyaml vendors, without the rest of strictyaml.
+"""The scanner and parser that strictyaml vendors.
 
-Its two `__init__` files load validators, emitters and dateutil, a quarter of a command's time. The parser
-needs none of them, so it is imported under packages whose `__init__` has not run.
+Importing them would first run strictyaml's two `__init__` files, which load validators, emitters and
+dateutil: 30 ms, half as much again as a whole proposal. The parser needs none of that, so both packages are
+imported lazily, as in importlib's recipe. Its `LazyLoader` will not do: importing a submodule sets it off.
 """
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.util import find_spec, module_from_spec
 
 __all__ = ["MarkedYAMLError", "Parser", "Scanner", "events", "tokens"]
 
 
-@contextmanager
-def _bare_packages() -> Iterator[None]:
-    if "strictyaml" in sys.modules:
-        yield
+def _import_lazily(name: str) -> None:
+    """The package's `__init__` runs when something first asks for a name that it defines."""
+    if name in sys.modules or not (spec := find_spec(name)) or not (loader := spec.loader):
         return
-    try:
-        for package in ("strictyaml", "strictyaml.ruamel"):
-            if found := find_spec(package):
-                sys.modules[package] = module_from_spec(found)
-        yield
-    finally:  # so that a later `import strictyaml` gets the whole of it
-        for name in [name for name in sys.modules if name.partition(".")[0] == "strictyaml"]:
-            del sys.modules[name]
+    package = sys.modules[name] = module_from_spec(spec)
+
+    def load(attribute: str) -> object:
+        del package.__dict__["__getattr__"]
+        loader.exec_module(package)
+        return getattr(package, attribute)
+
+    package.__dict__["__getattr__"] = load
+    if "." in name:
+        parent, _, child = name.rpartition(".")
+        setattr(sys.modules[parent], child, package)
 
 
-with _bare_packages():
-    from strictyaml.ruamel import events, tokens
-    from strictyaml.ruamel.error import MarkedYAMLError
-    from strictyaml.ruamel.parser import Parser
-    from strictyaml.ruamel.scanner import Scanner
+_import_lazily("strictyaml")
+_import_lazily("strictyaml.ruamel")
+
+from strictyaml.ruamel.error import MarkedYAMLError  # noqa: E402, I001
+from strictyaml.ruamel.parser import Parser  # noqa: E402
+from strictyaml.ruamel.scanner import Scanner  # noqa: E402
+from strictyaml.ruamel import events, tokens  # noqa: E402  # last: by now the parser has loaded both
