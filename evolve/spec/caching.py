@@ -1,19 +1,28 @@
-"""A cache for parsers of short texts."""
+"""A cache for parsers: validation, dry runs and gates all parse the same texts."""
 
 from collections.abc import Callable
-from functools import lru_cache, wraps
 from typing import TypeVar
 
+from evolve.spec.limits import MAX_SPEC_BYTES
+
 _Parsed = TypeVar("_Parsed")
-_LONGEST_CACHED = 2048
+_ENTRY_SIZE = 32
 
 
-def cached_if_short(parse: Callable[[str], _Parsed]) -> Callable[[str], _Parsed]:
-    """A plain `lru_cache` would let long texts fill a server's memory."""
-    remembered = lru_cache(maxsize=1024)(parse)
+class _Cache(dict[str, _Parsed]):
+    def __init__(self, parse: Callable[[str], _Parsed]) -> None:
+        self._parse = parse
+        self._size = 0
 
-    @wraps(parse)
-    def cached(text: str) -> _Parsed:
-        return remembered(text) if len(text) <= _LONGEST_CACHED else parse(text)
+    def __missing__(self, text: str) -> _Parsed:
+        if self._size > MAX_SPEC_BYTES:
+            self.clear()
+            self._size = 0
+        parsed = self[text] = self._parse(text)
+        self._size += _ENTRY_SIZE + len(text)
+        return parsed
 
-    return cached
+
+def cached_by_text(parse: Callable[[str], _Parsed]) -> Callable[[str], _Parsed]:
+    """Bounded by characters, unlike `lru_cache`: the largest spec fits, and a server's memory stays level."""
+    return _Cache(parse).__getitem__

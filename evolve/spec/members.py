@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from evolve.spec.caching import cached_if_short
+from evolve.spec.caching import cached_by_text
 from evolve.spec.values import UNDEFINED, Method, Value, is_array_index, type_of, utf16
 
 OBJECT_MEMBERS = frozenset(
@@ -76,7 +76,7 @@ def _element(sequence: str | list[Value], index: int) -> Value:
     return utf16(sequence)[2 * index : 2 * index + 2].decode("utf-16-be", "surrogatepass") or UNDEFINED
 
 
-@cached_if_short
+@cached_by_text
 def parse_save_path(path: str) -> tuple[str, ...] | None:
     """The members that a path such as `$.items[0].id` reads in turn, or None if it can never match."""
     names = []

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evolve.spec.caching import cached_by_text
 from evolve.spec.expressions.evaluator import compile_expression, compile_template
 from evolve.spec.expressions.parser import ExpressionError, parse_condition, parse_template
 from evolve.spec.expressions.tree import (
@@ -15,7 +16,7 @@ from evolve.spec.expressions.tree import (
     show,
     show_template,
 )
-from evolve.spec.limits import MAX_EXPRESSION_DEPTH
+from evolve.spec.limits import MAX_EXPRESSION_DEPTH, MAX_SPEC_BYTES
 from evolve.spec.values import to_text, type_of
 from tests.corpus import rows
 
@@ -109,6 +110,17 @@ def test_a_broken_template_is_refused(text):
 def test_spellings_of_one_expression_give_one_tree():
     trees = {parse_condition(text) for text in ('${ not (a . b) and "x" }', "!a.b&&'x'")}
     assert [show(tree) for tree in trees] == ["!a.b && 'x'"]
+
+
+def test_the_cache_of_parsed_texts_holds_a_spec_but_not_ever_more():
+    parsed = []
+    parse = cached_by_text(parsed.append)
+    texts = [str(n).ljust(MAX_SPEC_BYTES // 10) for n in range(20)]
+
+    for text in (*texts[:9], *texts, texts[0]):
+        parse(text)
+
+    assert parsed == [*texts, texts[0]]
 
 
 def test_true_and_one_are_different_trees():

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from evolve.analysis.running.program import EXIT_STEP, Program, is_inert
-from evolve.analysis.running.steps import woke
+from evolve.analysis.running.program import EXIT_STEP, Program
+from evolve.analysis.running.steps import is_inert, woke
 from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.expressions.tree import Expression, Unary
 from evolve.spec.model import BaseEffectStep, ReduceStep, SleepStep

@@ -10,8 +10,9 @@ from evolve.analysis.directed.mocks import Assignment, Mocks
 from evolve.analysis.directed.planner import Planner, summary
 from evolve.analysis.directed.walker import Checkpoint, Walker
 from evolve.analysis.running.limits import MAX_ITERATION_WORK
-from evolve.analysis.running.program import Program, is_inert
+from evolve.analysis.running.program import Program
 from evolve.analysis.running.run import Run
+from evolve.analysis.running.steps import is_inert
 from evolve.analysis.scenarios import StepResults
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.tree import Reference
@@ -20,8 +21,11 @@ from evolve.spec.walks import PlacedStep
 # Effort is counted in a run's operations. Running out of it fails nothing: steps stay unreached.
 _EFFORT = 2_000_000
 _EFFORT_A_STEP = 2000
+_MOST_EFFORT = 3_000_000
 _EFFORT_A_GOAL = 400_000
 
+_MOST_RUNNING_ON = 4 * MAX_ITERATION_WORK
+"""Enough for a list that doubles to get as far as the work limit."""
 _QUIET_ITERATIONS = 3
 _GROWING_ITERATIONS = 16
 _QUIET_STEPS = 5000
@@ -35,7 +39,9 @@ class Search:
         self.mocks = Mocks(self.flow)
         self.planner = Planner(self.flow, self.mocks)
         self.walker = Walker(program)
-        self._effort = _EFFORT + _EFFORT_A_STEP * len(program.placed)
+        self._effort = min(_EFFORT + _EFFORT_A_STEP * len(program.placed), _MOST_EFFORT)
+        self._running_on = 0
+        """Work after arriving at a step. It is counted apart, so that it never starves a later goal."""
         self._quiet_steps = _QUIET_STEPS
         self._usual = self._latest = self.walker.start(self.mocks.setting({}))
         """The start of a run with ordinary inputs, and the point at which the last goal was reached."""
@@ -65,7 +71,7 @@ class Search:
 
     @property
     def _spent(self) -> int:
-        return self.walker.work + self.planner.work + self.mocks.work
+        return self.walker.work + self.planner.work + self.mocks.work - self._running_on
 
     def _head_for(self, goal: Goal, missing: set[str]) -> Assignment | None:
         """Tries one iteration with values that meet the goal. Gives them back if steps are still missing."""
@@ -136,7 +142,7 @@ class Search:
         """Repeats the last results, while they enter new steps or make the state grow ever faster."""
         body, results = self.program.active_body, point.results
         first_size, milestone, quiet = _size(point.run), 0, 0
-        may_grow = False
+        may_grow, work_before = False, self.walker.work
         while True:
             growth, new = _size(point.run) - first_size, self._untried & point.run.entered
             self._untried -= new
@@ -147,8 +153,7 @@ class Search:
                 milestone, quiet = growth, 0
             may_grow = may_grow or any(can_grow(self.program.placed[step]) for step in new)
             patience = self._patience(may_grow, has_grown=milestone > 0)
-            # The extra effort lets lists that double get as far as the work limit.
-            is_spent = self._spent > self._effort + 3 * MAX_ITERATION_WORK
+            is_spent = self._running_on + self.walker.work - work_before > _MOST_RUNNING_ON
             if point.run.status or is_spent or quiet >= patience:
                 break
             self._quiet_steps -= len(body)
@@ -160,6 +165,7 @@ class Search:
                 following = next((each for each in detours if each.run.status is None), following)
             point = following
         self.walker.compare_without_restarts(point)
+        self._running_on += self.walker.work - work_before
 
     def _patience(self, may_grow: bool, *, has_grown: bool) -> int:
         """How many iterations in a row may bring nothing new."""

@@ -11,8 +11,10 @@ from evolve.spec.members import member
 from evolve.spec.values import Value
 
 Metered = Callable[[Run], Value]
+_Read = tuple[tuple[str, ...], float]
+"""A dotted name, and the operations that each character of its value costs."""
 
-# Operations for each character of an operand. At the lowest rate, a list is not looked into at all.
+# Operations for each character of an operand, by what is done with it. `==` never looks into a list.
 _COMPARED = 1 / 1024
 _COPIED = 1 / 256
 _SCANNED = 1 / 12
@@ -47,7 +49,7 @@ def _metered_text(template: Template) -> Metered:
 class _Cost:
     def __init__(self) -> None:
         self.fixed = 0.0
-        self._reads: list[tuple[tuple[str, ...], float]] = []
+        self._reads: list[_Read] = []
 
     def add(self, expression: Expression, rate: float) -> None:
         """`rate` says what is done with the expression's value."""
@@ -72,8 +74,8 @@ class _Cost:
                 self.add(expression.operand, rate)
 
     def charged(self, evaluate: Evaluator) -> Metered:
-        work, reads = int(self.fixed), self._reads
-        variables = {names[1] for names, _ in reads if names[0] == "state"}
+        work, reads = int(self.fixed), tuple(self._reads)
+        variables = tuple(names[1] for names, _ in reads if names[0] == "state")
         always_measured = any(names[0] not in ("state", "iteration") for names, _ in reads)
 
         def metered(run: Run) -> Value:
@@ -85,7 +87,7 @@ class _Cost:
         return metered
 
 
-def _charge_reads(run: Run, reads: list[tuple[tuple[str, ...], float]]) -> None:
+def _charge_reads(run: Run, reads: tuple[_Read, ...]) -> None:
     """Comes before evaluating, so that text which is too long is never built."""
     total = 0
     for names, rate in reads:

@@ -8,18 +8,15 @@ from msgspec.structs import asdict
 from evolve.analysis.running.limits import MAX_ITERATIONS
 from evolve.analysis.running.metering import metered_condition, metered_fingerprint
 from evolve.analysis.running.run import Capped, Fault, Run, Status, World
-from evolve.analysis.running.steps import Body, CompiledStep, StepCompiler, run_body
+from evolve.analysis.running.steps import Body, CompiledStep, StepCompiler, is_inert, run_body
 from evolve.spec.model import (
     AgentStep,
-    BreakpointStep,
     EffectStep,
     ExitAction,
     HttpStep,
     Input,
     LoopSpec,
-    OnDone,
     ShellStep,
-    Step,
 )
 from evolve.spec.paths import Path
 from evolve.spec.values import UNDEFINED, Value, json_round_trip, truthy
@@ -30,7 +27,6 @@ EXIT_STEP = "(exit action)"
 
 _CAP_STATUS: dict[str, Status] = {"fail": "failed", "exit-clean": "stopped", "breakpoint": "paused"}
 _STAND_INS: dict[str, Value] = {"int": 0, "number": 0, "boolean": False, "list": [], "json": []}
-_NOTHING_DONE = OnDone()
 
 
 class Program:
@@ -39,6 +35,7 @@ class Program:
         self.placed = {placed.step.id: placed for placed in steps(spec)}
         self._compiler = StepCompiler(spec)
         self._steps = self._compiler.with_approvals(spec.body, ends_iteration=True)
+        self._compiled_steps: dict[int, CompiledStep] = {}
         self._until = metered_condition(spec.terminate.until)
         self._on_exit = _exit_step(spec.terminate.on_exit) if spec.terminate.on_exit else None
         no_progress = spec.caps.no_progress
@@ -50,7 +47,7 @@ class Program:
 
     @cached_property
     def body(self) -> Body:
-        return [self._compiler.compile(step) for step in self._steps]
+        return [self._compiled(index) for index in range(len(self._steps))]
 
     @cached_property
     def active_body(self) -> Body:
@@ -59,7 +56,7 @@ class Program:
 
     @cached_property
     def _active(self) -> dict[int, CompiledStep]:
-        return {index: self.body[index] for index, step in enumerate(self._steps) if not is_inert(step)}
+        return {index: self._compiled(index) for index, step in enumerate(self._steps) if not is_inert(step)}
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -67,7 +64,12 @@ class Program:
 
     def active_body_with(self, step_ids: Iterable[str]) -> Body:
         positions = {self._positions[each] for each in step_ids if each in self._positions}
-        return [self.body[index] for index in sorted(positions.union(self._active))]
+        return [self._compiled(index) for index in sorted(positions.union(self._active))]
+
+    def _compiled(self, index: int) -> CompiledStep:
+        if index not in self._compiled_steps:
+            self._compiled_steps[index] = self._compiler.compile(self._steps[index])
+        return self._compiled_steps[index]
 
     def path_of(self, step_id: str | None) -> Path:
         return ("body",) if step_id is None else self.placed[step_id].path
@@ -121,13 +123,6 @@ class Program:
         else:
             run.status = "waiting" if stop.way == "never-wakes" else "failed"
             run.fault = stop.with_traceback(None)  # its frames would keep the state alive in a cycle
-
-
-def is_inert(step: Step) -> bool:
-    """Whether the step leaves the state, the clock and the budgets alone, and cannot fail."""
-    if isinstance(step, ShellStep | HttpStep):
-        return not step.save and step.on_done == _NOTHING_DONE
-    return isinstance(step, BreakpointStep)
 
 
 def _dry_input(declared: Input) -> Value:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 from math import isfinite
 
@@ -14,9 +15,11 @@ from evolve.spec.model import (
     AgentStep,
     BreakpointStep,
     EffectStep,
+    HttpStep,
     LoopSpec,
     OnDone,
     ReduceStep,
+    ShellStep,
     SleepStep,
     Step,
 )
@@ -30,6 +33,7 @@ Body = Sequence[CompiledStep]
 
 _STEP_WORK = 3
 _WRITE_WORK = 5
+_NOTHING_DONE = OnDone()
 
 
 def woke(step_id: str) -> str:
@@ -113,6 +117,8 @@ class StepCompiler:
         return reduce
 
     def _effect(self, step: EffectStep) -> Perform:
+        if is_inert(step):
+            return partial(_answer, step)
         is_agent = isinstance(step, AgentStep)
         save = _save(step) if step.save else None
         writes = list(_on_done(step.id, step.on_done))
@@ -132,6 +138,17 @@ class StepCompiler:
                 write(run)
 
         return effect
+
+
+def is_inert(step: Step) -> bool:
+    """Whether the step leaves the state, the clock and the budgets alone, and cannot fail."""
+    if isinstance(step, ShellStep | HttpStep):
+        return not step.save and step.on_done == _NOTHING_DONE
+    return isinstance(step, BreakpointStep)
+
+
+def _answer(step: EffectStep, run: Run) -> None:
+    run.world.answer(run, step)
 
 
 def _sleep_until(step_id: str, text: str, until: Metered) -> Perform:

@@ -1,6 +1,7 @@
 """Expressions as closures: compile once, call for each state. Evaluation never raises."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from evolve.spec.expressions.operators import BINARY, UNARY
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Template, Unary
@@ -30,6 +31,7 @@ def compile_template(template: Template) -> Callable[[Scope], str]:
     return lambda scope: "".join([to_text(part(scope)) for part in parts])
 
 
+@lru_cache(maxsize=1024)  # a spec reads the same few names in many places
 def _compile_reference(root: str, members: tuple[str, ...]) -> Evaluator:
     def read(scope: Scope) -> Value:
         value = scope.get(root, UNDEFINED)
@@ -41,7 +43,11 @@ def _compile_reference(root: str, members: tuple[str, ...]) -> Evaluator:
 
 
 def _compile_binary(expression: Binary) -> Evaluator:
-    left, right = compile_expression(expression.left), compile_expression(expression.right)
+    left = compile_expression(expression.left)
+    if isinstance(expression.right, Constant) and expression.operator in BINARY:  # as in most tests
+        compare, constant = BINARY[expression.operator], expression.right.value
+        return lambda scope: compare(left(scope), constant)
+    right = compile_expression(expression.right)
     if expression.operator == "&&":
         return lambda scope: right(scope) if truthy(value := left(scope)) else value
     if expression.operator == "||":

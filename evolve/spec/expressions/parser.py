@@ -2,8 +2,9 @@
 
 import re
 from math import inf
+from sys import intern
 
-from evolve.spec.caching import cached_if_short
+from evolve.spec.caching import cached_by_text
 from evolve.spec.expressions.advice import advice_on
 from evolve.spec.expressions.tree import (
     PRECEDENCE,
@@ -37,14 +38,14 @@ class ExpressionError(ValueError):
         self.help = help
 
 
-@cached_if_short
+@cached_by_text
 def parse_condition(text: str) -> Expression:
     """One expression, bare or wrapped whole in `${ }`. Raises ExpressionError."""
     text = text.strip(WHITE_SPACE)
     return _parse(text[2:-1] if text.startswith("${") and text.endswith("}") else text)
 
 
-@cached_if_short
+@cached_by_text
 def parse_template(text: str) -> Template:
     """Text with any number of `${ }`. Raises ExpressionError."""
     parts: list[str | Expression] = []
@@ -59,7 +60,7 @@ def parse_template(text: str) -> Template:
     return tuple(part for part in parts if part != "")
 
 
-@cached_if_short
+@cached_by_text
 def _parse(text: str) -> Expression:
     parser = _Parser(_tokens(text))
     expression, _ = parser.expression(0, 1)
@@ -164,7 +165,7 @@ def _name(token: str) -> str:
         raise ExpressionError(f"{quoted(token)} cannot be a name", "use a value here, or another name")
     if not (token.isascii() and token.isidentifier()):
         raise _unexpected(token, "write a name here: letters, digits and `_`, not starting with a digit")
-    return token
+    return intern(token)
 
 
 def _number(token: str) -> float:

@@ -67,8 +67,17 @@ def nodes(expression: Expression) -> Iterator[Expression]:
 
 def references(*parts: str | Expression) -> tuple[Reference, ...]:
     """The distinct names in an expression, or in the parts of a template, in order."""
-    found = (node for part in parts if not isinstance(part, str) for node in nodes(part))
-    return tuple(dict.fromkeys(node for node in found if isinstance(node, Reference)))
+    found: dict[Reference, None] = {}
+    pending = list(reversed(parts))
+    while pending:  # not by way of `nodes`, which takes three times as long
+        node = pending.pop()
+        if type(node) is Reference:
+            found[node] = None
+        elif type(node) is Binary:
+            pending += (node.right, node.left)
+        elif type(node) is Unary:
+            pending.append(node.operand)
+    return tuple(found)
 
 
 def names_under(root: str, *parts: str | Expression) -> tuple[str, ...]:
