@@ -4,77 +4,89 @@ import { ApiError } from "./lib/api.js";
 import { fill } from "./lib/dom.js";
 import { refreshAges } from "./lib/format.js";
 import { follow } from "./lib/live.js";
-import { amend, onNavigation } from "./lib/router.js";
-import { loadSession, session } from "./lib/session.js";
+import { amend, onNavigation, scrollBackTo } from "./lib/router.js";
+import { loadSession, session, signInByLink } from "./lib/session.js";
+import { ignoreStrayTaps } from "./lib/taps.js";
 import { plain } from "./lib/text.js";
+import { errorsOnShow } from "./parts/attempts.js";
 import { account, connectionBanner, crumbs } from "./parts/frame.js";
 import { failed, loading } from "./parts/states.js";
 import { viewAt } from "./views/routes.js";
-import { signIn } from "./views/sign-in.js";
+import { signInView } from "./views/sign-in.js";
 
 const PATIENCE_MS = 250;
 const slot = (id) => document.getElementById(id);
-// The server answers a link with a wrong token in place, so the token is still in the address.
-const cameByWrongLink = new URLSearchParams(location.search).has("token");
-const signInForm = signIn(cameByWrongLink);
+const signInForm = signInView();
+/** The visit to the present address: `{ scrolled, cameBy, view, identity, loaded }`. */
 let current;
 
 /** The view that is left stays up for a moment, so that a quick answer replaces it without a flicker. */
-function open() {
-  const view = viewAt(new URL(location.href));
-  current = Object.assign(view, { cameBy: document.activeElement.getAttribute("href") });
+function open(scrolled) {
+  const visit = { scrolled, cameBy: document.activeElement.getAttribute("href") };
+  current = visit;
   slot("view").inert = true;
-  setTimeout(() => view === current && present(view) && standBy(loading()), PATIENCE_MS);
-  follow(() => refresh(view));
+  setTimeout(() => visit === current && slot("view").inert && standBy(loading()), PATIENCE_MS);
+  follow(() => refresh(visit));
 }
 
-/** Returns whether it was not yet on the page. */
-function present(view) {
-  if (view.element.isConnected) return false;
-  document.title = plain(`${view.title} · loopyd`);
-  fill(slot("crumbs"), crumbs(view.crumbs ?? []));
-  slot("view").replaceChildren(view.element);
-  slot("view").inert = false;
-  return true;
-}
-
-/** The focus stays on a tab or a filter that is in the new view too. */
-function arrive({ cameBy, element }) {
-  const twin = [...element.querySelectorAll("nav a")].find((link) => link.getAttribute("href") === cameBy);
-  if (cameBy) (twin ?? slot("main")).focus({ preventScroll: true });
-  scrollTo(0, 0);
-  if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
-}
-
-/** Returns false after a fault of ours. The view is hidden and never removed, so nothing typed in it is lost. */
-async function refresh(view) {
+/** Returns false after a fault of ours. */
+async function refresh(visit) {
+  const expireErrors = errorsOnShow();
   let error;
   try {
-    await loadSession(); // Another tab may have signed in as someone else.
-    await view.refresh();
+    await loadSession();
+    // A view is built for one identity, so nothing that it shows or holds passes to the next.
+    if (visit.identity !== session.identity) {
+      Object.assign(visit, {
+        identity: session.identity,
+        view: viewAt(new URL(location.href)),
+        loaded: false,
+      });
+    }
+    expireErrors(await visit.view.refresh());
   } catch (thrown) {
     error = thrown;
     if (!(thrown instanceof ApiError)) reportError(thrown);
   }
-  if (view !== current) return true;
-
-  present(view);
-  const signedOut = error?.status === 401;
-  if (signedOut) {
-    session.role = null;
-    standBy(signInForm);
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  } else if (!error) {
-    standBy(null);
-    if (!view.loaded) arrive(view);
-    view.loaded = true;
-  } else if (!view.loaded) {
-    standBy(failed(error));
-  }
-  fill(slot("connection"), error && view.loaded && !signedOut && connectionBanner(error));
-  fill(slot("account"), session.role && account());
-  refreshAges();
+  if (visit === current) show(visit, error);
   return !error || (error instanceof ApiError && error.status !== 500);
+}
+
+function show(visit, error) {
+  if (error?.status === 401) {
+    Object.assign(visit, { identity: null, view: null, loaded: false });
+    fill(slot("toasts"));
+    if (error.code !== "signed-out") signInForm.explain(error);
+  }
+  if (!visit.loaded) {
+    present(visit.view ?? {});
+    standBy(error && (error.status === 401 ? signInForm.element : failed(error)));
+    if (!error) arrive(visit);
+  }
+  fill(slot("connection"), error && visit.loaded && connectionBanner(error));
+  fill(slot("account"), session && account());
+  refreshAges();
+}
+
+function present(view) {
+  document.title = plain(view.title ? `${view.title} · loopyd` : "loopyd");
+  fill(slot("crumbs"), crumbs(view.crumbs ?? []));
+  slot("view").replaceChildren(view.element ?? "");
+  slot("view").inert = false;
+}
+
+/** The focus stays on a tab or a filter that is in the new view too. */
+function arrive(visit) {
+  const { cameBy, scrolled, view } = visit;
+  visit.loaded = true;
+  signInForm.explain(null);
+  const twin = [...view.element.querySelectorAll("nav a")].find(
+    (link) => link.getAttribute("href") === cameBy,
+  );
+  if (cameBy) (twin ?? slot("main")).focus({ preventScroll: true });
+  scrollTo(0, 0);
+  if (scrolled) scrollBackTo(scrolled, view.element);
+  else if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
 function standBy(content) {
@@ -82,6 +94,10 @@ function standBy(content) {
   slot("view").hidden = Boolean(content);
 }
 
-if (cameByWrongLink) amend("/");
+const fragment = new URLSearchParams(location.hash.slice(1));
+if (fragment.has("sign-in") || fragment.has("refused")) {
+  amend(location.pathname);
+  await signInByLink(fragment).catch(signInForm.explain);
+}
+ignoreStrayTaps();
 onNavigation(open);
-open();

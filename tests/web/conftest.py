@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from evolve.api import daemon
+from evolve.service.settings.tokens import owner_token
 from tests.api.client import serving
 from tests.tools import require
 
@@ -27,7 +27,10 @@ def server(empty):
 @pytest.fixture
 def page(browser, empty, server):
     """Signed in as the owner. A script error or a breach of the content policy fails the test."""
-    context = browser.new_context(base_url=f"http://127.0.0.1:{server.port}")
+    origin = f"http://127.0.0.1:{server.port}"
+    token = {"name": "token", "value": f'"{owner_token(empty.home)}"'}
+    signed_in = {"origins": [{"origin": origin, "localStorage": [token]}]}
+    context = browser.new_context(base_url=origin, storage_state=signed_in, has_touch=True)
     context.set_default_timeout(PATIENCE_MS)
     faults = []
 
@@ -37,7 +40,6 @@ def page(browser, empty, server):
 
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", note)
-    context.request.get(daemon.link(empty.home, server))
     yield context.new_page()
     context.close()
     assert faults == []

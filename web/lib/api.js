@@ -1,12 +1,24 @@
 // The page's only way to the server.
 
+const API = "/api/v1";
 const READ_TIMEOUT_MS = 30_000;
+const START_IT = "start it with `loopyd up`";
+let bearer = "";
 
 export class ApiError extends Error {
   constructor(status, { error, code, hint, details }) {
     super(error);
     Object.assign(this, { status, code, hint, details, offline: status === 0 });
   }
+
+  /** It says nothing of what was asked, so the same request may succeed later. */
+  get isPassing() {
+    return this.offline || [401, 429].includes(this.status);
+  }
+}
+
+export function sendAs(token) {
+  bearer = token;
 }
 
 /** A query string, without the parameters that have no value. */
@@ -15,42 +27,33 @@ export function query(parameters = {}) {
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
-export function get(path, parameters) {
-  const options = { signal: AbortSignal.timeout(READ_TIMEOUT_MS) };
-  return send(`/api/v1${path}${query(parameters)}`, options, "start it with `loopyd up`");
+export function get(path, parameters, token = bearer) {
+  const signal = AbortSignal.timeout(READ_TIMEOUT_MS);
+  return send(API + path + query(parameters), token, { signal }, START_IT);
 }
 
 export function post(path, body = {}) {
-  const options = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  return send(`/api/v1${path}`, options, "this may or may not have taken effect; look again once it is back");
+  const hint = "this may or may not have taken effect; look again once it is back";
+  return send(API + path, bearer, { method: "POST", body: JSON.stringify(body) }, hint);
 }
+
+/** Swaps the one-use code of a sign-in link for its token. */
+export const redeem = (code) =>
+  send("/sign-in", "", { method: "POST", body: JSON.stringify({ code }) }, START_IT);
 
 export const loopApi = (loopId) => `/loops/${encodeURIComponent(loopId)}`;
 export const evolutionApi = (loopId) => `${loopApi(loopId)}/evolution`;
 export const candidateApi = (loopId, id) => `${evolutionApi(loopId)}/candidates/${encodeURIComponent(id)}`;
 
-/** The sign-in link's own route, which sets the cookie. Fetching it leaves no entry in the history. */
-export async function presentToken(token) {
-  const response = await reach(`/${query({ token })}`, {}, "start it with `loopyd up`");
-  if (!response.ok) {
-    throw new ApiError(response.status, { error: "that token is not valid here", hint: "copy it again" });
-  }
-}
-
-async function send(url, options, hint) {
-  const response = await reach(url, options, hint);
-  const reply = await response.json().catch(() => Promise.reject(offline(hint)));
-  if (!response.ok) throw new ApiError(response.status, reply);
-  return reply;
-}
-
-function reach(url, options, hint) {
+async function send(url, token, options, hint) {
+  const offline = () =>
+    Promise.reject(new ApiError(0, { error: "the loopyd server is not answering", hint }));
+  // Even an empty token is sent, since the server would otherwise accept a cookie that another port had set.
+  const headers = { Authorization: `Bearer ${encodeURI(token)}`, "Content-Type": "application/json" };
   // Under the page's no-referrer policy, some browsers would send a POST with `Origin: null`.
-  return fetch(url, { ...options, referrerPolicy: "same-origin" }).catch(() => Promise.reject(offline(hint)));
+  const response = await fetch(url, { ...options, headers, referrerPolicy: "same-origin" }).catch(offline);
+  const reply = await response.json().catch(offline);
+  if (response.ok) return reply;
+  const retryAt = Date.now() + 1000 * response.headers.get("Retry-After");
+  throw Object.assign(new ApiError(response.status, reply), { retryAt });
 }
-
-const offline = (hint) => new ApiError(0, { error: "the loopyd server is not answering", hint });

@@ -22,8 +22,11 @@ export async function follow(refresh) {
 }
 
 export function refreshNow() {
+  if (!following) return;
   following.hurried = true;
   following.wake?.();
 }
 
 document.addEventListener("visibilitychange", refreshNow);
+// Another tab signed in or out.
+addEventListener("storage", refreshNow);

@@ -1,13 +1,57 @@
-// Who is signed in. The server enforces roles; the page only avoids offering what it would refuse.
+// Who is signed in. The token is in local storage, which a page on another port cannot read, unlike a cookie.
 
-import { get } from "./api.js";
+import { ApiError, get, redeem, sendAs } from "./api.js";
+import { allTabs, forgetEverything, rememberFor } from "./memory.js";
 
 const ROLES = ["viewer", "proposer", "approver"];
+const REFUSED_LINKS = {
+  revoked: { error: "the token in that link was revoked", hint: "ask for a new one" },
+  unauthenticated: { error: "the token in that link is not valid here" },
+};
 
-export const session = { role: null };
+/** The reply of `GET /session`, or null while nobody is signed in. */
+export let session = null;
+/** It stands in for storage that is switched off. */
+let unsaved = "";
 
-export async function loadSession() {
-  Object.assign(session, await get("/session"));
+function keep(token) {
+  allTabs.keep("token", token);
+  unsaved = allTabs.recall("token") === null ? token : "";
 }
 
-export const may = (role) => ROLES.indexOf(session.role) >= ROLES.indexOf(role);
+/** Another tab may have signed in as someone else. Until this returns, requests still go as the one before. */
+export async function loadSession() {
+  const token = allTabs.recall("token") ?? unsaved;
+  try {
+    session = await get("/session", {}, token);
+  } catch (error) {
+    if (error.status === 401 || !token) session = null;
+    throw token ? error : new ApiError(401, { error: "nobody is signed in", code: "signed-out" });
+  }
+  sendAs(token);
+  rememberFor(session.identity);
+}
+
+export async function signIn(token) {
+  await get("/session", {}, token);
+  keep(token);
+}
+
+/** Takes a link's fragment. A link that fails signs the last person out too, so nobody carries on as them. */
+export async function signInByLink(fragment) {
+  keep("");
+  if (fragment.has("sign-in")) return keep((await redeem(fragment.get("sign-in"))).token);
+  throw new ApiError(401, REFUSED_LINKS[fragment.get("refused")] ?? REFUSED_LINKS.unauthenticated);
+}
+
+/** It needs no server. */
+export function signOut() {
+  keep("");
+  forgetEverything();
+}
+
+/** Why the token may not do what takes `role`, or null. The server enforces it; the page only explains. */
+export function lacks(role) {
+  if (ROLES.indexOf(session.role) >= ROLES.indexOf(role)) return null;
+  return `Your token has the ${session.role} role, and this takes the ${role} role.`;
+}

@@ -2,7 +2,7 @@
 
 import { evolutionApi, get, post } from "../lib/api.js";
 import { candidateUrl, navigate } from "../lib/router.js";
-import { may } from "../lib/session.js";
+import { lacks } from "../lib/session.js";
 import { openDecision } from "../parts/dialog.js";
 import { notice } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
@@ -26,7 +26,7 @@ export function openDrift(loopId) {
   const adopt = {
     selector: "button",
     words: "Adopt as a candidate",
-    allowed: () => may("proposer") && edited,
+    obstacle: () => lacks("proposer") ?? (edited ? null : "There is no edit to adopt."),
     async run(signature) {
       const { candidate } = await post(`${api}/adopt`, signature);
       navigate(candidateUrl(loopId, candidate.id));
@@ -36,7 +36,7 @@ export function openDrift(loopId) {
     selector: "button.danger",
     words: "Restore the recorded revision",
     needsReason: true,
-    allowed: () => may("approver"),
+    obstacle: () => lacks("approver"),
     async run(signature) {
       const { notices } = await post(`${api}/restore`, signature);
       toast("Restored the recorded revision", notices);
@@ -46,6 +46,7 @@ export function openDrift(loopId) {
     title: `Drift in ${loopId}`,
     advice: "Adopting sends the edit through the gates. Restoring keeps a copy of it in the store.",
     reasonLabel: "Reason to restore",
+    wide: true,
     preview,
     actions: [adopt, restore],
   });

@@ -3,11 +3,12 @@
 import { loopApi, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { age, person, sentence } from "../lib/format.js";
-import { may } from "../lib/session.js";
-import { attempts, currentActor } from "../parts/forms.js";
+import { attempts, offer } from "../parts/attempts.js";
+import { currentActor } from "../parts/forms.js";
 import { notice } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
 import { openDrift } from "./drift.js";
+import { cannotRebuild } from "./obstacles.js";
 
 export function loopNotices(loopId) {
   const list = h("div.stack.tight");
@@ -43,7 +44,7 @@ export function loopNotices(loopId) {
           "warning",
           "The compiled output is out of date",
           "The host keeps running an older revision until it is rebuilt.",
-          may("approver") && !running && button("button", "Rebuild", rebuild),
+          offer(cannotRebuild(loop), button("button", "Rebuild", rebuild)),
         ),
       interrupted &&
         notice("warn", "warning", "A change is unfinished", [

@@ -2,10 +2,11 @@
 
 import { fill, h } from "../lib/dom.js";
 import { loopUrl } from "../lib/router.js";
-import { may } from "../lib/session.js";
+import { offer } from "../parts/attempts.js";
 import { badge, revisionLink } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
 import { errorNote, loading } from "../parts/states.js";
+import { cannotRollBack } from "./obstacles.js";
 import { legend, outcomeBar, outcomesFeed } from "./outcomes.js";
 import { rollbackButton } from "./rollback.js";
 
@@ -29,7 +30,7 @@ export function outcomesCard(loopId) {
     tick: feed.tick,
     update(loop) {
       feed.update(loop);
-      fill(footer, loop.active && loop.installed && may("approver") && rollbackButton(loop));
+      fill(footer, loop.active && offer(cannotRollBack(loop), rollbackButton(loop)));
     },
   };
 }

@@ -19,7 +19,7 @@ export function outcomesFeed(loopId, show, fail) {
     try {
       show(await get(`${evolutionApi(loopId)}/outcomes`));
     } catch (error) {
-      if (error.offline || error.status === 401) due = 0;
+      if (error.isPassing) due = 0;
       else fail(error);
     }
     asking = false;

@@ -1,13 +1,14 @@
 // Every revision that has been installed, with how its runs went and the way back to it.
 
-import { evolutionApi, get } from "../lib/api.js";
+import { evolutionApi, get, query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { age, count, dollars, number } from "../lib/format.js";
-import { compareUrl } from "../lib/router.js";
-import { may } from "../lib/session.js";
+import { amend, compareUrl } from "../lib/router.js";
+import { unless } from "../parts/attempts.js";
 import { badge, revisionLink, stateBadge } from "../parts/badges.js";
 import { card, table } from "../parts/cards.js";
 import { errorNote, loading } from "../parts/states.js";
+import { cannotRollBack } from "./obstacles.js";
 import { legend, outcomeBar, outcomesFeed } from "./outcomes.js";
 import { rollbackButton } from "./rollback.js";
 
@@ -22,12 +23,13 @@ const HEADINGS = [
   "Actions",
 ];
 
-export function revisionsTab(loopId) {
+export function revisionsTab(loopId, { shown }) {
   const body = h("div.revisions", loading("Reading the runs…"));
+  const footer = h("footer");
   let loop;
   let outcomes;
   let statuses;
-  let limit = PAGE;
+  let limit = Number.parseInt(shown, 10) || PAGE;
   const feed = outcomesFeed(
     loopId,
     (fresh) => {
@@ -40,7 +42,7 @@ export function revisionsTab(loopId) {
   function row(revision) {
     const name = revision.revision;
     const status = !revision.active && statuses.get(name);
-    const reachable = loop.active && loop.installed && (name === "original" || status === "superseded");
+    const reachable = name === "original" || status === "superseded";
     return [
       [
         h(
@@ -56,7 +58,7 @@ export function revisionsTab(loopId) {
         h(
           "div.actions",
           h("a.button", { href: compareUrl(loopId, name, "installed") }, "Compare"),
-          reachable && may("approver") && rollbackButton(loop, name, "Roll back to this…"),
+          reachable && unless(cannotRollBack(loop), rollbackButton(loop, name, "Roll back to this…")),
         ),
     ];
   }
@@ -69,6 +71,7 @@ export function revisionsTab(loopId) {
 
   function showMore() {
     limit += PAGE;
+    amend(query({ shown: limit }));
     loadStatuses().finally(render);
   }
 
@@ -83,10 +86,14 @@ export function revisionsTab(loopId) {
       `Show older (${count(revisions.length, "revision")} in all)`,
     );
     fill(body, table(HEADINGS, rows, 2), revisions.length > limit && h("div.pager", more));
+    fill(
+      footer,
+      loop.active && cannotRollBack(loop) && h("p.hint", "Rolling back is off. ", cannotRollBack(loop)),
+    );
   }
 
   return {
-    element: card("Did it get better?", legend(), body),
+    element: card("Did it get better?", legend(), body, footer),
     tick: feed.tick,
     async update(fresh) {
       loop = fresh;

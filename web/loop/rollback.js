@@ -20,11 +20,9 @@ function openRollback(loop, to) {
   const api = evolutionApi(loop.id);
   // Naming the revision that was seen keeps two people from undoing one each.
   const target = { to, expected: loop.active };
-  let previewed = false;
 
   async function preview() {
     const plan = await post(`${api}/rollback`, { ...target, reason: "preview", dryRun: true });
-    previewed = true;
     // A damaged copy of what is being undone cannot be compared, and must not block the way back.
     const compared = await get(`${api}/diff`, { base: "installed", to: plan.active ?? "original" }).then(
       (found) =>
@@ -37,7 +35,6 @@ function openRollback(loop, to) {
     selector: "button.danger",
     words: "Roll back",
     needsReason: true,
-    allowed: () => previewed,
     async run(signature) {
       const done = await post(`${api}/rollback`, { ...target, ...signature });
       toast(`Rolled back to ${named(done.active)}`, done.notices);
@@ -46,6 +43,7 @@ function openRollback(loop, to) {
   openDecision({
     title: `Roll back ${loop.id}`,
     advice: "The earlier spec comes back byte for byte. Journals stay as they are.",
+    wide: true,
     preview,
     actions: [confirm],
   });

@@ -2,7 +2,7 @@
 
 import { evolutionApi, get, query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { age, capitalized, person, prose, shortId } from "../lib/format.js";
+import { capitalized, person, prose, shortId, timestamp } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { revisionLink } from "../parts/badges.js";
 import { card, pager } from "../parts/cards.js";
@@ -72,7 +72,11 @@ function moment({ seq, at, type, loopId, candidate, actor, osUser, surface, reas
       decisionNote({ reason, waivers }),
       detail && type !== "activated" && h("p.muted", explained(type, detail)),
     ),
-    h("div.moment-side", age(at), h("div", `Event ${seq} · via ${surface} · OS user `, h("bdi", osUser))),
+    h(
+      "div.moment-side",
+      timestamp(at),
+      h("div", `Event ${seq} · via ${surface} · OS user `, h("bdi", osUser)),
+    ),
   );
 }
 

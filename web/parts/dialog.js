@@ -1,45 +1,67 @@
 // A modal that shows what a decision would do, with a name, a reason and its buttons under it.
 
 import { fill, focusMain, h } from "../lib/dom.js";
-import { attempts, clear, field, isFilled, nameInput, reasonInput } from "./forms.js";
+import { attempts, unless } from "./attempts.js";
+import { clear, field, isFilled, nameInput, reasonInput } from "./forms.js";
 import { icon } from "./icons.js";
 import { errorNote, loading } from "./states.js";
 
 const RETRY_MS = 1000;
 
 /**
- * `preview()` resolves to what is shown. Each action is `{ selector, words, needsReason, allowed(), run(signature) }`,
- * and the dialog closes once one has run.
+ * `preview()` resolves to what is shown, and is asked again after a refusal or when one of the `options` changes.
+ * Each action is `{ selector, words, needsReason, obstacle?(), run(signature) }`, and closes the dialog once it has run.
  */
-export function openDecision({ title, advice, reasonLabel = "Reason", preview, actions }) {
+export function openDecision({ title, advice, reasonLabel = "Reason", preview, options, actions, wide }) {
   const [name, reason] = [nameInput(), reasonInput(title)];
-  const body = h("div.dialog-body.stack", loading());
+  const [body, hint] = [h("div.dialog-body.stack", loading()), h("p.hint")];
   const { errors, button } = attempts();
-  const buttons = actions.map(({ selector, words, needsReason, run }) =>
-    button(selector, words, async () => {
+  let unseen = "It has to be shown first.";
+  let [turn, retry] = [0];
+
+  async function decide({ needsReason, run }) {
+    try {
       await run({ actor: name.value, ...(needsReason && { reason: reason.value }) });
-      clear(reason);
-      dialog.close();
-      focusMain();
-    }),
-  );
+    } catch (error) {
+      await show();
+      throw error;
+    }
+    clear(reason);
+    dialog.close();
+    focusMain();
+  }
+  const buttons = actions.map((action) => button(action.selector, action.words, () => decide(action)));
+
+  function unsigned({ needsReason }) {
+    if (!isFilled(name)) return "It takes your name.";
+    return needsReason && !isFilled(reason) && "It takes a reason.";
+  }
   function sync() {
-    actions.forEach(({ allowed, needsReason }, at) => {
-      buttons[at].disabled = !(allowed() && isFilled(name) && (!needsReason || isFilled(reason)));
+    const reasons = actions.map((action, at) => {
+      const why = action.obstacle?.() || unseen || unsigned(action);
+      unless(why, buttons[at]);
+      return why && h("span", actions.length > 1 && h("strong", `${action.words}: `), why, " ");
     });
+    fill(hint, reasons);
   }
   /** What is in the way, such as a run, may pass while the dialog is open. */
   async function show() {
-    try {
-      fill(body, await preview());
-    } catch (error) {
-      fill(body, errorNote(error));
-      setTimeout(() => dialog.isConnected && show(), RETRY_MS);
-    }
+    const mine = ++turn;
+    clearTimeout(retry);
+    const [content, error] = await (async () => [await preview()])().catch((thrown) => [
+      errorNote(thrown),
+      thrown,
+    ]);
+    if (mine !== turn) return;
+    // Not `fill`: a diff that looks the same can fold other lines away.
+    if (error) fill(body, content);
+    else body.replaceChildren(h("div.stack", content));
+    unseen = error && "It cannot go ahead for the reason above.";
+    if (error) retry = setTimeout(() => dialog.isConnected && show(), RETRY_MS);
     sync();
   }
   const dialog = h(
-    "dialog",
+    wide ? "dialog.wide" : "dialog",
     { "aria-labelledby": "dialog-title", onclose: () => dialog.remove() },
     h(
       "header",
@@ -54,9 +76,11 @@ export function openDecision({ title, advice, reasonLabel = "Reason", preview, a
     h(
       "footer.stack.tight",
       { oninput: sync },
+      advice && h("p.muted", advice),
+      options && h("div", { onchange: show }, options),
       h("div.signature", field("Your name", name), field(reasonLabel, reason)),
       errors,
-      h("div.actions", h("p.hint", advice), buttons),
+      h("div.actions", hint, buttons),
     ),
   );
   sync();

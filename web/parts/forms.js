@@ -1,10 +1,8 @@
 // Fields that remember what was typed, and buttons whose errors appear beside them.
 
-import { fill, h } from "../lib/dom.js";
-import { refreshNow } from "../lib/live.js";
+import { h } from "../lib/dom.js";
 import { drafts, preferences } from "../lib/memory.js";
 import { session } from "../lib/session.js";
-import { errorNote } from "./states.js";
 
 export const field = (label, control) => h("label.field", h("span", label), control);
 export const isFilled = (control) => control.value.trim() !== "";
@@ -38,29 +36,4 @@ export function nameInput() {
 export function reasonInput(key) {
   const placeholder = "Why? This stays in the audit log.";
   return remembered(`reason ${key}`, h("textarea", { name: "reason", required: true, rows: 3, placeholder }));
-}
-
-/** A place for errors, and `run(button, work)`, which does one thing at a time and reports there. */
-export function attempts() {
-  const errors = h("div.errors", { role: "alert" });
-  let busy = false;
-  async function run(button, work) {
-    if (busy) return;
-    busy = true;
-    button.setAttribute("aria-busy", "true");
-    fill(errors);
-    try {
-      await work();
-    } catch (error) {
-      fill(errors, errorNote(error));
-      errors.scrollIntoView({ block: "nearest" });
-    } finally {
-      busy = false;
-      button.removeAttribute("aria-busy");
-      refreshNow();
-    }
-  }
-  const button = (selector, words, work) =>
-    h(selector, { type: "button", onclick: (event) => run(event.currentTarget, work) }, words);
-  return { errors, run, button };
 }

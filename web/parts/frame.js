@@ -1,10 +1,9 @@
 // The bar at the top of every view.
 
-import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { person, sentence } from "../lib/format.js";
 import { refreshNow } from "../lib/live.js";
-import { session } from "../lib/session.js";
+import { session, signOut } from "../lib/session.js";
 import { icon } from "./icons.js";
 
 /** Each is `[words, address]`, and the last has no address. */
@@ -14,11 +13,14 @@ export const crumbs = (trail) =>
   );
 
 export function account() {
-  const signOut = () => post("/session/end").then(refreshNow, refreshNow);
+  function leave() {
+    signOut();
+    refreshNow();
+  }
   return [
     h("a", { href: "/gates" }, "Gates"),
     h("span.who", session.named ? [person(session.actor), ` · ${session.role}`] : "Owner"),
-    h("button.quiet", { type: "button", onclick: signOut }, "Sign out"),
+    h("button.quiet", { type: "button", onclick: leave }, "Sign out"),
   ];
 }
 

@@ -53,7 +53,7 @@ export function draftCheck(loopId, editor, currentYaml) {
         found,
       ];
     } catch (error) {
-      if (!error.offline && error.status !== 401) return [errorNote(error)];
+      if (!error.isPassing) return [errorNote(error)];
       if (summary.isConnected) timer = setTimeout(run, RETRY_MS);
       return [notice("neutral", "offline", "Not checked yet", "It will be, once the server answers.")];
     }

@@ -50,6 +50,8 @@ export function editor(onInput) {
       input.value = value;
       mirror();
     },
+    isAllSelected: () =>
+      (input.value.slice(0, input.selectionStart) + input.value.slice(input.selectionEnd)).trim() === "",
     /** Each is `{ line, tone, message }`. The first for a line is the one shown. */
     annotate(notes) {
       for (const marked of backdrop.querySelectorAll("[data-note]")) {

@@ -3,23 +3,22 @@
 import { number } from "../lib/format.js";
 import { session } from "../lib/session.js";
 
-export function requireWithinLimit(loopId, bytes) {
+function requireWithinLimit(loopId, bytes, size) {
   if (bytes <= session.maxRequestBytes) return;
-  throw Object.assign(
-    new Error(`this spec is too large to send: a request holds ${number(session.maxRequestBytes)} bytes`),
-    {
-      hint: `save it as a file and run \`loopyd evolve propose ${loopId} <file>\`, then review it here`,
-    },
-  );
+  throw Object.assign(new Error(`${size}, and a request holds ${number(session.maxRequestBytes)}`), {
+    hint: `propose it as a file with \`loopyd evolve propose ${loopId} <file>\`, then review it here`,
+  });
 }
 
 export function requireSendable(loopId, body) {
-  requireWithinLimit(loopId, new Blob([JSON.stringify(body)]).size);
+  const [own, sent] = [body.yaml, JSON.stringify(body)].map((text) => new Blob([text]).size);
+  const size = `this spec of ${number(own)} bytes takes ${number(sent)} to send, with its quotes and line ends escaped`;
+  requireWithinLimit(loopId, sent, size);
   return body;
 }
 
 export async function readSpecFile(loopId, file) {
-  requireWithinLimit(loopId, file.size);
+  requireWithinLimit(loopId, file.size, `\`${file.name}\` has ${number(file.size)} bytes`);
   const bytes = await file.arrayBuffer();
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);

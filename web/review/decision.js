@@ -4,9 +4,10 @@ import { candidateApi, post } from "../lib/api.js";
 import { fill, focusMain, h } from "../lib/dom.js";
 import { sentence, shortId } from "../lib/format.js";
 import { candidateUrl, loopUrl, navigate } from "../lib/router.js";
-import { may, session } from "../lib/session.js";
+import { cannotAct, cannotPropose } from "../loop/obstacles.js";
+import { attempts, offer, offerLink, unless } from "../parts/attempts.js";
 import { card } from "../parts/cards.js";
-import { attempts, clear, currentActor, field, isFilled, nameInput, reasonInput } from "../parts/forms.js";
+import { clear, currentActor, field, isFilled, nameInput, reasonInput } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { notice } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
@@ -50,19 +51,25 @@ export function decisionPanel({ id, loopId, requiredWaivers, fatalGates }) {
 
   function sync() {
     const unsigned = !(isFilled(name) && isFilled(reason)) && "A decision takes your name and a reason.";
+    const barred = cannotAct(loop, "approver");
     const why = obstacle(candidate, loop, name.value) || waivers.mismatch();
-    activate.disabled = rehearse.disabled = Boolean(why || unsigned);
-    reject.disabled = Boolean(unsigned);
-    fill(hint, [why, unsigned].filter(Boolean).join(" "));
+    for (const each of [activate, rehearse]) unless(barred || why || unsigned, each);
+    unless(barred || unsigned, reject);
+    fields.hidden = Boolean(barred);
+    fill(hint, barred ?? [why, unsigned].filter(Boolean).join(" "));
     fill(rehearsal);
   }
 
-  const form = h(
+  const fields = h(
     "div.stack",
-    { oninput: sync },
     field("Your name", name),
     field("Reason", reason),
     requiredWaivers.length > 0 && fatalGates.length === 0 && waivers.element,
+  );
+  const form = h(
+    "div.stack",
+    { oninput: sync },
+    fields,
     h("div.stack.tight", h("div.actions.decide", activate, reject, rehearse), hint, rehearsal),
   );
   const title = h("span");
@@ -71,31 +78,17 @@ export function decisionPanel({ id, loopId, requiredWaivers, fatalGates }) {
   function update(freshCandidate, freshLoop) {
     [candidate, loop] = [freshCandidate, freshLoop];
     const pending = candidate.status === "candidate";
-    const reusable = may("proposer") && loop.installed && !candidate.redacted && !candidate.damaged;
+    const unusable = (candidate.redacted || candidate.damaged) && "Its files cannot be read.";
     const outdated = candidate.stale || ["rejected", "rolled-back"].includes(candidate.status);
-    form.hidden = !(pending && may("approver"));
+    const why = unusable || cannotPropose(loop);
+    form.hidden = !pending;
     waivers.element.hidden = candidate.stale;
-    name.readOnly = session.named;
-    if (session.named) name.value = session.actor;
     fill(title, pending ? "Decision" : "Next steps");
     fill(
       next,
-      pending &&
-        !may("approver") &&
-        h("p.muted", `Your token has the ${session.role} role. Deciding takes an approver's.`),
-      reusable &&
-        outdated &&
-        !loop.drifted &&
-        button("button", [icon("again"), "Propose afresh"], proposeAfresh),
-      reusable &&
-        h(
-          "a.button",
-          { href: loopUrl(loopId, `propose?from=${id}`) },
-          icon("pencil"),
-          "Edit as a new proposal",
-        ),
+      outdated && offer(why, button("button", [icon("again"), "Propose afresh"], proposeAfresh)),
+      offerLink(why, "", loopUrl(loopId, `propose?from=${id}`), icon("pencil"), "Edit as a new proposal"),
     );
-    element.hidden = form.hidden && !next.hasChildNodes();
     sync();
   }
   return { element, update };

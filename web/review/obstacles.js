@@ -6,7 +6,6 @@ export function obstacle(candidate, loop, actor) {
   if (candidate.damaged) return "A candidate with damaged files cannot be activated.";
   if (candidate.fatalGates.length > 0) return "A fatal gate cannot be waived.";
   if (candidate.stale) return "A stale candidate cannot be activated.";
-  if (!loop.installed) return "This loop is uninstalled.";
   if (loop.policy.secondPerson && comparable(actor) === comparable(candidate.proposer)) {
     return "This loop needs someone other than the proposer to activate it.";
   }

@@ -66,8 +66,9 @@ export function candidateView(loopId, name) {
     crumbs: [[loopId, loopUrl(loopId)], [shortId(name)]],
     element: h("div.columns", h("div.stack", heading, verdicts, notices.element, evidence, history), aside),
     async refresh() {
-      await watch();
+      const reply = await watch();
       if (!outcomes.element.hidden) outcomes.tick();
+      return reply;
     },
   };
 }

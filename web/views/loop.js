@@ -2,9 +2,10 @@
 
 import { fill, h } from "../lib/dom.js";
 import { loopUrl } from "../lib/router.js";
-import { may } from "../lib/session.js";
 import { loopNotices } from "../loop/notices.js";
+import { cannotPropose } from "../loop/obstacles.js";
 import { watchLoop } from "../loop/watch.js";
+import { offerLink } from "../parts/attempts.js";
 import { tally } from "../parts/badges.js";
 import { icon } from "../parts/icons.js";
 
@@ -18,10 +19,13 @@ export function loopView(loopId, tabs, current, parameters) {
     fill(
       heading,
       h("div", h("h1", loop.id), h("p.muted.path", loop.path)),
-      may("proposer") &&
-        loop.installed &&
-        !loop.needsImport &&
-        h("a.button.primary", { href: loopUrl(loopId, "propose") }, icon("plus"), "Propose a change"),
+      offerLink(
+        cannotPropose(loop),
+        ".primary",
+        loopUrl(loopId, "propose"),
+        icon("plus"),
+        "Propose a change",
+      ),
     );
     const link = ({ path, label }) =>
       h(
@@ -41,8 +45,9 @@ export function loopView(loopId, tabs, current, parameters) {
     crumbs: [[loopId]],
     element: h("div.stack", heading, notices.element, links, tab.element),
     async refresh() {
-      await watch();
+      const reply = await watch();
       if (!tab.element.hidden) tab.tick?.();
+      return reply;
     },
   };
 }

@@ -1,8 +1,9 @@
 // Every loop, the most pressing first.
 
-import { evolutionApi, get } from "../lib/api.js";
+import { evolutionApi, get, query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, number, sentence } from "../lib/format.js";
+import { amend } from "../lib/router.js";
 import { loopRow, urgency } from "../loop/row.js";
 import { card } from "../parts/cards.js";
 import { icon } from "../parts/icons.js";
@@ -12,33 +13,52 @@ const PAGE = 50;
 const PREVIEWED_LOOPS = 6;
 const PREVIEWED_CANDIDATES = 3;
 const TILES = [
-  { label: "To review", tone: "accent", symbol: "pending", amount: (loop) => loop.pending },
-  { label: "Stale", tone: "neutral", symbol: "stale", amount: (loop) => loop.stale },
-  { label: "Drifted", tone: "bad", symbol: "pencil", amount: (loop) => Number(loop.drifted) },
-  { label: "Out of date", tone: "warn", symbol: "warning", amount: (loop) => Number(loop.outOfDate) },
-  { label: "Running", tone: "good", symbol: "play", amount: (loop) => Number(Boolean(loop.running)) },
+  { key: "pending", label: "To review", tone: "accent", symbol: "pending", amount: (loop) => loop.pending },
+  { key: "stale", label: "Stale", tone: "neutral", symbol: "stale", amount: (loop) => loop.stale },
+  { key: "drifted", label: "Drifted", tone: "bad", symbol: "pencil", amount: (loop) => Number(loop.drifted) },
+  {
+    key: "out-of-date",
+    label: "Out of date",
+    tone: "warn",
+    symbol: "warning",
+    amount: (loop) => Number(loop.outOfDate),
+  },
+  {
+    key: "running",
+    label: "Running",
+    tone: "good",
+    symbol: "play",
+    amount: (loop) => Number(Boolean(loop.running)),
+  },
 ];
 
-export function overview() {
+export function overview({ find = "", only, shown }) {
   let loops = [];
   let previews = new Map();
-  let chosen = null;
-  let limit = PAGE;
+  let chosen = TILES.find(({ key }) => key === only);
+  let limit = Number.parseInt(shown, 10) || PAGE;
   const search = h("input.search", {
     type: "search",
+    value: find,
     placeholder: "Find a loop",
     "aria-label": "Find a loop",
   });
   const total = h("p.muted");
   const tiles = h("div.tiles");
   const lists = h("div.stack");
-  search.addEventListener("input", render);
+  search.addEventListener("input", narrowed);
+
+  /** The address keeps the search and the filter, for Back and for a reload. */
+  function narrowed() {
+    amend(`/${query({ find: search.value, only: chosen?.key, shown: limit > PAGE ? limit : null })}`);
+    render();
+  }
 
   function tile(kind) {
     const amount = loops.reduce((sum, loop) => sum + kind.amount(loop), 0);
     function onclick() {
       chosen = chosen === kind ? null : kind;
-      render();
+      narrowed();
     }
     return h(
       `button.tile.${amount ? kind.tone : "nothing"}`,
@@ -50,7 +70,7 @@ export function overview() {
 
   function showMore() {
     limit += PAGE;
-    render();
+    narrowed();
   }
 
   function matching() {
@@ -63,7 +83,7 @@ export function overview() {
     fill(total, loops.length > 0 && `${count(loops.length, "loop")} under guard`);
     fill(tiles, TILES.map(tile));
     const matches = matching();
-    const shown = matches.slice(0, limit);
+    const listed = matches.slice(0, limit);
     const group = (title, members) =>
       members.length > 0 &&
       card(
@@ -78,10 +98,10 @@ export function overview() {
       lists,
       loops.length === 0 && noLoops(),
       loops.length > 0 && matches.length === 0 && h("div.card", empty("info", "No loop matches")),
-      group("Needs attention", shown.filter(urgency)),
+      group("Needs attention", listed.filter(urgency)),
       group(
         "Nothing to do",
-        shown.filter((loop) => !urgency(loop)),
+        listed.filter((loop) => !urgency(loop)),
       ),
       matches.length > limit && h("button", { type: "button", onclick: showMore }, "Show more loops"),
     );

@@ -1,4 +1,5 @@
 // Which view an address names. A view is `{ title, crumbs, element, refresh }`.
+// `refresh` resolves to what the view rests on: when that changes, the refusals on show are out of date.
 
 import { ApiError } from "../lib/api.js";
 import { h } from "../lib/dom.js";
@@ -24,13 +25,14 @@ const TABS = [
 export function viewAt({ pathname, searchParams }) {
   // Ids are plain ASCII, so a part that would need decoding names nothing either way.
   const [, root, loopId, page = "", candidateId] = pathname.split("/");
+  const parameters = Object.fromEntries(searchParams);
   const tab = TABS.find(({ path }) => path === (page === "candidates" ? "" : page));
-  if (root === "" || (root === "loops" && !loopId)) return overview();
+  if (root === "" || (root === "loops" && !loopId)) return overview(parameters);
   if (root === "gates") return gatesView();
   if (root === "loops") {
     if (page === "candidates" && candidateId) return candidateView(loopId, candidateId);
-    if (page === "propose") return proposeView(loopId, searchParams.get("from"));
-    if (tab) return loopView(loopId, TABS, tab, Object.fromEntries(searchParams));
+    if (page === "propose") return proposeView(loopId, parameters.from);
+    if (tab) return loopView(loopId, TABS, tab, parameters);
   }
   const missing = new ApiError(404, { error: "there is nothing at this address" });
   return { title: "Not found", element: h("div"), refresh: () => Promise.reject(missing) };

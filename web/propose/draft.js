@@ -1,0 +1,54 @@
+// The text being edited, where it came from, and the drafts that it took the place of. All outlive a reload.
+
+import { drafts } from "../lib/memory.js";
+import { asSaved, forEditing } from "./line-ends.js";
+
+/** `from` tells apart the drafts of one loop that were begun from different revisions. */
+export function keptDraft(loopId, from, sheet) {
+  const [key, shelf] = [`spec ${loopId} ${from}`, `replaced ${loopId}`];
+  /** `{ label, original, baseSpecHash, stored }`. `stored` says that the server has the original too. */
+  let origin;
+  let replaced;
+
+  const yaml = () => asSaved(sheet.text, origin.original);
+  /** An untouched copy of a revision is no draft: next time, the page starts from what is installed then. */
+  const isWork = () => Boolean(origin && sheet.text.trim() && !(origin.stored && yaml() === origin.original));
+
+  function save() {
+    if (isWork()) drafts.keep(key, { origin, text: sheet.text });
+    else drafts.forget(key);
+    drafts.keep(shelf, replaced);
+  }
+  function swapFor(next) {
+    if (isWork()) replaced.unshift({ origin, text: sheet.text, at: Date.now() });
+    ({ origin, text: sheet.text } = next);
+    discard(next);
+  }
+  function discard({ text }) {
+    replaced = replaced.filter((each) => each.text !== text);
+    save();
+  }
+
+  return {
+    yaml,
+    save,
+    discard,
+    bringBack: swapFor,
+    start: (fresh) => swapFor({ origin: fresh, text: forEditing(fresh.original) }),
+    forget: () => drafts.forget(key),
+    /** Returns whether there was a draft to carry on with. */
+    resume() {
+      replaced = drafts.recall(shelf) ?? [];
+      const kept = drafts.recall(key);
+      if (kept) ({ origin, text: sheet.text } = kept);
+      return Boolean(kept);
+    },
+    get origin() {
+      return origin;
+    },
+    /** Newest first, each `{ origin, text, at }`. */
+    get replaced() {
+      return replaced;
+    },
+  };
+}
