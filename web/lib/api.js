@@ -32,9 +32,9 @@ export function get(path, parameters, token = bearer) {
   return send(API + path + query(parameters), token, { signal }, START_IT);
 }
 
-export function post(path, body = {}) {
+export function post(path, body = {}, signal = undefined) {
   const hint = "this may or may not have taken effect; look again once it is back";
-  return send(API + path, bearer, { method: "POST", body: JSON.stringify(body) }, hint);
+  return send(API + path, bearer, { method: "POST", body: JSON.stringify(body), signal }, hint);
 }
 
 /** Swaps the one-use code of a sign-in link for its token. */

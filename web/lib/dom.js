@@ -35,6 +35,9 @@ export function fill(parent, ...children) {
   }
 }
 
+/** Replaces them all. `fill` would keep a child that looks the same, and with it the handlers of the old one. */
+export const redraw = (parent, ...children) => parent.replaceChildren(...nodes(children));
+
 /** For when the focused control is about to go: the keyboard carries on from the top of the view. */
 export const focusMain = () => document.getElementById("main").focus({ preventScroll: true });
 

@@ -28,6 +28,8 @@ export const shortId = (id) => id.replace(/\bcandidate-\d*?(?=\d{1,4}-)/g, "");
 export const shortHash = (hash) => hash.slice(0, 10);
 export const person = (name) => h("bdi.person", name);
 
+export const people = (names) => names.map((name, at) => [at > 0 && ", ", person(name)]);
+
 export const dateAndTime = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" }).format;
 
 function time(selector, at, format) {

@@ -6,6 +6,7 @@ import { thisTab } from "./memory.js";
 export const loopUrl = (loopId, tab = "") => `/loops/${encodeURIComponent(loopId)}${tab && `/${tab}`}`;
 export const candidateUrl = (loopId, id) => loopUrl(loopId, `candidates/${encodeURIComponent(id)}`);
 export const compareUrl = (loopId, base, to) => loopUrl(loopId, `compare${query({ base, to })}`);
+export const auditUrl = (filters) => `/audit${query(filters)}`;
 export const gateUrl = (id) => `/gates#${encodeURIComponent(id)}`;
 
 const place = () => location.pathname + location.search;

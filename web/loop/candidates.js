@@ -10,6 +10,7 @@ import { pager } from "../parts/cards.js";
 import { empty } from "../parts/states.js";
 import { outcomesCard } from "./outcomes-card.js";
 import { policyCard } from "./policy.js";
+import { rejectManyButton } from "./reject-many.js";
 
 const PAGE = 20;
 
@@ -23,7 +24,7 @@ export function candidatesTab(loopId, { status, before }) {
     filter(undefined, "All"),
     Object.entries(STATES).map(([value, { label }]) => filter(value, label)),
   );
-  const [rows, below, policy] = [h("ul.rows"), h("div"), h("div")];
+  const [rows, actions, below, policy] = [h("ul.rows"), h("div"), h("div"), h("div")];
   const outcomes = outcomesCard(loopId);
 
   function nothing() {
@@ -35,12 +36,13 @@ export function candidatesTab(loopId, { status, before }) {
   return {
     element: h(
       "div.columns",
-      h("section.card", { "aria-label": "Candidates" }, h("header", filters), rows, below),
+      h("section.card", { "aria-label": "Candidates" }, h("header", filters, actions), rows, below),
       h("aside.stack", outcomes.element, policy),
     ),
     tick: outcomes.tick,
     async update(loop) {
       const { candidates, next } = await get(`${evolutionApi(loopId)}/candidates`, {
+        lean: true,
         status,
         before,
         limit: PAGE,
@@ -51,6 +53,7 @@ export function candidatesTab(loopId, { status, before }) {
         candidates.length === 0 && nothing(),
         pager(before && at({ status }), next && at({ status, before: next })),
       );
+      fill(actions, rejectManyButton(loop));
       fill(policy, policyCard(loop));
       outcomes.update(loop);
     },

@@ -1,16 +1,17 @@
 // The difference between any two revisions.
 
 import { evolutionApi, get } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { shortId } from "../lib/format.js";
+import { h, redraw } from "../lib/dom.js";
+import { dateAndTime, shortId } from "../lib/format.js";
 import { amend, compareUrl } from "../lib/router.js";
-import { plain } from "../lib/text.js";
-import { STATES } from "../parts/badges.js";
-import { field } from "../parts/forms.js";
+import { stateOf } from "../parts/badges.js";
+import { field, fillChoices } from "../parts/forms.js";
 import { errorNote } from "../parts/states.js";
 import { difference } from "../review/difference.js";
+import { activatedCandidates } from "./activated.js";
 
-const OFFERED = 100;
+/** Every revision is offered. A candidate older than these that never became one is compared from its own page. */
+const NEWEST_OFFERED = 100;
 const MAX_SUMMARY = 60;
 
 export function compareTab(loopId, { base = "original", to = "installed" }) {
@@ -18,13 +19,20 @@ export function compareTab(loopId, { base = "original", to = "installed" }) {
   const chosen = { base, to };
   const selects = { base: h("select", { name: "base" }), to: h("select", { name: "to" }) };
   const result = h("div.stack");
+  const activated = activatedCandidates(loopId);
   let turn = 0;
+  let isOwed = false;
 
   async function compare() {
     const mine = ++turn;
-    const labels = [shortId(chosen.base), shortId(chosen.to)];
-    const content = await get(`${api}/diff`, chosen).then((found) => difference(found, labels), errorNote);
-    if (mine === turn) result.replaceChildren(h("div.stack", content));
+    isOwed = false;
+    const show = (content) => mine === turn && redraw(result, content);
+    try {
+      show(difference(await get(`${api}/diff`, chosen), [shortId(chosen.base), shortId(chosen.to)]));
+    } catch (error) {
+      show(errorNote(error));
+      isOwed = error.isPassing;
+    }
   }
 
   function onchange({ target }) {
@@ -39,27 +47,30 @@ export function compareTab(loopId, { base = "original", to = "installed" }) {
       h("div.pair", { onchange }, field("From", selects.base), field("To", selects.to)),
       result,
     ),
-    async update() {
-      const { candidates } = await get(`${api}/candidates`, { limit: OFFERED });
-      for (const [side, select] of Object.entries(selects)) {
-        const offered = new Map([
-          ["installed", "Installed spec"],
-          ["original", "Original spec"],
-          ...candidates.map(offer),
-        ]);
-        if (!offered.has(chosen[side])) offered.set(chosen[side], chosen[side]);
-        fill(
-          select,
-          [...offered].map(([value, label]) => h("option", { value }, plain(label))),
-        );
-        select.value = chosen[side];
-      }
+    tick: () => isOwed && compare(),
+    async update(loop) {
+      const [revisions, { candidates }] = await Promise.all([
+        activated(loop),
+        get(`${api}/candidates`, { lean: true, limit: NEWEST_OFFERED }),
+      ]);
+      const choices = [
+        ["installed", "Installed spec"],
+        ["original", "Original spec"],
+        ...[...revisions, ...candidates].map(choice),
+      ];
+      for (const [side, select] of Object.entries(selects)) fillChoices(select, choices, chosen[side]);
       await compare();
     },
   };
 }
 
-const offer = ({ id, status, summary }) => [
-  id,
-  `${shortId(id)} · ${STATES[status].label} · ${summary.slice(0, MAX_SUMMARY)}`,
-];
+function choice(candidate) {
+  const { id, createdAt, summary } = candidate;
+  const words = [
+    shortId(id),
+    stateOf(candidate).label,
+    dateAndTime(createdAt),
+    summary.slice(0, MAX_SUMMARY),
+  ];
+  return [id, words.join(" · ")];
+}

@@ -1,20 +1,31 @@
 // A hand edit, and the two ways forward: review it as a candidate, or put the recorded revision back.
 
-import { evolutionApi, get, post } from "../lib/api.js";
+import { evolutionApi, get, loopApi, post } from "../lib/api.js";
 import { candidateUrl, navigate } from "../lib/router.js";
 import { lacks } from "../lib/session.js";
 import { openDecision } from "../parts/dialog.js";
 import { notice } from "../parts/states.js";
+import { retireRunsBox } from "../parts/timing.js";
 import { toast } from "../parts/toasts.js";
 import { difference } from "../review/difference.js";
 
+const MISSING = "missing";
+
 export function openDrift(loopId) {
   const api = evolutionApi(loopId);
+  const retire = retireRunsBox();
+  /** The hash of the source that is on show. Both decisions name it, and are refused if it has changed since. */
+  let expected;
   let edited = false;
 
   async function preview() {
+    const { loop } = await get(loopApi(loopId));
+    if (!loop.sourceHash) {
+      [expected, edited] = [MISSING, false];
+      return notice("neutral", "info", "The source is missing", "Restoring puts it back.");
+    }
     const edit = await get(`${api}/drift`);
-    edited = edit.baseSpecHash !== edit.candidateSpecHash;
+    [expected, edited] = [edit.candidateSpecHash, edit.baseSpecHash !== edit.candidateSpecHash];
     if (edited) return difference(edit, ["Recorded", "On disk"]);
     return notice(
       "neutral",
@@ -26,9 +37,9 @@ export function openDrift(loopId) {
   const adopt = {
     selector: "button",
     words: "Adopt as a candidate",
-    obstacle: () => lacks("proposer") ?? (edited ? null : "There is no edit to adopt."),
+    obstacle: () => lacks("proposer") ?? (expected && !edited && "There is no edit to adopt."),
     async run(signature) {
-      const { candidate } = await post(`${api}/adopt`, signature);
+      const { candidate } = await post(`${api}/adopt`, { ...signature, expected });
       navigate(candidateUrl(loopId, candidate.id));
     },
   };
@@ -38,16 +49,16 @@ export function openDrift(loopId) {
     needsReason: true,
     obstacle: () => lacks("approver"),
     async run(signature) {
-      const { notices } = await post(`${api}/restore`, signature);
+      const { notices } = await post(`${api}/restore`, { ...signature, ...retire.fields(), expected });
       toast("Restored the recorded revision", notices);
     },
   };
   openDecision({
     title: `Drift in ${loopId}`,
     advice: "Adopting sends the edit through the gates. Restoring keeps a copy of it in the store.",
-    reasonLabel: "Reason to restore",
     wide: true,
     preview,
+    options: retire.element,
     actions: [adopt, restore],
   });
 }

@@ -1,14 +1,18 @@
-// What is wrong with a loop, each with its way forward.
+// What a person should know of a loop as it is now, each with its way forward. The most pressing comes first.
 
 import { loopApi, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { age, person, sentence } from "../lib/format.js";
+import { candidateUrl } from "../lib/router.js";
 import { attempts, offer } from "../parts/attempts.js";
 import { currentActor } from "../parts/forms.js";
 import { notice } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
 import { openDrift } from "./drift.js";
 import { cannotRebuild } from "./obstacles.js";
+import { runNotices } from "./run-notices.js";
+
+const names = (paths) => paths.map((path) => [" ", h("code", path)]);
 
 export function loopNotices(loopId) {
   const list = h("div.stack.tight");
@@ -17,60 +21,79 @@ export function loopNotices(loopId) {
     await post(`${loopApi(loopId)}/rebuild`, { actor: currentActor() });
     toast("Rebuilt the compiled output");
   }
-  const resolve = () => h("button", { type: "button", onclick: () => openDrift(loopId) }, "Review the drift");
-
   function update(loop) {
-    const { drift, interrupted, running } = loop;
     fill(
       list,
-      !loop.installed &&
-        notice(
-          "neutral",
-          "info",
-          "Uninstalled",
-          sentence("its history stays. `loopyd install` registers it again"),
-        ),
-      drift &&
-        notice(
-          "bad",
-          "pencil",
-          "This loop has drifted",
-          `What is on disk is not what was approved: ${drift}.`,
-          resolve(),
-        ),
-      loop.outOfDate &&
-        notice(
-          "warn",
-          "warning",
-          "The compiled output is out of date",
-          "The host keeps running an older revision until it is rebuilt.",
-          offer(cannotRebuild(loop), button("button", "Rebuild", rebuild)),
-        ),
-      interrupted &&
-        notice("warn", "warning", "A change is unfinished", [
-          person(interrupted.actor),
-          " began it ",
-          age(interrupted.at),
-          ". If it was interrupted, the next decision or proposal recovers it.",
-        ]),
-      loop.needsImport &&
-        notice(
-          "warn",
-          "layers",
-          "Its history is not imported yet",
-          sentence(
-            "Loopy's own operator changed this loop. Run `loopyd audit import`, and its candidates and decisions appear here",
-          ),
-        ),
-      running &&
-        notice("accent", "play", "Running now", [
-          h("code", running.runId),
-          ` (pid ${running.pid}) holds the loop. Activation and rollback are refused until it ends.`,
-        ]),
+      aboutTheRecord(loop),
+      aboutTheSource(loop),
+      aboutTheOutput(loop, offer(cannotRebuild(loop), button("button", "Rebuild", rebuild))),
+      runNotices(loop),
+      loop.notices?.map((each) => notice("neutral", "info", null, sentence(each))),
     );
     element.hidden = !list.hasChildNodes();
-    if (!loop.outOfDate) fill(errors);
   }
   const element = h("div.stack.tight", list, errors);
   return { element, update };
+}
+
+function aboutTheRecord({ installed, trouble, interrupted, needsImport }) {
+  const reinstall = "its history stays. `loopyd install` registers it again";
+  const importIt =
+    "Loopy's own operator changed this loop. Run `loopyd audit import`, and its candidates and decisions appear here";
+  return [
+    !installed && notice("neutral", "info", "Uninstalled", sentence(reinstall)),
+    trouble &&
+      notice("bad", "blocked", "Its files cannot be read", [
+        sentence(trouble),
+        " What you see comes from the record.",
+      ]),
+    interrupted &&
+      notice("warn", "warning", "A change is unfinished", [
+        person(interrupted.actor),
+        " began it ",
+        age(interrupted.at),
+        ". If it was interrupted, the next decision or proposal recovers it.",
+      ]),
+    needsImport && notice("warn", "layers", "Its history is not imported yet", sentence(importIt)),
+  ];
+}
+
+function aboutTheSource({ id, sourceDrifted, drift, adoptedBy }) {
+  if (!sourceDrifted) return null;
+  const body = [
+    sentence(`what is on disk is not what was approved: ${drift}`),
+    adoptedBy && [
+      " The edit was ",
+      h("a", { href: candidateUrl(id, adoptedBy) }, "adopted as a candidate"),
+      ".",
+    ],
+  ];
+  const review = h("button", { type: "button", onclick: () => openDrift(id) }, "Review the drift");
+  return notice("bad", "pencil", "This loop has drifted", body, review);
+}
+
+function aboutTheOutput({ changedOutput, outOfDate, staleSiblings }, rebuild) {
+  const older = "The host keeps running an older revision until it is rebuilt.";
+  return [
+    changedOutput
+      ? notice(
+          "bad",
+          "pencil",
+          "The compiled output has drifted",
+          [
+            "Changed outside loopyd:",
+            names(changedOutput),
+            ". ",
+            sentence("`loopyd exec` refuses to run it until it is rebuilt"),
+          ],
+          rebuild,
+        )
+      : outOfDate && notice("warn", "warning", "The compiled output is out of date", older, rebuild),
+    staleSiblings &&
+      notice("warn", "warning", "Sibling folders hold another spec", [
+        "Whatever runs from",
+        names(staleSiblings),
+        " is not what was approved. Compile them again from the installed spec, or remove them.",
+      ]),
+  ];
 }

@@ -9,12 +9,14 @@ export function cannotAct(loop, role) {
   return lacks(role);
 }
 
-export const cannotPropose = (loop) =>
-  cannotAct(loop, "proposer") ?? (loop.drifted ? "Settle the drift first." : null);
+/** For what starts from the source on disk. */
+function cannotChange(loop, role) {
+  if (loop.trouble) return "This loop's files cannot be read.";
+  return cannotAct(loop, role) ?? (loop.sourceDrifted ? "Settle the drift first." : null);
+}
 
-export const cannotRollBack = (loop) =>
-  cannotAct(loop, "approver") ??
-  (loop.active ? null : "The original spec is installed: there is nothing to undo.");
+export const cannotPropose = (loop) => cannotChange(loop, "proposer");
+export const cannotRollBack = (loop) => cannotChange(loop, "approver");
 
 export const cannotRebuild = (loop) =>
   cannotAct(loop, "approver") ?? (loop.running ? "It can be rebuilt once the run ends." : null);

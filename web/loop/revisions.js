@@ -1,6 +1,6 @@
 // Every revision that has been installed, with how its runs went and the way back to it.
 
-import { evolutionApi, get, query } from "../lib/api.js";
+import { query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { age, count, dollars, number } from "../lib/format.js";
 import { amend, compareUrl } from "../lib/router.js";
@@ -8,6 +8,7 @@ import { unless } from "../parts/attempts.js";
 import { badge, revisionLink, stateBadge } from "../parts/badges.js";
 import { card, table } from "../parts/cards.js";
 import { errorNote, loading } from "../parts/states.js";
+import { activatedCandidates } from "./activated.js";
 import { cannotRollBack } from "./obstacles.js";
 import { legend, outcomeBar, outcomesFeed } from "./outcomes.js";
 import { rollbackButton } from "./rollback.js";
@@ -26,9 +27,10 @@ const HEADINGS = [
 export function revisionsTab(loopId, { shown }) {
   const body = h("div.revisions", loading("Reading the runs…"));
   const footer = h("footer");
+  const activated = activatedCandidates(loopId);
   let loop;
   let outcomes;
-  let statuses;
+  let candidates;
   let limit = Number.parseInt(shown, 10) || PAGE;
   const feed = outcomesFeed(
     loopId,
@@ -41,15 +43,15 @@ export function revisionsTab(loopId, { shown }) {
 
   function row(revision) {
     const name = revision.revision;
-    const status = !revision.active && statuses.get(name);
-    const reachable = name === "original" || status === "superseded";
+    const candidate = !revision.active && candidates.get(name);
+    const reachable = name === "original" || candidate?.status === "superseded";
     return [
       [
         h(
           "div.chart-label",
           revisionLink(loopId, name),
           revision.active && badge("good", null, "Installed"),
-          status && stateBadge(status),
+          candidate && stateBadge(candidate),
         ),
         h("div.row-meta", "First installed ", age(revision.firstLiveAt)),
       ],
@@ -63,16 +65,10 @@ export function revisionsTab(loopId, { shown }) {
     ];
   }
 
-  async function loadStatuses() {
-    const inState = (status) => get(`${evolutionApi(loopId)}/candidates`, { status, limit });
-    const pages = await Promise.all(["superseded", "rolled-back"].map(inState));
-    statuses = new Map(pages.flatMap(({ candidates }) => candidates.map(({ id, status }) => [id, status])));
-  }
-
   function showMore() {
     limit += PAGE;
     amend(query({ shown: limit }));
-    loadStatuses().finally(render);
+    render();
   }
 
   function render() {
@@ -97,7 +93,7 @@ export function revisionsTab(loopId, { shown }) {
     tick: feed.tick,
     async update(fresh) {
       loop = fresh;
-      await loadStatuses();
+      candidates = new Map((await activated(loop)).map((each) => [each.id, each]));
       feed.update(loop);
       render();
     },

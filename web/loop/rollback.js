@@ -2,12 +2,14 @@
 
 import { evolutionApi, get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, sentence, shortHash, shortId } from "../lib/format.js";
+import { count, shortHash, shortId } from "../lib/format.js";
 import { openDecision } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { errorNote, notice } from "../parts/states.js";
+import { retireRunsBox, waitChoice } from "../parts/timing.js";
 import { toast } from "../parts/toasts.js";
 import { difference } from "../review/difference.js";
+import { plannedEffects } from "../review/plan.js";
 
 /** `to` is an earlier revision; without it, the loop goes back one. */
 export function rollbackButton(loop, to, words = "Roll back…") {
@@ -18,11 +20,17 @@ export function rollbackButton(loop, to, words = "Roll back…") {
 
 function openRollback(loop, to) {
   const api = evolutionApi(loop.id);
+  const [wait, retire] = [waitChoice(), retireRunsBox()];
   // Naming the revision that was seen keeps two people from undoing one each.
-  const target = { to, expected: loop.active };
+  const target = () => ({ to, expected: loop.active, ...retire.fields() });
 
   async function preview() {
-    const plan = await post(`${api}/rollback`, { ...target, reason: "preview", dryRun: true });
+    const plan = await post(`${api}/rollback`, {
+      ...target(),
+      ...wait.fields(),
+      reason: "preview",
+      dryRun: true,
+    });
     // A damaged copy of what is being undone cannot be compared, and must not block the way back.
     const compared = await get(`${api}/diff`, { base: "installed", to: plan.active ?? "original" }).then(
       (found) =>
@@ -36,7 +44,7 @@ function openRollback(loop, to) {
     words: "Roll back",
     needsReason: true,
     async run(signature) {
-      const done = await post(`${api}/rollback`, { ...target, ...signature });
+      const done = await wait.send(`${api}/rollback`, { ...target(), ...signature });
       toast(`Rolled back to ${named(done.active)}`, done.notices);
     },
   };
@@ -45,6 +53,7 @@ function openRollback(loop, to) {
     advice: "The earlier spec comes back byte for byte. Journals stay as they are.",
     wide: true,
     preview,
+    options: h("div.stack.tight", h("div.signature", wait.element, retire.element), wait.status),
     actions: [confirm],
   });
 }
@@ -59,8 +68,7 @@ function summary(loop, plan) {
       `It undoes ${count(undone.length, "revision")} (${undone.map(shortId).join(", ")}) and installs the spec with hash `,
       h("code", shortHash(plan.specHash)),
       ".",
-      plan.rebuild && [" Then it runs ", h("code", plan.rebuild), "."],
     ),
-    plan.notices.map((each) => h("p", sentence(each))),
+    plannedEffects(plan),
   ]);
 }

@@ -2,24 +2,42 @@
 
 import { query } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { number, shortId } from "../lib/format.js";
+import { age, number, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { badge } from "../parts/badges.js";
 import { candidateRow } from "../parts/candidate-row.js";
 
-/** Most pressing first. Each is a field of a loop, and the badge that it gets if that is set. */
+export const hasFailingRuns = ({ attention = [], failedFiring }) =>
+  attention.length > 0 || Boolean(failedFiring);
+
+/** Most pressing first. Each gives the loop's badge for one thing that is wrong, if it is. */
+const TROUBLES = [
+  (loop) => loop.trouble && ["bad", "blocked", "Unreadable"],
+  (loop) => loop.drifted && ["bad", "pencil", loop.sourceDrifted ? "Drifted" : "Output drifted"],
+  (loop) => hasFailingRuns(loop) && ["bad", "warning", "Runs need attention"],
+  (loop) => loop.interrupted && ["warn", "warning", "Change unfinished"],
+  (loop) => loop.outOfDate && ["warn", "warning", "Output out of date"],
+  (loop) => loop.staleSiblings && ["warn", "warning", "Sibling folders out of date"],
+  (loop) => loop.needsImport && ["warn", "layers", "Needs import"],
+  (loop) => loop.hold && ["warn", "pause", "On hold"],
+  ({ order }) => order?.expiresAt && ["violet", "stale", "Temporary, ends ", age(order.expiresAt)],
+];
 const CONCERNS = [
-  ["trouble", () => badge("bad", "blocked", "Unreadable")],
-  ["drifted", () => badge("bad", "pencil", "Drifted")],
-  ["interrupted", () => badge("warn", "warning", "Change unfinished")],
-  ["outOfDate", () => badge("warn", "warning", "Output out of date")],
-  ["needsImport", () => badge("warn", "layers", "Needs import")],
-  ["pending", (amount) => badge("accent", "pending", `${number(amount)} to review`)],
-  ["stale", (amount) => badge("neutral", "stale", `${number(amount)} stale`)],
+  ...TROUBLES,
+  (loop) => loop.pending > 0 && ["accent", "pending", `${number(loop.pending)} to review`],
+  (loop) => loop.stale > 0 && ["neutral", "stale", `${number(loop.stale)} stale`],
+];
+/** These ask for nothing. */
+const ACTIVITIES = [
+  (loop) => loop.order?.trial && ["violet", "flask", "On trial"],
+  (loop) => loop.running && ["good", "play", "Running"],
 ];
 
+/** Whether it needs a person for more than its candidates. */
+export const needsCare = (loop) => TROUBLES.some((trouble) => trouble(loop));
 /** Higher is more pressing, and 0 is a loop with nothing to do. */
-export const urgency = (loop) => CONCERNS.toReversed().findLastIndex(([field]) => loop[field]) + 1;
+export const urgency = (loop) => CONCERNS.toReversed().findLastIndex((concern) => concern(loop)) + 1;
+export const byUrgency = (one, other) => urgency(other) - urgency(one);
 
 export function loopRow(loop, pending = []) {
   const revision = loop.active ? ["Revision ", h("span.mono", shortId(loop.active))] : "Original spec";
@@ -36,8 +54,7 @@ export function loopRow(loop, pending = []) {
       ),
       h(
         "div.row-side",
-        CONCERNS.map(([field, label]) => (loop[field] ? label(loop[field]) : null)),
-        loop.running && badge("good", "play", "Running"),
+        [...CONCERNS, ...ACTIVITIES].map((about) => about(loop)).map((look) => look && badge(...look)),
       ),
     ),
     pending.length > 0 &&

@@ -64,8 +64,16 @@ export function unless(why, button) {
   return button;
 }
 
-/** A button, with the reason under it while it is off. */
-export const offer = (why, button) => h("div.offer", unless(why, button), why && h("p.hint", why));
+/** Buttons, with the reason under them while they are off. */
+export const offer = (why, ...buttons) =>
+  h(
+    "div.offer",
+    h(
+      "div.actions",
+      buttons.filter(Boolean).map((button) => unless(why, button)),
+    ),
+    why && h("p.hint", why),
+  );
 
 /** The same for a link that looks like a button. */
 export const offerLink = (why, classes, href, ...words) =>

@@ -1,7 +1,7 @@
 // Small labels. Each has an icon and words of its own, so none depends on colour.
 
 import { h } from "../lib/dom.js";
-import { count, number, shortId } from "../lib/format.js";
+import { capitalized, count, number, shortId } from "../lib/format.js";
 import { candidateUrl } from "../lib/router.js";
 import { icon } from "./icons.js";
 
@@ -16,23 +16,48 @@ export const STATES = {
 export const badge = (tone, symbol, ...words) =>
   h(`span.badge.${tone}`, symbol && icon(symbol), h("span", words));
 
-export function stateBadge(status) {
-  const { label, symbol, tone } = STATES[status];
-  return badge(`${tone}.state.is-${status}`, symbol, label);
+/** Two ends that the five states do not tell apart. */
+const WITHDRAWN = { label: "Withdrawn", symbol: "rejected", tone: "neutral" };
+const REPLACED = { label: "Replaced", symbol: "again", tone: "neutral" };
+
+export const isWaiting = ({ status, successor }) => status === "candidate" && !successor;
+
+export function stateOf({ status, withdrawn, successor }) {
+  if (withdrawn) return WITHDRAWN;
+  return status === "candidate" && successor ? REPLACED : STATES[status];
 }
 
-export const staleBadge = () => badge("neutral", "stale", "Stale");
+export function stateBadge(candidate) {
+  const { label, symbol, tone } = stateOf(candidate);
+  return badge(`${tone}.state.is-${candidate.status}`, symbol, label);
+}
 
-export function gatesBadge({ fatalGates, requiredWaivers, damaged, stale, redacted }) {
+/** What else a reviewer should know before opening it. */
+export const traitBadges = (candidate) => [
+  candidate.adopted && badge("neutral", "pencil", "Hand edit"),
+  candidate.imported && badge("neutral", "layers", "Imported"),
+  isWaiting(candidate) && [
+    candidate.takesBack && badge("violet", "undo", "Takes back a change"),
+    candidate.stale && badge("neutral", "stale", "Stale"),
+    candidate.outdated && badge("neutral", "stale", "Older rules"),
+  ],
+];
+
+/** Whether what the gates said of it still holds. If not, it claims no pass, and hides no fatal gate either. */
+export const verdictHolds = ({ stale, outdated, successor, failingFixtures = [] }) =>
+  !(stale || outdated || successor || failingFixtures.length > 0);
+
+export function gatesBadge(candidate) {
+  const { fatalGates, requiredWaivers, damaged, redacted } = candidate;
   if (damaged) return badge("bad", "blocked", "Damaged");
   if (fatalGates.length) return badge("bad", "blocked", "Fatal");
   if (redacted) return badge("neutral", "lock", "Redacted");
-  if (stale) return null; // Its gates were raised against another base.
-  if (requiredWaivers.length) return badge("warn", "warning", count(requiredWaivers.length, "waiver"));
-  return badge("good", "check", "No gates");
+  if (!verdictHolds(candidate)) return null;
+  if (requiredWaivers.length === 0) return badge("good", "check", "No gates");
+  return badge("warn", "warning", count(requiredWaivers.length, isWaiting(candidate) ? "waiver" : "gate"));
 }
 
-export const severityBadge = (severity) =>
+export const severityBadge = ({ severity }) =>
   severity === "fatal" ? badge("bad", "blocked", "Fatal") : badge("warn", "warning", "Needs a waiver");
 
 /** `94 → 90`, or one value if it did not move. `direction` is above zero for better and below for worse. */
@@ -52,3 +77,10 @@ export const revisionLink = (loopId, id) =>
   id && id !== "original"
     ? h("a.mono", { href: candidateUrl(loopId, id), title: id }, shortId(id))
     : h("span", "Original spec");
+
+const RUN_TONES = { completed: ["good", "check"], failed: ["bad", "close"], uncertain: ["warn", "warning"] };
+
+export function runBadge({ status, capped }) {
+  const [tone, symbol] = RUN_TONES[status] ?? ["neutral", "stale"];
+  return badge(tone, symbol, capitalized(status), capped && " at a cap");
+}

@@ -2,12 +2,15 @@
 
 import { h } from "../lib/dom.js";
 
+export const gateList = (label, ids) =>
+  ids.length > 0 &&
+  h(
+    "p.gate-list",
+    label,
+    ids.map((id) => h("code", id)),
+  );
+
 export const decisionNote = ({ reason, waivers = [] }) => [
   reason && h("blockquote", reason),
-  waivers.length > 0 &&
-    h(
-      "p.waived",
-      "Waived",
-      waivers.map((id) => h("code", id)),
-    ),
+  gateList("Waived", waivers),
 ];

@@ -1,6 +1,6 @@
 // A modal that shows what a decision would do, with a name, a reason and its buttons under it.
 
-import { fill, focusMain, h } from "../lib/dom.js";
+import { fill, focusMain, h, redraw } from "../lib/dom.js";
 import { attempts, unless } from "./attempts.js";
 import { clear, field, isFilled, nameInput, reasonInput } from "./forms.js";
 import { icon } from "./icons.js";
@@ -10,18 +10,18 @@ const RETRY_MS = 1000;
 
 /**
  * `preview()` resolves to what is shown, and is asked again after a refusal or when one of the `options` changes.
- * Each action is `{ selector, words, needsReason, obstacle?(), run(signature) }`, and closes the dialog once it has run.
+ * Each action is `{ selector, words, needsReason, obstacle?(name), run(signature) }`, and closes the dialog once it has run.
  */
-export function openDecision({ title, advice, reasonLabel = "Reason", preview, options, actions, wide }) {
+export function openDecision({ title, advice, preview, options, actions, wide }) {
   const [name, reason] = [nameInput(), reasonInput(title)];
   const [body, hint] = [h("div.dialog-body.stack", loading()), h("p.hint")];
   const { errors, button } = attempts();
   let unseen = "It has to be shown first.";
   let [turn, retry] = [0];
 
-  async function decide({ needsReason, run }) {
+  async function decide({ run }) {
     try {
-      await run({ actor: name.value, ...(needsReason && { reason: reason.value }) });
+      await run({ actor: name.value, ...(isFilled(reason) && { reason: reason.value }) });
     } catch (error) {
       await show();
       throw error;
@@ -38,7 +38,7 @@ export function openDecision({ title, advice, reasonLabel = "Reason", preview, o
   }
   function sync() {
     const reasons = actions.map((action, at) => {
-      const why = action.obstacle?.() || unseen || unsigned(action);
+      const why = action.obstacle?.(name.value) || unseen || unsigned(action);
       unless(why, buttons[at]);
       return why && h("span", actions.length > 1 && h("strong", `${action.words}: `), why, " ");
     });
@@ -53,16 +53,14 @@ export function openDecision({ title, advice, reasonLabel = "Reason", preview, o
       thrown,
     ]);
     if (mine !== turn) return;
-    // Not `fill`: a diff that looks the same can fold other lines away.
-    if (error) fill(body, content);
-    else body.replaceChildren(h("div.stack", content));
+    (error ? fill : redraw)(body, content);
     unseen = error && "It cannot go ahead for the reason above.";
     if (error) retry = setTimeout(() => dialog.isConnected && show(), RETRY_MS);
     sync();
   }
   const dialog = h(
     wide ? "dialog.wide" : "dialog",
-    { "aria-labelledby": "dialog-title", onclose: () => dialog.remove() },
+    { "aria-labelledby": "dialog-title", oninput: sync, onclose: () => dialog.remove() },
     h(
       "header",
       h("h2", { id: "dialog-title" }, title),
@@ -75,10 +73,9 @@ export function openDecision({ title, advice, reasonLabel = "Reason", preview, o
     body,
     h(
       "footer.stack.tight",
-      { oninput: sync },
       advice && h("p.muted", advice),
       options && h("div", { onchange: show }, options),
-      h("div.signature", field("Your name", name), field(reasonLabel, reason)),
+      h("div.signature", field("Your name", name), field("Reason", reason)),
       errors,
       h("div.actions", hint, buttons),
     ),

@@ -1,10 +1,12 @@
 // Fields that remember what was typed, and buttons whose errors appear beside them.
 
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { drafts, preferences } from "../lib/memory.js";
 import { session } from "../lib/session.js";
+import { plain } from "../lib/text.js";
 
 export const field = (label, control) => h("label.field", h("span", label), control);
+export const tick = (box, ...words) => h("label.tick", box, h("span", words));
 export const isFilled = (control) => control.value.trim() !== "";
 export const currentActor = () =>
   session.named ? session.actor : preferences.recall("actor") || session.actor;
@@ -33,7 +35,17 @@ export function nameInput() {
   return input;
 }
 
-export function reasonInput(key) {
-  const placeholder = "Why? This stays in the audit log.";
-  return remembered(`reason ${key}`, h("textarea", { name: "reason", required: true, rows: 3, placeholder }));
+export function reasonInput(key, placeholder = "Why? This stays in the audit log.") {
+  return remembered(`reason ${key}`, h("textarea", { name: "reason", rows: 3, placeholder }));
+}
+
+/** Each choice is `[value, words]`. One that an address names is offered even if it is not among them. */
+export function fillChoices(select, choices, chosen = "") {
+  const offered = new Map(choices);
+  if (!offered.has(chosen)) offered.set(chosen, chosen);
+  fill(
+    select,
+    [...offered].map(([value, words]) => h("option", { value }, plain(words))),
+  );
+  select.value = chosen;
 }

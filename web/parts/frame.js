@@ -12,14 +12,27 @@ export const crumbs = (trail) =>
     href ? h("a", { href }, words) : h("span", { "aria-current": "page" }, words),
   );
 
+const SECTIONS = [
+  ["Inbox", "/inbox"],
+  ["Audit", "/audit"],
+  ["Gates", "/gates"],
+];
+
 export function account() {
   function leave() {
     signOut();
     refreshNow();
   }
+  const { named, actor, role, loops } = session;
+  const link = ([words, href]) =>
+    h("a", { href, "aria-current": href === location.pathname && "page" }, words);
   return [
-    h("a", { href: "/gates" }, "Gates"),
-    h("span.who", session.named ? [person(session.actor), ` · ${session.role}`] : "Owner"),
+    h("nav", { "aria-label": "Sections" }, SECTIONS.map(link)),
+    h(
+      "span.who",
+      { title: loops && `This token is kept to ${loops.join(", ")}` },
+      named ? [person(actor), ` · ${role}`] : "Owner",
+    ),
     h("button.quiet", { type: "button", onclick: leave }, "Sign out"),
   ];
 }

@@ -27,7 +27,7 @@ export function notice(tone, symbol, title, body, ...actions) {
   return h(
     `div.notice.${tone}`,
     icon(symbol),
-    h("div.notice-text", h("strong", title), body && h("div", body)),
+    h("div.notice-text", title && h("strong", title), body && h("div", body)),
     actions.some(Boolean) && h("div.actions", actions),
   );
 }

@@ -1,25 +1,26 @@
 // Checks the draft whenever typing pauses. Nothing is recorded until it is proposed.
 
 import { evolutionApi, post } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { errorNote, notice } from "../parts/states.js";
 import { changesCard } from "../review/changes.js";
 import { diffCard } from "../review/diff.js";
 import { gatesCard, warningsCard } from "../review/gates.js";
-import { gatesVerdict } from "../review/verdict.js";
+import { gatesVerdict, takenBack } from "../review/verdict.js";
 import { requireSendable } from "./limits.js";
 
 const PAUSE_MS = 350;
 const RETRY_MS = 1000;
 
-export function draftCheck(loopId, editor, currentYaml) {
-  const summary = h("div", { role: "status" });
+/** `merges` has the two ways on once another revision is installed: `take(found)` and `decline()`. */
+export function draftCheck(loopId, editor, draft, merges) {
+  const summary = h("div.stack.tight", { role: "status" });
   const [findings, preview] = [h("div.stack"), h("div.stack")];
   let timer;
   let checking = false;
   let waiting = false;
 
-  function link({ line, column }) {
+  function toEditor({ line, column }) {
     const onclick = () => editor.goTo(line, column);
     return (
       line &&
@@ -28,34 +29,48 @@ export function draftCheck(loopId, editor, currentYaml) {
   }
 
   function show(verdict, found) {
-    fill(summary, verdict);
-    fill(findings, found && [gatesCard(found.gates, link), warningsCard(found, link)]);
-    const changed = found?.diff.length > 0;
-    preview.replaceChildren(
-      h(
-        "div.stack",
-        changed && [changesCard(found, link), diffCard(found.diff, ["Installed", "Draft"]).element],
-      ),
-    );
-    editor.annotate(found ? notesOf(found) : []);
+    const diff =
+      found?.diff.length > 0 && diffCard(found.diff, ["Installed", found.merged ? "Merged" : "Draft"]);
+    // The lines of a merge are not the editor's, and nor is one that was deleted.
+    const link = (place) => (!found.merged && toEditor(place)) || (diff && diff.link(place));
+    redraw(summary, verdict);
+    redraw(findings, found && [gatesCard(found.gates, link), warningsCard(found, link)]);
+    redraw(preview, diff && [changesCard(found, link), diff.element]);
+    editor.annotate(found && !found.merged ? notesOf(found) : []);
   }
 
-  async function evaluate(yaml) {
-    if (yaml.trim() === "")
+  function verdictOn(found) {
+    const untouched = found.baseSpecHash === found.candidateSpecHash && found.gates.length === 0;
+    const take = h("button", { type: "button", onclick: () => merges.take(found) }, "Edit the merged text");
+    return [
+      takenBack(loopId, found),
+      untouched
+        ? notice("neutral", "pencil", "No changes yet", "The gates are checked as you type.")
+        : gatesVerdict(found),
+      found.merged &&
+        notice(
+          "accent",
+          "merge",
+          "Another revision was installed since you began",
+          "Your change will be merged with it.",
+          take,
+        ),
+    ];
+  }
+
+  async function evaluate(request) {
+    if (request.yaml.trim() === "")
       return [notice("neutral", "info", "Nothing to check yet", "Paste a spec, or choose a file.")];
     try {
-      const found = await post(`${evolutionApi(loopId)}/check`, requireSendable(loopId, { yaml }));
-      const untouched = found.baseSpecHash === found.candidateSpecHash && found.gates.length === 0;
-      return [
-        untouched
-          ? notice("neutral", "pencil", "No changes yet", "The gates are checked as you type.")
-          : gatesVerdict(found),
-        found,
-      ];
+      const found = await post(`${evolutionApi(loopId)}/check`, requireSendable(loopId, request));
+      return [verdictOn(found), found];
     } catch (error) {
-      if (!error.isPassing) return [errorNote(error)];
-      if (summary.isConnected) timer = setTimeout(run, RETRY_MS);
-      return [notice("neutral", "offline", "Not checked yet", "It will be, once the server answers.")];
+      if (error.isPassing) {
+        if (summary.isConnected) timer = setTimeout(run, RETRY_MS);
+        return [notice("neutral", "offline", "Not checked yet", "It will be, once the server answers.")];
+      }
+      const decline = h("button", { type: "button", onclick: merges.decline }, "Keep my text, unmerged");
+      return [[errorNote(error), ["merge-conflict", "unknown-base"].includes(error.code) && decline]];
     }
   }
 
@@ -64,11 +79,11 @@ export function draftCheck(loopId, editor, currentYaml) {
     waiting = checking;
     if (checking) return;
     checking = true;
-    const yaml = currentYaml();
-    const result = await evaluate(yaml);
+    const request = draft.request();
+    const result = await evaluate(request);
     checking = false;
     if (waiting) return run();
-    if (yaml !== currentYaml()) return;
+    if (request.yaml !== draft.request().yaml) return;
     show(...result);
     summary.classList.remove("outdated");
   }
@@ -89,6 +104,6 @@ function notesOf({ gates, warnings }) {
       message: code === "candidate-invalid" ? message : `${code}: ${message}`,
     })),
   );
-  const remarks = warnings.map(({ line = 1, message }) => ({ line, tone: "neutral", message }));
+  const remarks = warnings.map(({ line, message }) => ({ line, tone: "neutral", message }));
   return [...findings, ...remarks].filter(({ line }) => line);
 }

@@ -30,11 +30,15 @@ export function keptDraft(loopId, from, sheet) {
   }
 
   return {
-    yaml,
     save,
     discard,
     bringBack: swapFor,
     start: (fresh) => swapFor({ origin: fresh, text: forEditing(fresh.original) }),
+    /** What a check or a proposal sends. */
+    request: () => ({ yaml: yaml(), baseSpecHash: origin.baseSpecHash }),
+    dropBase() {
+      origin = { ...origin, baseSpecHash: undefined };
+    },
     forget: () => drafts.forget(key),
     /** Returns whether there was a draft to carry on with. */
     resume() {

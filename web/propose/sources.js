@@ -1,6 +1,6 @@
 // Where a draft can come from: a revision, a file, the clipboard, or the drafts that those replaced.
 
-import { evolutionApi, get } from "../lib/api.js";
+import { candidateApi, evolutionApi, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { age, count, shortId } from "../lib/format.js";
 import { attempts } from "../parts/attempts.js";
@@ -27,9 +27,15 @@ export function draftSources(loopId, sheet, draft, changed) {
     sheet.goTo(1);
   }
   async function startFrom(revision) {
-    const { yaml } = await get(`${evolutionApi(loopId)}/revisions/${encodeURIComponent(revision)}`);
-    const label = revision === "installed" ? "From the installed spec" : `From ${shortId(revision)}`;
-    start({ label, original: yaml, stored: true });
+    const { yaml, specHash } = await get(`${evolutionApi(loopId)}/revisions/${encodeURIComponent(revision)}`);
+    const origin = { label: "From the installed spec", original: yaml, stored: true, baseSpecHash: specHash };
+    if (revision !== "installed") {
+      Object.assign(origin, {
+        label: `From ${shortId(revision)}`,
+        baseSpecHash: await baseOf(loopId, revision),
+      });
+    }
+    start(origin);
   }
   const load = (file) =>
     file && run(choose, async () => start({ label: file.name, original: await readSpecFile(loopId, file) }));
@@ -100,5 +106,12 @@ export function draftSources(loopId, sheet, draft, changed) {
       draft.replaced.length > 0 && card("Your earlier drafts", null, h("ul.rows", draft.replaced.map(row))),
     );
   }
-  return { buttons: [choose, reset, picker], errors, earlier, startFrom, render };
+  return { buttons: [choose, reset, picker], errors, earlier, start, startFrom, render };
+}
+
+/** A candidate stands for its change, which can be merged. A revision that stayed installed stands for its text. */
+async function baseOf(loopId, revision) {
+  if (revision === "original") return undefined;
+  const { candidate } = await get(candidateApi(loopId, revision), { diff: false });
+  return ["active", "superseded"].includes(candidate.status) ? undefined : candidate.baseSpecHash;
 }

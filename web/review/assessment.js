@@ -11,17 +11,28 @@ const GROUNDINGS = {
   structural: "The exit rests on the loop's own bookkeeping.",
   external: "The exit rests on what a command or a request reports.",
 };
-const PROPERTIES = { bounded: "Bounded", deterministic: "Deterministic", resumeStable: "Resume-stable" };
+const PROPERTIES = {
+  bounded: ["Bounded", "Not bounded"],
+  deterministic: ["Deterministic", "Not deterministic"],
+  resumeStable: ["Resume-stable", "Not resume-stable"],
+  directed: ["Directed scenarios pass", "A scenario fails"],
+};
 
 export function assessmentCard(verdict) {
   const { baseAssessment: before, candidateAssessment: after } = verdict;
   if (!after) return null;
   const rank = (grounding) => Object.keys(GROUNDINGS).indexOf(grounding);
-  const property = ([name, label]) =>
+  // Older evidence does not say how the directed scenarios went, but their failure raised the gate.
+  const checks = {
+    ...after,
+    directed: after.directed ?? (verdict.fatalGates.includes("verification") ? false : null),
+  };
+  const property = ([name, [holds, fails]]) =>
+    checks[name] !== null &&
     h(
-      `li.${after[name] ? "good" : "bad"}`,
-      icon(after[name] ? "check" : "close"),
-      after[name] ? label : `Not ${label.toLowerCase()}`,
+      `li.${checks[name] ? "good" : "bad"}`,
+      icon(checks[name] ? "check" : "close"),
+      checks[name] ? holds : fails,
     );
   const measure = (label, ...content) => h("div.measure", h("h2", label), content);
   return h(

@@ -1,29 +1,36 @@
 // What changed in meaning, by step and field.
 
 import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { tally } from "../parts/badges.js";
+import { count, prose, sentence } from "../lib/format.js";
+import { gateUrl } from "../lib/router.js";
+import { badge, tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
 import { detail, isLongMove, wasAndBecomes } from "./details.js";
 
 const TONES = { added: "good", removed: "bad", changed: "neutral", moved: "violet", renamed: "violet" };
+const ACCOUNTS = { same: "Same meaning", harmless: "Harmless", tighter: "Tighter" };
 const MAX_STACKED = 120;
 const WORD_TAGS = { same: "span", added: "ins", removed: "del" };
 
-export function changesCard({ changes, omittedChanges = 0, baseAssessment, candidateAssessment }, link) {
+export function changesCard(
+  { changes, omittedChanges = 0, baseAssessment, candidateAssessment, summary },
+  link,
+) {
   if (changes.length === 0 && !(baseAssessment && candidateAssessment)) return null;
   const entry = (change) =>
     h(
       "li.change",
       h(`span.change-kind.${TONES[change.kind]}`, change.kind),
-      h("div.located", h("div", h("span.path-name", change.path), described(change)), link(change)),
+      h(
+        "div.located",
+        h("div", h("span.path-name", change.path), described(change), account(change)),
+        link(change),
+      ),
     );
   return card(
     ["Changes", tally(changes.length + omittedChanges)],
     null,
-    changes.length > 0
-      ? h("ul.rows", changes.map(entry))
-      : h("p.padded.muted", "Nothing changes in meaning."),
+    changes.length > 0 ? h("ul.rows", changes.map(entry)) : h("p.padded.muted", sentence(summary)),
     omittedChanges > 0 &&
       h(
         "footer",
@@ -46,4 +53,13 @@ function reworded(words) {
 function described({ kind, words, summary, before, after }) {
   if (words) return reworded(words);
   return kind === "changed" && isLongMove(summary) ? wasAndBecomes(before, after) : h("span", summary);
+}
+
+/** Why the change is safe, or the gates that name it. Older evidence says neither. */
+function account({ account: kind, why, gates = [] }) {
+  if (!kind) return null;
+  if (kind !== "gated")
+    return h("p.account", badge("good", "check", ACCOUNTS[kind]), why && h("span", prose(why)));
+  const links = gates.map((id) => h("a.mono", { href: gateUrl(id) }, id));
+  return h("p.account", badge("warn", "warning", "Gated"), links);
 }

@@ -2,101 +2,96 @@
 
 import { candidateApi, post } from "../lib/api.js";
 import { fill, focusMain, h } from "../lib/dom.js";
-import { sentence, shortId } from "../lib/format.js";
-import { candidateUrl, loopUrl, navigate } from "../lib/router.js";
-import { cannotAct, cannotPropose } from "../loop/obstacles.js";
-import { attempts, offer, offerLink, unless } from "../parts/attempts.js";
+import { shortId } from "../lib/format.js";
+import { cannotAct } from "../loop/obstacles.js";
+import { attempts, unless } from "../parts/attempts.js";
+import { isWaiting, verdictHolds } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
-import { clear, currentActor, field, isFilled, nameInput, reasonInput } from "../parts/forms.js";
-import { icon } from "../parts/icons.js";
+import { clear, field, isFilled, nameInput, reasonInput } from "../parts/forms.js";
 import { notice } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
-import { obstacle } from "./obstacles.js";
+import { cannotActivate } from "./obstacles.js";
+import { plannedEffects } from "./plan.js";
+import { activationTerms } from "./terms.js";
 import { waiverField } from "./waivers.js";
 
-export function decisionPanel({ id, loopId, requiredWaivers, fatalGates }) {
-  const api = candidateApi(loopId, id);
+export function decisionPanel({ id, loopId, requiredWaivers }) {
+  const path = `${candidateApi(loopId, id)}/actions`;
   const [name, reason] = [nameInput(), reasonInput(id)];
   const waivers = waiverField(id, requiredWaivers);
+  const terms = activationTerms(id);
   const { errors, button } = attempts();
-  const [hint, rehearsal, next] = [
-    h("p.hint", { id: "decision-hint" }),
-    h("div", { role: "status" }),
-    h("div.stack.tight"),
-  ];
+  const [hint, rehearsal] = [h("p.hint", { id: "decision-hint" }), h("div", { role: "status" })];
   let candidate;
   let loop;
+  /** A dry run showed that no parked run is in the way any more. */
+  let runsHaveEnded = false;
 
-  const send = (action, more) =>
-    post(`${api}/actions`, { action, actor: name.value, reason: reason.value, ...more });
+  const signed = (action) => ({ action, actor: name.value, reason: reason.value });
+  const activation = () => ({ ...signed("activate"), waivers: waivers.typed(), ...terms.fields() });
   function finish(verb, { notices }) {
     clear(reason, waivers.input);
+    terms.clear();
     sync();
     focusMain();
     toast(`${verb} ${shortId(id)}`, notices);
   }
   const activate = button("button.primary", "Activate", async () =>
-    finish("Activated", await send("activate", { waivers: waivers.typed() })),
+    finish("Activated", await terms.wait.send(path, activation())),
   );
-  const reject = button("button.cautious", "Reject", async () => finish("Rejected", await send("reject")));
+  const reject = button("button.cautious", "Reject", async () =>
+    finish("Rejected", await post(path, signed("reject"))),
+  );
   const rehearse = button("button.quiet", "Dry run", async () => {
     fill(rehearsal);
-    fill(rehearsal, rehearsed(await send("activate", { waivers: waivers.typed(), dryRun: true })));
+    const plan = await post(path, { ...activation(), ...terms.wait.fields(), dryRun: true });
+    runsHaveEnded = !plan.retiredRuns;
+    sync();
+    fill(
+      rehearsal,
+      notice("good", "passed", "It would be activated", [
+        plannedEffects(plan),
+        h("p", "Nothing was changed."),
+      ]),
+    );
   });
-  async function proposeAfresh() {
-    const reply = await post(`${api}/repropose`, { actor: currentActor() });
-    navigate(candidateUrl(loopId, reply.candidate.id));
-  }
-  activate.setAttribute("aria-describedby", hint.id);
+  for (const each of [activate, reject, rehearse]) each.setAttribute("aria-describedby", hint.id);
 
   function sync() {
-    const unsigned = !(isFilled(name) && isFilled(reason)) && "A decision takes your name and a reason.";
     const barred = cannotAct(loop, "approver");
-    const why = obstacle(candidate, loop, name.value) || waivers.mismatch();
-    for (const each of [activate, rehearse]) unless(barred || why || unsigned, each);
+    const unsigned = !(isFilled(name) && isFilled(reason)) && "A decision takes your name and a reason.";
+    const blocked = cannotActivate(candidate, loop, name.value) || terms.mistake();
+    waivers.spareRuns(runsHaveEnded || terms.fields().retireRuns);
+    const why = blocked || waivers.mismatch();
+    unless(barred || why || unsigned, activate);
+    unless(barred || blocked || (!waivers.lacksOnlyRuns() && why) || unsigned, rehearse);
     unless(barred || unsigned, reject);
     fields.hidden = Boolean(barred);
     fill(hint, barred ?? [why, unsigned].filter(Boolean).join(" "));
     fill(rehearsal);
   }
 
-  const fields = h(
-    "div.stack",
-    field("Your name", name),
-    field("Reason", reason),
-    requiredWaivers.length > 0 && fatalGates.length === 0 && waivers.element,
+  const toActivate = h("div.stack", requiredWaivers.length > 0 && waivers.element, terms.element);
+  const fields = h("div.stack", field("Your name", name), field("Reason", reason), toActivate);
+  const form = card(
+    "Decision",
+    null,
+    h(
+      "div.padded.stack",
+      { oninput: sync },
+      fields,
+      h("div.stack.tight", h("div.actions.decide", activate, reject, rehearse), hint, rehearsal),
+    ),
   );
-  const form = h(
-    "div.stack",
-    { oninput: sync },
-    fields,
-    h("div.stack.tight", h("div.actions.decide", activate, reject, rehearse), hint, rehearsal),
-  );
-  const title = h("span");
-  const element = card(title, null, h("div.padded.stack.tight", form, errors, next));
 
-  function update(freshCandidate, freshLoop) {
-    [candidate, loop] = [freshCandidate, freshLoop];
-    const pending = candidate.status === "candidate";
-    const unusable = (candidate.redacted || candidate.damaged) && "Its files cannot be read.";
-    const outdated = candidate.stale || ["rejected", "rolled-back"].includes(candidate.status);
-    const why = unusable || cannotPropose(loop);
-    form.hidden = !pending;
-    waivers.element.hidden = candidate.stale;
-    fill(title, pending ? "Decision" : "Next steps");
-    fill(
-      next,
-      outdated && offer(why, button("button", [icon("again"), "Propose afresh"], proposeAfresh)),
-      offerLink(why, "", loopUrl(loopId, `propose?from=${id}`), icon("pencil"), "Edit as a new proposal"),
-    );
-    sync();
-  }
-  return { element, update };
-}
-
-function rehearsed({ rebuild, notices }) {
-  return notice("good", "passed", "It would be activated", [
-    h("p", "Nothing was changed.", rebuild && [" It would then run ", h("code", rebuild), "."]),
-    notices.map((each) => h("p", sentence(each))),
-  ]);
+  return {
+    // An error outlasts the form: a failed rebuild has rolled the candidate back by the time it is read.
+    element: [form, terms.wait.status, errors],
+    update(...fresh) {
+      [candidate, loop] = fresh;
+      form.hidden = !isWaiting(candidate);
+      toActivate.hidden = !verdictHolds(candidate) || candidate.fatalGates.length > 0;
+      sync();
+    },
+  };
 }

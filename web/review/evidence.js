@@ -1,17 +1,13 @@
 // The fixtures that were replayed, and the summaries of the runs that the comparator saw.
 
 import { h } from "../lib/dom.js";
-import { age, capitalized, count, dollars, number, prose } from "../lib/format.js";
-import { badge } from "../parts/badges.js";
+import { age, count, dollars, number, prose } from "../lib/format.js";
+import { badge, runBadge } from "../parts/badges.js";
 import { card, table } from "../parts/cards.js";
 
-const RUN_BADGES = {
-  completed: ["good", "check"],
-  failed: ["bad", "close"],
-  uncertain: ["warn", "warning"],
-};
-
-export function fixturesCard({ fixtures }) {
+export function fixturesCard({ fixtures: replayed, failingFixtures = [] }) {
+  const failsNow = ({ name }) => failingFixtures.some((each) => each.name === name);
+  const fixtures = [...failingFixtures, ...replayed.filter((each) => !failsNow(each))];
   if (fixtures.length === 0) return card("Fixtures", "None were replayed");
   const row = ({ name, passed, detail }) =>
     h(
@@ -36,10 +32,9 @@ export function runsCard({ recentRuns, totalRuns, unfinished }) {
 }
 
 function runRow({ runId, status, capped, integrity, updatedAt, iteration, tokens, usd }) {
-  const [tone, symbol] = RUN_BADGES[status] ?? ["neutral", "stale"];
   return [
     h("span.mono", runId),
-    badge(tone, symbol, capitalized(status), capped && " at a cap"),
+    runBadge({ status, capped }),
     integrity === "verified" ? h("span.muted", integrity) : badge("warn", "warning", integrity),
     updatedAt ? age(updatedAt) : "–",
     number(iteration),

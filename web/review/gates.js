@@ -7,7 +7,7 @@ import { severityBadge, tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
 import { detail, isLongMove, quoting, wasAndBecomes } from "./details.js";
 
-/** `link(place)` makes the way to a finding's line, and `label(severity)` a gate's badge. */
+/** `link(place)` makes the way to a finding's line, and `label(gate)` a gate's badge. */
 export function gatesCard(gates, link, { title = "Gates", label = severityBadge } = {}) {
   if (gates.length === 0) return null;
   const entry = ({ code, severity, message, findings, omittedFindings }) =>
@@ -17,7 +17,7 @@ export function gatesCard(gates, link, { title = "Gates", label = severityBadge 
         "div.gate-heading",
         h("h3", h("a.mono", { href: gateUrl(code), title: "What this gate checks" }, code)),
         h("span.gate-message", prose(capitalized(message))),
-        label(severity),
+        label({ code, severity }),
       ),
       findings.length > 0 &&
         h(
@@ -30,7 +30,7 @@ export function gatesCard(gates, link, { title = "Gates", label = severityBadge 
 }
 
 export function warningsCard({ warnings, unreachedSteps = [] }, link) {
-  const notes = warnings.map((warning) => finding({ line: 1, ...warning }, link));
+  const notes = warnings.map((warning) => finding(warning, link));
   if (unreachedSteps.length > 0) {
     const steps = unreachedSteps.map((id) => `\`${id}\``).join(", ");
     notes.push(

@@ -1,13 +1,28 @@
-// Why Activate is off whatever is typed. The server has the last word; this only spares a refusal on the record.
+// Why a candidate's buttons are off whatever is typed, or null.
+
+import { cannotAct, cannotPropose } from "../loop/obstacles.js";
 
 const comparable = (name) => name.trim().toLowerCase();
+const isAmong = (names, actor) => names.some((name) => comparable(name) === comparable(actor));
 
-export function obstacle(candidate, loop, actor) {
+export function cannotActivate(candidate, loop, actor) {
   if (candidate.damaged) return "A candidate with damaged files cannot be activated.";
   if (candidate.fatalGates.length > 0) return "A fatal gate cannot be waived.";
+  if (candidate.failingFixtures) return "A candidate that fails a fixture cannot be activated.";
   if (candidate.stale) return "A stale candidate cannot be activated.";
-  if (loop.policy.secondPerson && comparable(actor) === comparable(candidate.proposer)) {
-    return "This loop needs someone other than the proposer to activate it.";
+  if (candidate.outdated) return "It must be judged under the present rules first.";
+  if (loop.trouble) return "This loop's files cannot be read.";
+  if (loop.order?.expiresAt) return "The installed revision is temporary. Keep it or roll it back first.";
+  if (loop.policy.secondPerson && isAmong(candidate.authors ?? [candidate.proposer], actor)) {
+    return "This loop needs someone other than its author to activate it.";
   }
   return null;
 }
+
+export function cannotWithdraw({ copyOf, authors, proposer }, loop, actor) {
+  const isTheirs = isAmong(copyOf ? authors : [proposer], actor);
+  return cannotAct(loop, "proposer") ?? (isTheirs ? null : "Only its author can withdraw it.");
+}
+
+export const cannotReuse = ({ redacted, damaged }, loop) =>
+  cannotPropose(loop) ?? (redacted || damaged ? "Its files cannot be read." : null);

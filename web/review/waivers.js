@@ -4,6 +4,9 @@ import { fill, h } from "../lib/dom.js";
 import { field, remembered } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 
+/** Not demanded once those runs have ended or are to be retired. */
+const RUNS = "unfinished-runs";
+
 export function waiverField(key, required) {
   const attributes = {
     name: "waivers",
@@ -19,7 +22,9 @@ export function waiverField(key, required) {
   const list = h("ul.waivers");
   const typed = () => [...new Set(input.value.split(/[\s,]+/).filter(Boolean))];
   const unknown = () => typed().filter((id) => !required.includes(id));
-  const missing = () => required.filter((id) => !typed().includes(id));
+  let spared = null;
+  const missing = () => required.filter((id) => !typed().includes(id) && id !== spared);
+  const lacksOnlyRuns = () => missing().join() === RUNS && unknown().length === 0;
 
   function render() {
     const item = (tone, symbol, id, state) =>
@@ -29,9 +34,9 @@ export function waiverField(key, required) {
     fill(
       list,
       required.map((id) =>
-        missing().includes(id)
-          ? item("neutral", "pending", id, "needed")
-          : item("good", "passed", id, "waived"),
+        typed().includes(id)
+          ? item("good", "passed", id, "waived")
+          : item("neutral", "pending", id, id === spared ? "not needed" : "needed"),
       ),
       unknown()
         .filter((id) => !isUnderway(id))
@@ -45,8 +50,14 @@ export function waiverField(key, required) {
     element: h("div.stack.tight", field("Waivers", input), list),
     input,
     typed,
+    lacksOnlyRuns,
+    spareRuns(isSpared) {
+      spared = isSpared ? RUNS : null;
+      render();
+    },
     /** Why these are not exactly the required ones, if they are not. */
     mismatch() {
+      if (lacksOnlyRuns()) return `Type ${RUNS}, or let a dry run show that those runs have ended.`;
       if (missing().length > 0) return "Type every waiver id to activate.";
       return unknown().length > 0 && "Remove the ids that this candidate did not raise.";
     },

@@ -1,14 +1,14 @@
 // One candidate: the verdict, then the evidence, with the decision beside it.
 
 import { candidateApi, get } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { age, person, shortId } from "../lib/format.js";
+import { fill, h, redraw } from "../lib/dom.js";
+import { age, people, person, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { loopNotices } from "../loop/notices.js";
 import { outcomesCard } from "../loop/outcomes-card.js";
 import { historyCard } from "../loop/timeline.js";
 import { watchLoop } from "../loop/watch.js";
-import { badge, staleBadge, stateBadge } from "../parts/badges.js";
+import { badge, isWaiting, stateBadge, traitBadges } from "../parts/badges.js";
 import { copyButton } from "../parts/cards.js";
 import { assessmentCard } from "../review/assessment.js";
 import { changesCard } from "../review/changes.js";
@@ -16,6 +16,7 @@ import { decisionPanel } from "../review/decision.js";
 import { diffCard } from "../review/diff.js";
 import { fixturesCard, runsCard } from "../review/evidence.js";
 import { gatesCard, warningsCard } from "../review/gates.js";
+import { nextSteps } from "../review/next-steps.js";
 import { verdict } from "../review/verdict.js";
 
 // A finding can point at a line that did not change, so the page takes the whole file and folds it itself.
@@ -32,30 +33,36 @@ export function candidateView(loopId, name) {
   const notices = loopNotices(loopId);
   const outcomes = outcomesCard(loopId);
   let id = name;
-  let panel;
+  let panels;
   let drawn;
 
   const watch = watchLoop(loopId, async (loop) => {
     let { candidate, diff } = await get(candidateApi(loopId, id), { diff: !drawn, context: WHOLE_FILE });
     id = candidate.id;
-    const look = JSON.stringify([candidate.damaged, candidate.redacted, wasActivated(candidate)]);
+    const look = JSON.stringify([
+      candidate.damaged,
+      candidate.redacted,
+      candidate.baseRedacted,
+      candidate.status,
+      candidate.failingFixtures,
+    ]);
     if (look !== drawn) {
       if (drawn) ({ diff } = await get(candidateApi(loopId, id), { context: WHOLE_FILE }));
-      evidence.replaceChildren(h("div.stack", evidenceOf(candidate, diff)));
+      redraw(evidence, evidenceOf(candidate, diff));
       drawn = look;
     }
-    if (!panel) {
-      panel = decisionPanel(candidate);
-      aside.append(outcomes.element, panel.element);
+    if (!panels) {
+      panels = [decisionPanel(candidate), nextSteps(loopId, id)];
+      aside.append(outcomes.element, ...panels.flatMap(({ element }) => element));
     }
     fill(heading, title(candidate));
     fill(
       verdicts,
       verdict(candidate, loop),
-      candidate.status === "candidate" && h("a.button.shortcut", { href: "#decision" }, "Go to the decision"),
+      isWaiting(candidate) && h("a.button.shortcut", { href: "#decision" }, "Go to the decision"),
     );
     notices.update(loop);
-    panel.update(candidate, loop);
+    for (const panel of panels) panel.update(candidate, loop);
     outcomes.update(loop);
     outcomes.element.hidden = candidate.status !== "active";
     fill(history, await historyCard(candidate));
@@ -73,23 +80,40 @@ export function candidateView(loopId, name) {
   };
 }
 
-const wasActivated = ({ status }) => !["candidate", "rejected"].includes(status);
-
 function title(candidate) {
+  const { id, summary, proposer, authors = [], createdAt, reason, reasonBy = proposer } = candidate;
+  const others = authors.filter((author) => author !== proposer);
   return h(
     "div",
-    h("h1", "Candidate ", h("span.muted", shortId(candidate.id))),
-    h("p.summary", candidate.summary),
+    h("h1", "Candidate ", h("span.muted", shortId(id))),
+    h("p.summary", summary),
     h(
       "div.byline",
-      stateBadge(candidate.status),
-      candidate.stale && staleBadge(),
-      candidate.adopted && badge("neutral", "pencil", "Hand edit"),
-      candidate.imported && badge("neutral", "layers", "Imported"),
-      h("span", person(candidate.proposer), " proposed this ", age(candidate.createdAt)),
-      h("span.identifier", h("span.mono", candidate.id), copyButton(candidate.id, "candidate's id")),
+      stateBadge(candidate),
+      traitBadges(candidate),
+      h(
+        "span",
+        person(proposer),
+        " proposed this ",
+        age(createdAt),
+        others.length > 0 && [", from the work of ", people(others)],
+      ),
+      h("span.identifier", h("span.mono", id), copyButton(id, "candidate's id")),
     ),
+    reason &&
+      h(
+        "figure.reason",
+        h("figcaption.hint", "The reason that ", person(reasonBy), " gave, which no gate has checked"),
+        h("blockquote", reason),
+      ),
   );
+}
+
+/** A gate is called waived only if the record has the waiver. An imported revision may have none. */
+function gateLabel({ status, waived = [] }) {
+  if (status === "candidate") return undefined;
+  return ({ code }) =>
+    waived.includes(code) ? badge("neutral", "check", "Waived") : badge("warn", "warning", "Not waived");
 }
 
 function evidenceOf(candidate, hunks) {
@@ -98,11 +122,7 @@ function evidenceOf(candidate, hunks) {
   const isWhole = !candidate.redacted && !candidate.damaged;
   return [
     assessmentCard(candidate),
-    gatesCard(
-      candidate.gates,
-      link,
-      wasActivated(candidate) ? { label: () => badge("neutral", "check", "Waived") } : {},
-    ),
+    gatesCard(candidate.gates, link, { label: gateLabel(candidate) }),
     warningsCard(candidate, link),
     changesCard(candidate, link),
     diff?.element,

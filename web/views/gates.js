@@ -35,7 +35,7 @@ function entry({ id, severity, summary, explanation, before, after }) {
   return h(
     "section.card.gate-entry",
     { id },
-    h("header", h("h2.mono", id), severityBadge(severity)),
+    h("header", h("h2.mono", id), severityBadge({ severity })),
     h(
       "div.padded.stack",
       h("div", h("strong", prose(capitalized(summary))), h("p.muted", prose(explanation))),

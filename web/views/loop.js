@@ -2,10 +2,11 @@
 
 import { fill, h } from "../lib/dom.js";
 import { loopUrl } from "../lib/router.js";
+import { holdButton, retireButton } from "../loop/controls.js";
 import { loopNotices } from "../loop/notices.js";
-import { cannotPropose } from "../loop/obstacles.js";
+import { cannotAct, cannotPropose } from "../loop/obstacles.js";
 import { watchLoop } from "../loop/watch.js";
-import { offerLink } from "../parts/attempts.js";
+import { offer, offerLink } from "../parts/attempts.js";
 import { tally } from "../parts/badges.js";
 import { icon } from "../parts/icons.js";
 
@@ -19,12 +20,16 @@ export function loopView(loopId, tabs, current, parameters) {
     fill(
       heading,
       h("div", h("h1", loop.id), h("p.muted.path", loop.path)),
-      offerLink(
-        cannotPropose(loop),
-        ".primary",
-        loopUrl(loopId, "propose"),
-        icon("plus"),
-        "Propose a change",
+      h(
+        "div.actions.top",
+        offer(cannotAct(loop, "approver"), retireButton(loop), !loop.hold && holdButton(loop)),
+        offerLink(
+          cannotPropose(loop),
+          ".primary",
+          loopUrl(loopId, "propose"),
+          icon("plus"),
+          "Propose a change",
+        ),
       ),
     );
     const link = ({ path, label }) =>

@@ -1,36 +1,24 @@
 // Every loop, the most pressing first.
 
-import { evolutionApi, get, query } from "../lib/api.js";
+import { get, query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, number, sentence } from "../lib/format.js";
 import { amend } from "../lib/router.js";
-import { loopRow, urgency } from "../loop/row.js";
+import { byUrgency, hasFailingRuns, loopRow, urgency } from "../loop/row.js";
 import { card } from "../parts/cards.js";
 import { icon } from "../parts/icons.js";
 import { empty } from "../parts/states.js";
 
 const PAGE = 50;
-const PREVIEWED_LOOPS = 6;
 const PREVIEWED_CANDIDATES = 3;
 const TILES = [
-  { key: "pending", label: "To review", tone: "accent", symbol: "pending", amount: (loop) => loop.pending },
-  { key: "stale", label: "Stale", tone: "neutral", symbol: "stale", amount: (loop) => loop.stale },
-  { key: "drifted", label: "Drifted", tone: "bad", symbol: "pencil", amount: (loop) => Number(loop.drifted) },
-  {
-    key: "out-of-date",
-    label: "Out of date",
-    tone: "warn",
-    symbol: "warning",
-    amount: (loop) => Number(loop.outOfDate),
-  },
-  {
-    key: "running",
-    label: "Running",
-    tone: "good",
-    symbol: "play",
-    amount: (loop) => Number(Boolean(loop.running)),
-  },
-];
+  ["pending", "To review", "accent", "pending", (loop) => loop.pending],
+  ["stale", "Stale", "neutral", "stale", (loop) => loop.stale],
+  ["drifted", "Drifted", "bad", "pencil", (loop) => loop.drifted],
+  ["failing", "Failing", "bad", "warning", hasFailingRuns],
+  ["out-of-date", "Out of date", "warn", "warning", (loop) => loop.outOfDate || "staleSiblings" in loop],
+  ["running", "Running", "good", "play", (loop) => "running" in loop],
+].map(([key, label, tone, symbol, of]) => ({ key, label, tone, symbol, amount: (loop) => Number(of(loop)) }));
 
 export function overview({ find = "", only, shown }) {
   let loops = [];
@@ -91,7 +79,7 @@ export function overview({ find = "", only, shown }) {
         null,
         h(
           "ul.rows",
-          members.map((loop) => loopRow(loop, previews.get(loop.id))),
+          members.map((loop) => loopRow(loop, previews.get(loop.id)?.slice(0, PREVIEWED_CANDIDATES))),
         ),
       );
     fill(
@@ -111,21 +99,16 @@ export function overview({ find = "", only, shown }) {
     title: "Loops",
     element: h("div.stack", h("header.heading", h("div", h("h1", "Loops"), total), search), tiles, lists),
     async refresh() {
-      loops = (await get("/loops")).loops.sort((one, other) => urgency(other) - urgency(one));
-      const waiting = matching()
-        .filter((loop) => loop.pending)
-        .slice(0, PREVIEWED_LOOPS);
-      previews = new Map(await Promise.all(waiting.map(newestPending)));
+      // A preview is a convenience: one candidate's trouble must not take the overview down.
+      const [all, { candidates = [] }] = await Promise.all([get("/loops"), get("/inbox").catch(() => ({}))]);
+      loops = all.loops.sort(byUrgency);
+      previews = Map.groupBy(
+        candidates.filter(({ stale }) => !stale),
+        ({ loopId }) => loopId,
+      );
       render();
     },
   };
-}
-
-/** A preview is a convenience: one loop's trouble must not take the overview down. */
-async function newestPending({ id }) {
-  const asked = { status: "candidate", limit: PREVIEWED_CANDIDATES };
-  const { candidates = [] } = await get(`${evolutionApi(id)}/candidates`, asked).catch(() => ({}));
-  return [id, candidates.filter((candidate) => !candidate.stale)];
 }
 
 function noLoops() {

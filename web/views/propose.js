@@ -8,7 +8,7 @@ import { cannotPropose } from "../loop/obstacles.js";
 import { watchLoop } from "../loop/watch.js";
 import { attempts, unless } from "../parts/attempts.js";
 import { card } from "../parts/cards.js";
-import { field, isFilled, nameInput } from "../parts/forms.js";
+import { clear, field, isFilled, nameInput, reasonInput } from "../parts/forms.js";
 import { draftCheck } from "../propose/check.js";
 import { keptDraft } from "../propose/draft.js";
 import { editor } from "../propose/editor.js";
@@ -21,17 +21,31 @@ export function proposeView(loopId, from) {
   const sheet = editor(changed);
   const draft = keptDraft(loopId, from, sheet);
   const sources = draftSources(loopId, sheet, draft, changed);
-  const check = draftCheck(loopId, sheet, draft.yaml);
+  const check = draftCheck(loopId, sheet, draft, {
+    take: ({ yaml, baseSpecHash }) => sources.start({ label: "Merged", original: yaml, baseSpecHash }),
+    decline() {
+      draft.dropBase();
+      changed();
+    },
+  });
   const notices = loopNotices(loopId);
-  const name = nameInput();
+  const [name, reason] = [
+    nameInput(),
+    reasonInput(`propose ${loopId}`, "Why this change? Reviewers read it first."),
+  ];
   const [label, traits, hint] = [h("span"), h("footer"), h("p.hint")];
   const { errors, button } = attempts();
   let loop;
 
   const submit = button("button.primary", "Propose", async () => {
-    const body = requireSendable(loopId, { yaml: draft.yaml(), actor: name.value });
+    const body = requireSendable(loopId, {
+      ...draft.request(),
+      actor: name.value,
+      reason: isFilled(reason) ? reason.value : undefined,
+    });
     const { candidate } = await post(`${evolutionApi(loopId)}/candidates`, body);
     draft.forget();
+    clear(reason);
     navigate(candidateUrl(loopId, candidate.id));
   });
 
@@ -86,6 +100,7 @@ export function proposeView(loopId, from) {
           h(
             "section.card.padded.stack.tight",
             { oninput: sync },
+            field("Reason (optional)", reason),
             h("div.submit-row", field("Your name", name), submit),
             hint,
             errors,

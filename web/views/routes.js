@@ -8,8 +8,10 @@ import { compareTab } from "../loop/compare.js";
 import { revisionsTab } from "../loop/revisions.js";
 import { specTab } from "../loop/spec.js";
 import { timelineTab } from "../loop/timeline.js";
+import { auditView } from "./audit.js";
 import { candidateView } from "./candidate.js";
 import { gatesView } from "./gates.js";
+import { inboxView } from "./inbox.js";
 import { loopView } from "./loop.js";
 import { overview } from "./overview.js";
 import { proposeView } from "./propose.js";
@@ -28,6 +30,8 @@ export function viewAt({ pathname, searchParams }) {
   const parameters = Object.fromEntries(searchParams);
   const tab = TABS.find(({ path }) => path === (page === "candidates" ? "" : page));
   if (root === "" || (root === "loops" && !loopId)) return overview(parameters);
+  if (root === "inbox") return inboxView(parameters);
+  if (root === "audit") return auditView(parameters);
   if (root === "gates") return gatesView();
   if (root === "loops") {
     if (page === "candidates" && candidateId) return candidateView(loopId, candidateId);

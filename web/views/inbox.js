@@ -1,0 +1,55 @@
+// What waits for a person, across all loops: loops in trouble first, then the candidates to decide on.
+
+import { get, query } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { loopUrl } from "../lib/router.js";
+import { rejectManyButton } from "../loop/reject-many.js";
+import { byUrgency, loopRow, needsCare } from "../loop/row.js";
+import { tally } from "../parts/badges.js";
+import { candidateRow } from "../parts/candidate-row.js";
+import { card, pager } from "../parts/cards.js";
+import { empty } from "../parts/states.js";
+
+const PAGE = 50;
+
+export function inboxView({ before }) {
+  const [summary, lists] = [h("p.muted"), h("div.stack")];
+  return {
+    title: "Inbox",
+    crumbs: [["Inbox"]],
+    element: h("div.stack", h("header.heading", h("div", h("h1", "Inbox"), summary)), lists),
+    async refresh() {
+      const [{ candidates, total, next }, { loops }] = await Promise.all([
+        get("/inbox", { before, limit: PAGE }),
+        get("/loops"),
+      ]);
+      const troubled = before ? [] : loops.filter(needsCare).sort(byUrgency);
+      const groups = Map.groupBy(candidates, ({ loopId }) => loops.find(({ id }) => id === loopId));
+      groups.delete(undefined); // Its loop was uninstalled between the two answers.
+      fill(summary, `${count(total, "candidate")} waiting`);
+      fill(
+        lists,
+        troubled.length > 0 &&
+          card(
+            ["Loops that need attention", tally(troubled.length)],
+            null,
+            h(
+              "ul.rows",
+              troubled.map((loop) => loopRow(loop)),
+            ),
+          ),
+        [...groups].map(([loop, members]) => waitingIn(loop, members)),
+        troubled.length + groups.size === 0 && h("div.card", empty("passed", "Nothing waits for you")),
+        pager(before && "/inbox", next && `/inbox${query({ before: next })}`),
+      );
+    },
+  };
+}
+
+const waitingIn = (loop, candidates) =>
+  card(
+    [h("a", { href: loopUrl(loop.id) }, loop.id), tally(loop.pending + loop.stale)],
+    rejectManyButton(loop),
+    h("ul.rows", candidates.map(candidateRow)),
+  );
