@@ -30,7 +30,9 @@ def page(browser, empty, server):
     origin = f"http://127.0.0.1:{server.port}"
     token = {"name": "token", "value": f'"{owner_token(empty.home)}"'}
     signed_in = {"origins": [{"origin": origin, "localStorage": [token]}]}
-    context = browser.new_context(base_url=origin, storage_state=signed_in, has_touch=True)
+    context = browser.new_context(
+        base_url=origin, storage_state=signed_in, has_touch=True, permissions=["clipboard-write"]
+    )
     context.set_default_timeout(PATIENCE_MS)
     faults = []
 

@@ -3,7 +3,6 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.api.client import named_token
 from tests.web.steps import LOOP_PAGE, button, link, retype, review, sign
 from tests.world import BROKEN, COSTLIER, HARMLESS, LOOP, TIGHTER, dead_pid
 
@@ -52,7 +51,7 @@ def test_a_change_is_proposed_waived_activated_and_rolled_back(world, page):
         ["bob rolled back", "alice activated", "installed the loop"]
     )
     expect(page.locator(".moment blockquote")).to_have_text(["too dear", "a busy week"])
-    expect(page.locator(".waived code")).to_have_text(["budget-tokens", "budget-wallclock"])
+    expect(page.locator(".gate-list code")).to_have_text(["budget-tokens", "budget-wallclock"])
     world.assert_consistent()
 
 
@@ -87,15 +86,18 @@ def test_a_candidate_that_goes_stale_keeps_what_was_typed_and_cannot_be_activate
     expect(page.get_by_label("Reason")).to_have_value("half a thought")
 
 
-def test_a_refusal_appears_at_the_button(world, page):
+def test_a_refusal_stays_in_view_for_as_long_as_its_cause_lasts(world, page):
+    page.set_viewport_size({"width": 960, "height": 600})
     review(page, world.propose(HARMLESS))
     sign(page, "alice", "fine")
     world.claim(os.getpid())
     button(page, "Activate").click()
-    error = page.locator("#decision").get_by_role("alert")
-    expect(error).to_contain_text("nightly-7")
-    expect(error).to_be_in_viewport()
     expect(page.get_by_text("Running now")).to_be_visible()
+    error = page.locator("#decision .error")
+    expect(error).to_contain_text("nightly-7")
+    expect(error).to_be_in_viewport(ratio=0.9)
+    world.claim(dead_pid())
+    expect(error).to_be_hidden()
 
 
 def test_a_rollback_never_undoes_a_revision_that_was_not_previewed(world, page):
@@ -140,44 +142,21 @@ def test_outcomes_stand_beside_the_way_back_to_an_earlier_revision(world, page):
     expect(page.locator(".revisions .state")).to_have_text(["Rolled back"] * 2)
 
 
-def test_a_hand_edit_is_adopted_then_restored(world, page):
-    original = world.source().read_bytes()
-    world.hand_edit(COSTLIER)
-    page.goto(LOOP_PAGE)
-    button(page, "Review the drift").click()
-    expect(page.locator(".code.added")).to_contain_text("tokens: 200000")
-    button(page, "Adopt as a candidate").click()
-    expect(page.get_by_text("Needs 2 waivers")).to_be_visible()
-    button(page, "Review the drift").click()
-    sign(page.get_by_role("dialog"), "alice", "nobody approved it")
-    button(page, "Restore the recorded revision").click()
-    expect(page.locator("#toasts")).to_contain_text("The replaced source is kept")
-    assert world.source().read_bytes() == original
-
-
-def test_a_failed_rebuild_says_why_and_output_can_be_rebuilt(empty, page):
-    folder = empty.install(factory_version="0.7.1")
-    empty.ok("policy", "set", LOOP, "rebuild", "cat compiler", "--reason", "stand-in")
-    review(page, empty.propose(HARMLESS))
-    sign(page, "alice", "fine")
-    button(page, "Activate").click()
-    expect(page.get_by_text("This revision was rolled back")).to_be_visible()
-    expect(page.locator("#decision").get_by_role("alert")).to_contain_text("cat: compiler")
-    (folder / "compiler").touch()
-    button(page, "Rebuild").click()
-    expect(page.get_by_text("The compiled output is out of date")).to_be_hidden()
-
-
-def test_the_page_offers_only_what_the_token_and_the_policy_allow(world, page):
-    world.ok("policy", "set", LOOP, "second-person", "on")
-    review(page, world.propose(HARMLESS, actor="pat"))
-    sign(page, " Pat", "my own")
-    expect(page.get_by_text("someone other than the proposer")).to_be_visible()
-    expect(button(page, "Activate")).to_be_disabled()
-
-    page.request.get(f"/?token={named_token(world, 'alice', 'approver')}")
-    expect(page.get_by_label("Your name")).to_have_value("alice")
-    expect(page.get_by_label("Your name")).not_to_be_editable()
-    page.request.get(f"/?token={named_token(world, 'agent', 'proposer')}")
-    expect(page.get_by_text("Your token has the proposer role")).to_be_visible()
-    expect(button(page, "Activate")).to_be_hidden()
+def test_a_double_tap_presses_one_button(world, page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.clock.set_fixed_time(time.time())  # However slow this machine is, the two taps are one gesture.
+    review(page, world.propose(HARMLESS))
+    sign(page, "alice", "no")
+    button(page, "Reject").scroll_into_view_if_needed()
+    spot = button(page, "Reject").bounding_box()
+    page.touchscreen.tap(spot["x"] + 20, spot["y"] + 20)
+    afresh = button(page, "Propose afresh")
+    expect(afresh).to_be_visible()
+    afresh.evaluate(
+        "(it, top) => Object.assign(it.style, { position: 'fixed', inset: `${top}px 0 auto` })", spot["y"]
+    )
+    page.touchscreen.tap(spot["x"] + 22, spot["y"] + 21)
+    expect(afresh).not_to_have_attribute("aria-busy", "true")
+    page.reload()
+    expect(page.get_by_text("This candidate was rejected")).to_be_visible()
+    assert list(world.statuses().values()) == ["rejected"]

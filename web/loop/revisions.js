@@ -14,13 +14,15 @@ import { legend, outcomeBar, outcomesFeed } from "./outcomes.js";
 import { rollbackButton } from "./rollback.js";
 
 const PAGE = 50;
+// Under cron a loop is one long run, so only an iteration compares across revisions.
 const HEADINGS = [
   "Revision",
   "How its runs ended",
   "Score",
-  "Iterations / run",
-  "Tokens / run",
-  "Cost / run",
+  "Iterations",
+  "Tokens / iteration",
+  "Cost / iteration",
+  "Cost",
   "Actions",
 ];
 
@@ -73,8 +75,9 @@ export function revisionsTab(loopId, { shown }) {
 
   function render() {
     if (!outcomes) return;
-    const { revisions, earlier } = outcomes;
+    const { revisions, earlier, handEdited } = outcomes;
     const rows = revisions.toReversed().slice(0, limit).map(row);
+    if (handEdited.runs > 0) rows.push(["Under a hand edit", ...measures(handEdited), ""]);
     if (earlier.runs > 0) rows.push(["Before the record", ...measures(earlier), ""]);
     const more = h(
       "button",
@@ -101,12 +104,14 @@ export function revisionsTab(loopId, { shown }) {
 }
 
 function measures(tally) {
-  const perRun = (total, format) => (tally.runs ? format(total / tally.runs) : "–");
+  const { score, iterations, tokens, usd } = tally;
+  const each = (total, format) => (iterations ? format(total / iterations) : "–");
   return [
     outcomeBar(tally),
-    h("strong", tally.score ?? "–"),
-    perRun(tally.iterations, number),
-    perRun(tally.tokens, (tokens) => number(Math.round(tokens))),
-    perRun(tally.usd, dollars),
+    h("strong", score ?? "–"),
+    number(iterations),
+    each(tokens, (share) => number(Math.round(share))),
+    each(usd, dollars),
+    dollars(usd),
   ];
 }

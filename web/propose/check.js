@@ -30,9 +30,9 @@ export function draftCheck(loopId, editor, draft, merges) {
 
   function show(verdict, found) {
     const diff =
-      found?.diff.length > 0 && diffCard(found.diff, ["Installed", found.merged ? "Merged" : "Draft"]);
+      found?.diff.length > 0 ? diffCard(found.diff, ["Installed", found.merged ? "Merged" : "Draft"]) : null;
     // The lines of a merge are not the editor's, and nor is one that was deleted.
-    const link = (place) => (!found.merged && toEditor(place)) || (diff && diff.link(place));
+    const link = (place) => (!found.merged && toEditor(place)) || diff?.link(place);
     redraw(summary, verdict);
     redraw(findings, found && [gatesCard(found.gates, link), warningsCard(found, link)]);
     redraw(preview, diff && [changesCard(found, link), diff.element]);

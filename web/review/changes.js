@@ -5,12 +5,12 @@ import { count, prose, sentence } from "../lib/format.js";
 import { gateUrl } from "../lib/router.js";
 import { badge, tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
-import { detail, isLongMove, wasAndBecomes } from "./details.js";
+import { isLongMove, wasAndBecomes } from "./details.js";
+import { marked } from "./lines.js";
 
 const TONES = { added: "good", removed: "bad", changed: "neutral", moved: "violet", renamed: "violet" };
 const ACCOUNTS = { same: "Same meaning", harmless: "Harmless", tighter: "Tighter" };
 const MAX_STACKED = 120;
-const WORD_TAGS = { same: "span", added: "ins", removed: "del" };
 
 export function changesCard(
   { changes, omittedChanges = 0, baseAssessment, candidateAssessment, summary },
@@ -39,20 +39,12 @@ export function changesCard(
   );
 }
 
-/** In one line, `<` giving way to `<=` would read as `<<=`. Only a long text is worth that risk. */
-function reworded(words) {
-  const without = (kind) =>
-    words.filter((span) => span.kind !== kind).map((span) => h(WORD_TAGS[span.kind], span.text));
-  if (words.reduce((sum, { text }) => sum + text.length, 0) > MAX_STACKED) return h("p.words", without(null));
-  return [
-    detail("Was", h("span.verbatim", without("added"))),
-    detail("Becomes", h("span.verbatim", without("removed"))),
-  ];
-}
-
-function described({ kind, words, summary, before, after }) {
-  if (words) return reworded(words);
-  return kind === "changed" && isLongMove(summary) ? wasAndBecomes(before, after) : h("span", summary);
+function described(change) {
+  const { kind, words, summary } = change;
+  // In one line, `<` giving way to `<=` would read as `<<=`. Only a long text is worth that risk.
+  if (words?.reduce((sum, { text }) => sum + text.length, 0) > MAX_STACKED)
+    return h("p.words", marked(words));
+  return words || (kind === "changed" && isLongMove(summary)) ? wasAndBecomes(change) : h("span", summary);
 }
 
 /** Why the change is safe, or the gates that name it. Older evidence says neither. */

@@ -15,8 +15,9 @@ export const quoting = (words, { before = "", after = "" }) =>
 /** A long `old → new` is easier to read as two lines, one above the other. */
 export const isLongMove = (words) => words.length > MAX_INLINE && words.includes(" → ");
 
-export function wasAndBecomes(before, after) {
-  const side = (label, text, other, tag) =>
-    text !== undefined && detail(label, h("span.verbatim", other ? marked(text, other, tag) : text));
-  return [side("Was", before, after, "del"), side("Becomes", after, before, "ins")];
+/** From the `words` that changed if there are any, else from the two texts. Either may be absent. */
+export function wasAndBecomes({ before, after, words }) {
+  const without = (kind) => words && marked(words.filter((span) => span.kind !== kind));
+  const side = (label, text) => text !== undefined && detail(label, h("span.verbatim", text));
+  return [side("Was", without("added") ?? before), side("Becomes", without("removed") ?? after)];
 }

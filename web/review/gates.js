@@ -60,7 +60,7 @@ function finding(found, link) {
       h("div", path && h("span.path-name", path), !stacked && h("span", quoting(message, found))),
       link(found),
     ),
-    (isUnsaid(before) || isUnsaid(after)) && wasAndBecomes(before, after),
+    (isUnsaid(before) || isUnsaid(after)) && wasAndBecomes(found),
     witness && !message.includes(witness) && detail("Witness", quoting(witness, found)),
     help && h("p.hint", sentence(help)),
   );

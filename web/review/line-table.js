@@ -12,12 +12,7 @@ const ROWS_AT_ONCE = 1000;
 export const SPLIT = {
   columns: ["number", "text", "number", "text"],
   cells: ({ left, right }) => [
-    [
-      numberCell(left, left?.baseLine),
-      codeCell(left, right),
-      numberCell(right, right?.line),
-      codeCell(right, left),
-    ],
+    [numberCell(left, left?.baseLine), codeCell(left), numberCell(right, right?.line), codeCell(right)],
   ],
 };
 export const UNIFIED = {
@@ -25,11 +20,7 @@ export const UNIFIED = {
   cells: ({ left, right }) =>
     [...new Set([left, right])]
       .filter(Boolean)
-      .map((line) => [
-        numberCell(line, line.baseLine),
-        numberCell(line, line.line),
-        codeCell(line, line === left ? right : left),
-      ]),
+      .map((line) => [numberCell(line, line.baseLine), numberCell(line, line.line), codeCell(line)]),
 };
 const LISTING = {
   columns: ["number", "text"],

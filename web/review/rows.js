@@ -1,40 +1,22 @@
-// Arranges a diff's lines in rows, and finds what changed within a line.
+// Arranges a diff's lines in rows.
 
-const WORDS = /[\p{L}\p{N}_]+|./gsu;
+/** Rows of `{ left, right }`: a removed line faces the one that it became. `gap` marks lines that were not sent. */
+export const pairUp = (hunks) =>
+  hunks.flatMap(({ lines }, index) => (index > 0 ? [{ gap: true }, ...rowsOf(lines)] : rowsOf(lines)));
 
-/** Rows of `{ left, right }`: a removed line faces the added one in its place. `gap` marks lines that were not sent. */
-export function pairUp(hunks) {
-  return hunks.flatMap(({ lines }, index) => {
-    const rows = index > 0 ? [{ gap: true }] : [];
-    let unanswered = [];
-    let answered = 0;
-    for (const line of lines) {
-      if (line.kind === "same") {
-        rows.push({ left: line, right: line });
-        [unanswered, answered] = [[], 0];
-      } else if (line.kind === "removed") {
-        rows.push({ left: line });
-        unanswered.push(rows.at(-1));
-      } else if (answered < unanswered.length) {
-        unanswered[answered++].right = line;
-      } else {
-        rows.push({ right: line });
-      }
-    }
-    return rows;
-  });
+/** Walks down both files at once. Pairs never cross, so a line that faces none can always go first. */
+function rowsOf(lines) {
+  const [lefts, rights] = ["added", "removed"].map((other) =>
+    lines.filter(({ kind }) => kind !== other).reverse(),
+  );
+  const isAlone = (line) => line && line.kind !== "same" && !line.faces;
+  const rows = [];
+  while (lefts.length + rights.length > 0) {
+    if (isAlone(lefts.at(-1))) rows.push({ left: lefts.pop() });
+    else if (isAlone(rights.at(-1))) rows.push({ right: rights.pop() });
+    else rows.push({ left: lefts.pop(), right: rights.pop() });
+  }
+  return rows;
 }
 
 export const isChanged = (row) => row.left !== row.right;
-
-/** Splits `text` in three: the words that it starts with as `other` does, what differs, and the shared end. */
-export function against(text, other) {
-  const [ours, theirs] = [text.match(WORDS) ?? [], other.match(WORDS) ?? []];
-  const shortest = Math.min(ours.length, theirs.length);
-  let start = 0;
-  while (start < shortest && ours[start] === theirs[start]) start++;
-  let shared = 0;
-  while (shared < shortest - start && ours.at(-1 - shared) === theirs.at(-1 - shared)) shared++;
-  const end = ours.length - shared;
-  return [ours.slice(0, start), ours.slice(start, end), ours.slice(end)].map((words) => words.join(""));
-}

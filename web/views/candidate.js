@@ -8,7 +8,7 @@ import { loopNotices } from "../loop/notices.js";
 import { outcomesCard } from "../loop/outcomes-card.js";
 import { historyCard } from "../loop/timeline.js";
 import { watchLoop } from "../loop/watch.js";
-import { badge, isWaiting, stateBadge, traitBadges } from "../parts/badges.js";
+import { badge, isWaiting, severityBadge, stateBadge, traitBadges } from "../parts/badges.js";
 import { copyButton } from "../parts/cards.js";
 import { assessmentCard } from "../review/assessment.js";
 import { changesCard } from "../review/changes.js";
@@ -111,7 +111,7 @@ function title(candidate) {
 
 /** A gate is called waived only if the record has the waiver. An imported revision may have none. */
 function gateLabel({ status, waived = [] }) {
-  if (status === "candidate") return undefined;
+  if (["candidate", "rejected"].includes(status)) return severityBadge;
   return ({ code }) =>
     waived.includes(code) ? badge("neutral", "check", "Waived") : badge("warn", "warning", "Not waived");
 }
