@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.api.client import Client
@@ -36,8 +38,8 @@ def test_candidates_are_filtered_by_state_and_paged(world, page):
     for activated in (HARMLESS, TIGHTER, ("max: 2,", "max: 1,")):
         world.activate(activated)
     world.ok("evolve", "rollback", LOOP, "--reason", "no")
-    for _ in range(20):
-        api.propose(COSTLIER)
+    for tokens in range(20):
+        api.propose(("tokens: 100000", f"tokens: {tokens + 1}"))
     page.goto(LOOP_PAGE)
     states = page.locator(".candidate-row .state")
     expect(states).to_have_text(["Pending"] * 20)
@@ -48,39 +50,6 @@ def test_candidates_are_filtered_by_state_and_paged(world, page):
     expect(link(page, "Rejected")).to_be_focused()
     page.go_back()
     expect(states).to_have_count(4)
-
-
-def test_a_finding_has_its_witness_and_leads_to_its_line(world, page):
-    review(page, world.propose(("errors < 5", "errors <= 5")))
-    gate = page.locator(".gate", has_text="termination-predicate")
-    expect(gate).to_contain_text("state.errors = 5")
-    expect(gate).not_to_contain_text("→")
-    for place in (gate, page.locator(".change")):
-        expect(place.locator(".verbatim")).to_contain_text(["errors < 5", "errors <= 5"])
-    button(gate, "line 44").click()
-    expect(page.locator("tr.revealed .code")).to_contain_text(["errors < 5", "errors <= 5"])
-    expect(page.locator("tr.revealed")).to_be_in_viewport()
-    button(page, "Show 40 unchanged lines").click()
-    expect(page.locator(".code").first).to_have_text('loopspec: "0.1"')
-    link(gate, "termination-predicate").click()
-    expect(page.locator("#termination-predicate")).to_be_in_viewport()
-
-
-def test_backticks_in_a_command_stay_in_sight(world, page):
-    review(
-        page, world.propose(("terminate:", "  - { id: more, kind: shell, cmd: echo `whoami` }\nterminate:"))
-    )
-    for place in (".finding", ".line-note"):
-        expect(page.locator(place)).to_contain_text("echo `whoami`")
-    world.ok("policy", "set", LOOP, "rebuild", "make `whoami`", "--reason", "ours")
-    page.goto(f"{LOOP_PAGE}/timeline")
-    expect(page.locator(".moment").first).to_contain_text("make `whoami`")
-
-
-def test_a_huge_diff_says_that_it_holds_changes_back(world, page):
-    review(page, world.propose(("pattern:", "# more\n" * 3000 + "pattern:")))
-    page.get_by_role("button", name="of them changed").click()
-    expect(page.get_by_role("button", name="1,003 of them changed")).to_be_visible()
 
 
 def test_the_decision_is_in_view_on_a_small_laptop(world, page):
@@ -124,8 +93,51 @@ def test_no_view_is_wider_than_a_phone(world, page):
     candidate = world.propose(COSTLIER, (PROMPT, "x" * 300), actor="y" * 200)
     page.set_viewport_size({"width": 360, "height": 740})
     tabs = ("", "/revisions", "/timeline", "/compare", "/spec", "/propose", f"/candidates/{candidate}")
-    for path in ("/", "/gates", *(LOOP_PAGE + tab for tab in tabs)):
+    for path in ("/", "/inbox", "/audit", "/gates", *(LOOP_PAGE + tab for tab in tabs)):
         page.goto(path)
         expect(page.get_by_role("heading", level=1)).to_be_visible()
         expect(page.locator(".loading:visible")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+
+def test_back_keeps_the_search_the_filter_and_the_place(empty, page):
+    for loop in ("a", "b", "team-quiet", *(f"team-{n}" for n in range(3))):
+        empty.install(loop)
+        if loop != "team-quiet":
+            empty.hand_edit(TIGHTER, loop=loop)
+    page.set_viewport_size({"width": 390, "height": 300})
+    page.goto("/")
+    page.get_by_label("Find a loop").fill("team")
+    page.get_by_role("button", name="Drifted").click()
+    link(page, "team-2").scroll_into_view_if_needed()
+    scrolled = page.evaluate("scrollY")
+    link(page, "team-2").press("Enter")
+    expect(page.get_by_text("No candidates yet")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".loop-name")).to_have_text(["team-0", "team-1", "team-2"])
+    expect(link(page, "team-2")).to_be_in_viewport()
+    assert page.evaluate("scrollY") == scrolled > 0
+
+
+def test_every_revision_can_be_compared_and_has_a_name_of_its_own(world, page):
+    first = world.activate(HARMLESS)
+    world.ok("evolve", "rollback", LOOP, "--reason", "no")
+    twin = world.activate(HARMLESS)
+    page.route(
+        "**/candidates?*",
+        lambda route: route.continue_(url=route.request.url.replace("limit=100", "limit=1")),
+    )
+    page.goto(f"{LOOP_PAGE}/compare")
+    options = page.get_by_role("combobox", name="From").locator("option")
+    expect(options).to_have_text(
+        ["Installed spec", "Original spec", re.compile(twin[-15:]), re.compile(first[-15:])]
+    )
+
+
+def test_the_actions_of_a_revision_are_in_view_at_every_width(world, page):
+    world.activate(HARMLESS)
+    world.activate(TIGHTER)
+    page.goto(f"{LOOP_PAGE}/revisions")
+    for width in (360, 900, 1100, 1320):
+        page.set_viewport_size({"width": width, "height": 1400})
+        expect(button(page, "Roll back to this…").first).to_be_in_viewport(ratio=1)

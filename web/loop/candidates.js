@@ -40,13 +40,8 @@ export function candidatesTab(loopId, { status, before }) {
       h("aside.stack", outcomes.element, policy),
     ),
     tick: outcomes.tick,
-    async update(loop) {
-      const { candidates, next } = await get(`${evolutionApi(loopId)}/candidates`, {
-        lean: true,
-        status,
-        before,
-        limit: PAGE,
-      });
+    peek: () => get(`${evolutionApi(loopId)}/candidates`, { lean: true, status, before, limit: PAGE }),
+    update(loop, { candidates, next }) {
       fill(rows, candidates.map(candidateRow));
       fill(
         below,

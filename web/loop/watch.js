@@ -1,13 +1,14 @@
-// The one cheap request that a loop's views poll. They fetch the rest only when its answer changes.
+// The cheap requests that a loop's views poll. They fetch the rest only when an answer changes.
 
 import { get, loopApi } from "../lib/api.js";
 
-export function watchLoop(loopId, onChange) {
+/** A loop's version cannot tell that a candidate's files were damaged or mended: `peek` asks about those on show. */
+export function watchLoop(loopId, onChange, peek) {
   let seen;
   return async () => {
-    const reply = await get(loopApi(loopId));
-    const now = JSON.stringify(reply);
-    if (now !== seen) await onChange(reply.loop);
+    const [reply, peeked] = await Promise.all([get(loopApi(loopId)), peek?.()]);
+    const now = JSON.stringify([reply, peeked]);
+    if (now !== seen) await onChange(reply.loop, peeked);
     seen = now;
     return reply;
   };

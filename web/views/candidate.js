@@ -1,6 +1,6 @@
 // One candidate: the verdict, then the evidence, with the decision beside it.
 
-import { candidateApi, get } from "../lib/api.js";
+import { candidateApi, evolutionApi, get } from "../lib/api.js";
 import { fill, h, redraw } from "../lib/dom.js";
 import { age, people, person, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
@@ -33,12 +33,13 @@ export function candidateView(loopId, name) {
   const notices = loopNotices(loopId);
   const outcomes = outcomesCard(loopId);
   let id = name;
+  let seq;
   let panels;
   let drawn;
 
-  const watch = watchLoop(loopId, async (loop) => {
+  async function update(loop) {
     let { candidate, diff } = await get(candidateApi(loopId, id), { diff: !drawn, context: WHOLE_FILE });
-    id = candidate.id;
+    ({ id, seq } = candidate);
     const look = JSON.stringify([
       candidate.damaged,
       candidate.redacted,
@@ -66,7 +67,10 @@ export function candidateView(loopId, name) {
     outcomes.update(loop);
     outcomes.element.hidden = candidate.status !== "active";
     fill(history, await historyCard(candidate));
-  });
+  }
+  const ownRow = () =>
+    seq && get(`${evolutionApi(loopId)}/candidates`, { lean: true, before: seq + 1, limit: 1 });
+  const watch = watchLoop(loopId, update, ownRow);
 
   return {
     title: `${shortId(name)} · ${loopId}`,

@@ -10,13 +10,13 @@ import { offer, offerLink } from "../parts/attempts.js";
 import { tally } from "../parts/badges.js";
 import { icon } from "../parts/icons.js";
 
-/** A tab is `{ element, update(loop), tick?() }`: `update` runs when the loop changed, `tick` on every poll. */
+/** A tab is `{ element, peek?(), update(loop, peeked), tick?() }`: `update` runs on a change, `tick` on every poll. */
 export function loopView(loopId, tabs, current, parameters) {
   const tab = current.build(loopId, parameters);
   const heading = h("header.heading");
   const notices = loopNotices(loopId);
   const links = h("nav.tabs", { "aria-label": "Loop" });
-  const watch = watchLoop(loopId, async (loop) => {
+  async function update(loop, peeked) {
     fill(
       heading,
       h("div", h("h1", loop.id), h("p.muted.path", loop.path)),
@@ -43,8 +43,9 @@ export function loopView(loopId, tabs, current, parameters) {
     notices.update(loop);
     // Until then, the record knows nothing true of its candidates or revisions.
     links.hidden = tab.element.hidden = Boolean(loop.needsImport);
-    if (!loop.needsImport) await tab.update(loop);
-  });
+    if (!loop.needsImport) await tab.update(loop, peeked);
+  }
+  const watch = watchLoop(loopId, update, tab.peek);
   return {
     title: `${loopId} · ${current.label}`,
     crumbs: [[loopId]],
