@@ -14,6 +14,7 @@ from typing import Any, cast
 from flask import Flask
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 from waitress.task import ErrorTask
 
@@ -24,6 +25,7 @@ from evolve.api.replies import HEADERS, JSON, encoded, failure_of, protocol_fail
 MAX_CONNECTIONS = 1000
 MAX_HELD_BYTES = 256 << 20
 """Of unfinished requests and unread replies together."""
+MAX_PIPELINED = 16
 ACCEPTED_AT_ONCE = 200
 OPEN_FILES = 4096
 STALLED_SECONDS = 2
@@ -59,9 +61,21 @@ class JsonErrorTask(ErrorTask):
         self.write(body)
 
 
+class Unheard(HTTPRequestParser):
+    def received(self, data: bytes) -> int:
+        return len(data)
+
+
 class Connection(HTTPChannel):
     error_task_class = JsonErrorTask
     answered_at = 0.0
+
+    def parser_class(self, settings: Any) -> HTTPRequestParser:  # type: ignore[override]
+        """A long pipeline is closed part of the way, and HTTP has its client send the rest again."""
+        if len(self.requests) < MAX_PIPELINED:
+            return HTTPRequestParser(settings)
+        cast(Any, self.requests[-1]).headers["CONNECTION"] = "close"
+        return Unheard(settings)
 
     def service(self) -> None:
         super().service()
@@ -103,7 +117,7 @@ class Connections:
                 break
 
     def _accept(self) -> None:
-        """Waitress takes one for each round of all the sockets, which leaves a newcomer behind a long line."""
+        """Waitress takes one in each round of all the sockets, which keeps a newcomer in a long line."""
         for _ in range(ACCEPTED_AT_ONCE):
             before = len(self._open)
             self._accept_one()

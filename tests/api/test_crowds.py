@@ -166,6 +166,14 @@ def test_a_full_queue_refuses_only_those_who_filled_it(stage, monkeypatch):
     assert answers == [(200, None)] * 10 + [(429, "1")] * 5
 
 
+def test_a_long_pipeline_is_answered_in_part_and_closed(stage):
+    client = stage.connect(f"GET /api/v1/health HTTP/1.1\r\nHost: 127.0.0.1:{stage.port}\r\n\r\n" * 100)
+    with client.makefile("rb") as replies:
+        answered = replies.read()
+    assert answered.count(b"HTTP/1.1 401") == connections.MAX_PIPELINED
+    assert answered.count(b"Connection: close") == 1
+
+
 def test_a_caller_has_left_when_it_hangs_up_or_its_token_is_revoked(stage):
     client = stage.ask("decision", stage.owner.token)
     wait_until(lambda: stage.begun)
