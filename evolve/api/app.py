@@ -1,6 +1,9 @@
 """The WSGI application: the guards, then a route or a page."""
 
+from collections.abc import Iterable
 from functools import partial
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response, g, request
 
@@ -14,8 +17,19 @@ from evolve.api.routes.route import Route
 from evolve.service.home import Home
 
 
+class Protected(Flask):
+    """Adds the usual headers below Flask, which would check each of them again for every reply."""
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], error: Any = None, /) -> Any:
+            own = {name for name, _ in headers}
+            return start_response(status, headers + [each for each in HEADERS.items() if each[0] not in own], error)
+
+        return super().__call__(environ, start)
+
+
 def create_app(home: Home) -> Flask:
-    app = Flask(__name__, static_folder=None)
+    app = Protected(__name__, static_folder=None)
     app.config["PROVIDE_AUTOMATIC_OPTIONS"] = False
     app.url_map.merge_slashes = False
     dispatcher = Dispatcher(home)
@@ -35,12 +49,10 @@ def create_app(home: Home) -> Flask:
         return Response(openapi.encoded(), content_type=JSON)
 
     @app.after_request
-    def protect(response: Response) -> Response:
-        present = set(response.headers.keys())
-        response.headers.extend(header for header in HEADERS.items() if header[0] not in present)
-        if "HTTP_COOKIE" in request.environ and "HTTP_SEC_FETCH_SITE" in request.environ:  # Only browsers.
-            expire_cookies(request, response)
-        return response
+    def rid_of_cookies(response: Response) -> Response:
+        environ = request.environ
+        is_browser_with_cookies = "HTTP_COOKIE" in environ and "HTTP_SEC_FETCH_SITE" in environ
+        return expire_cookies(request, response) if is_browser_with_cookies else response
 
     for route in ROUTES:
         app.add_url_rule(
