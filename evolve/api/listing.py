@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from functools import partial
 from hashlib import sha256
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, Annotated, Any
 
 import msgspec
 from flask import Request, Response
@@ -23,7 +23,7 @@ from evolve.service.home import Home
 from evolve.service.queries import listings
 from evolve.service.queries.listings import Page, brief
 from evolve.service.records import Record
-from evolve.service.records.candidates import CandidateRecord
+from evolve.service.records.candidates import Brief, CandidateRecord
 
 MOST_BYTES = 4 << 20
 """Of kept JSON, and of a reply that is built in memory."""
@@ -31,6 +31,9 @@ SETTLED_NS = 20_000_000
 """A file's clock moves in ticks, so two writes that follow closely can leave the same times."""
 
 Stamp = tuple[int, int, int] | None
+
+_ROWS = [{"$ref": f"#/components/schemas/{shape.__name__}"} for shape in (CandidateRecord, Brief)]
+"""For the OpenAPI document: msgspec has no union of structs without a tag."""
 
 
 class CandidatesQuery(Query, frozen=True):
@@ -41,7 +44,7 @@ class CandidatesQuery(Query, frozen=True):
 
 
 class Candidates(Record, frozen=True):
-    candidates: list[CandidateRecord]
+    candidates: list[Annotated[Any, msgspec.Meta(extra_json_schema={"anyOf": _ROWS})]]
     next: int | None = None
 
 

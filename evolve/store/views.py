@@ -70,14 +70,17 @@ def hashes_named(stream: Stream, loop: str, prefix: str, limit: int) -> list[str
 
 
 def candidates_named(stream: Stream, loop: str, prefix: str, limit: int) -> list[str]:
-    """Ids that start with the prefix, or whose hash does."""
+    """By the start of an id or of its hash, or by the end of an id, such as `6886-25a4888429`."""
     query = """
         SELECT candidate FROM events INDEXED BY events_by_candidate
-        WHERE loop = :loop AND candidate >= :low AND candidate < :high AND type = 'proposed'
+        WHERE loop = :loop AND candidate >= :low AND candidate < :low || :end AND type = 'proposed'
         UNION ALL
-        SELECT candidate FROM proposals WHERE loop = :loop AND spec_hash >= :low AND spec_hash < :high
+        SELECT candidate FROM proposals
+        WHERE loop = :loop AND spec_hash >= :hash AND spec_hash < :hash || :end
+        AND (:hash = :low OR substr(candidate, -length(:low)) = :low)
         LIMIT :limit"""
-    bounds = {"loop": loop, "low": prefix, "high": prefix + AFTER_ANY_TEXT, "limit": limit}
+    spec_hash = prefix.rpartition("-")[2] or prefix
+    bounds = {"loop": loop, "low": prefix, "hash": spec_hash, "end": AFTER_ANY_TEXT, "limit": limit}
     return list(dict.fromkeys(name for (name,) in stream.connection.execute(query, bounds)))
 
 

@@ -46,15 +46,11 @@ def test_the_list_follows_the_command_line_and_hand_edits_at_once(world, api):
     assert ids(api.get(f"{CANDIDATES}?status=rejected")) == [pending]
 
 
-def test_a_damaged_candidate_is_listed_and_shown_as_damaged_until_it_is_mended(world, api):
+def test_a_damaged_candidate_comes_without_a_diff(world, api):
     candidate = world.propose(HARMLESS)
-    evidence = world.stored(candidate, "evidence.json")
-    intact = evidence.read_bytes()
-    evidence.write_bytes(b"{}")
-    assert "hash" in api.get(CANDIDATES)["candidates"][0]["damaged"]
-    assert "diff" not in api.get(f"{CANDIDATES}/{candidate}")
-    evidence.write_bytes(intact)
-    assert "damaged" not in api.get(CANDIDATES)["candidates"][0]
+    world.stored(candidate, "evidence.json").write_bytes(b"{}")
+    reply = api.get(f"{CANDIDATES}/{candidate}")
+    assert ("hash" in reply["candidate"]["damaged"], "diff" in reply) == (True, False)
 
 
 def test_a_candidate_comes_with_its_diff(world, api):

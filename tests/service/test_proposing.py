@@ -174,6 +174,7 @@ def test_a_prefix_of_the_id_or_of_the_hash_names_a_candidate(world):
     first, second = world.propose(HARMLESS), world.propose(TIGHTER)
     assert world.show(first[:-3])["id"] == first
     assert world.show(second[-10:-4])["id"] == second
+    assert world.show(second[-15:])["id"] == second
     assert "ambiguous" in world.refused("evolve", "show", LOOP, "candidate-")
     for name in ("", "%", "zzz", "../x", "é"):
         assert "has no candidate" in world.refused("evolve", "show", LOOP, name)

@@ -23,7 +23,7 @@ INSTALLED = "installed"
 
 def revision_bytes(home: Home, stream: Stream, loop: Loop, name: str) -> bytes:
     """`installed`, `original`, a candidate, or the hash of any of them."""
-    spec_hash = _hash_of(stream, loop, name)
+    spec_hash = hash_of(stream, loop, name)
     if spec_hash is None:
         return candidate_bytes(home, loop.id, find_candidate(stream, loop.id, name))
     # The artifact of an uninstalled loop may still hold what was redacted from the store.
@@ -55,7 +55,8 @@ def _target(loop: Loop) -> str | None:
     return loop.revision.target
 
 
-def _hash_of(stream: Stream, loop: Loop, name: str) -> str | None:
+def hash_of(stream: Stream, loop: Loop, name: str) -> str | None:
+    """For `installed`, `original`, or the start of a hash. None for any other name."""
     recorded = loop.revision.spec_hash
     if name in (INSTALLED, recorded):
         return recorded
