@@ -23,7 +23,9 @@ class Protected(Flask):
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], error: Any = None, /) -> Any:
             own = {name for name, _ in headers}
-            return start_response(status, headers + [each for each in HEADERS.items() if each[0] not in own], error)
+            return start_response(
+                status, headers + [each for each in HEADERS.items() if each[0] not in own], error
+            )
 
         return super().__call__(environ, start)
 

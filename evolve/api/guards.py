@@ -37,7 +37,9 @@ def read_input(request: Request, shape: type[Asked]) -> Asked:
         raise too_large()
     try:
         if issubclass(shape, Query):
-            return msgspec.convert(request.args.to_dict() if request.query_string else {}, shape, strict=False)
+            return msgspec.convert(
+                request.args.to_dict() if request.query_string else {}, shape, strict=False
+            )
         if request.mimetype != JSON:
             raise NotJson("not-json", f"the body must be {JSON}", hint=f"send `Content-Type: {JSON}`")
         if request.query_string:

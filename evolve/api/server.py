@@ -1,6 +1,7 @@
 """Runs the application under waitress, on loopback only, until it is told to stop."""
 
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -35,6 +36,8 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
     migrate(home, identify(None, "cli"))
     owner_token(home)
     app = create_app(home)
+    gc.freeze()  # What was imported stays, so no collection need look at it again.
+    gc.set_threshold(50_000)
     stopping = threading.Event()
     with ExitStack() as stack:
         stack.enter_context(home.database.kept_open())
