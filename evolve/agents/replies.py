@@ -33,10 +33,11 @@ def failure(reply: Json, retry_after: str | None) -> str:
 
 
 def loop(record: Json) -> Json:
-    troubles = _pick(record, "stale drifted outOfDate hold trial temporary retired trouble")
-    return _pick(record, "id active pending") | {
-        name: _cut(value, 5, 200) for name, value in troubles.items() if value
-    }
+    troubles = _pick(record, "stale drift outOfDate order attention failedFiring trouble")
+    if hold := record.get("hold"):
+        troubles["hold"] = _quoted(hold["actor"], hold.get("reason")) or True
+    shown = {name: _cut(value, 3, 200) for name, value in troubles.items() if value}
+    return _pick(record, "id active pending") | shown
 
 
 def candidate(brief: Json) -> Json:

@@ -65,7 +65,7 @@ class Tools:
         # A rollback can make an old revision the active one.
         shown = [each for each in revisions[:-PAGE] if each["active"]] + revisions[-PAGE:]
         left_out = len(revisions) - len(shown)
-        return replies.encoded({"revisions": [*map(replies.outcome, shown)], "earlier": left_out or None})
+        return replies.encoded({"revisions": [*map(replies.outcome, shown)], "leftOut": left_out or None})
 
     async def read_history(self, loop: Loop, before: Before = None) -> str:
         """Past proposals and decisions with their reasons, newest first. See what was turned down."""

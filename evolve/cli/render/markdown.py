@@ -102,9 +102,8 @@ def _list(title: str, items: list[str], omitted: int = 0, lead: str = "") -> Ite
 
 def _change(change: Change) -> str:
     words = "".join(cell.text if isinstance(cell, Styled) else cell for cell in verdict.described(change))
-    because = listed(change.gates) if change.gates else change.why and _code(change.why)
-    account = ": ".join(filter(None, (change.account and f"**{change.account}**", because)))
-    return f"{_code(f'{change.path}: {words}')} {account}".rstrip()
+    account = verdict.account(change)
+    return _code(f"{change.path}: {words}") + (f" — {_code(account.text)}" if account else "")
 
 
 def _note(note: Finding | Problem) -> str:
