@@ -1,5 +1,8 @@
-"""Specs and runs to time. Each spec is new, so that no cache can have seen it."""
+"""Specs and runs to time. Specs are drawn at random, so that nothing is tuned to them."""
 
+import random
+import re
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
@@ -7,41 +10,94 @@ from benchmarks.subject import PROJECT
 from evolve.cli.demo.stage import write_run
 
 BASES = PROJECT / "golden" / "conformance" / "bases"
-LOOP, RECIPE = "ship-watch", "nightly-health"
-SPEC, RECIPE_SPEC = ((BASES / f"{name}.yaml").read_text() for name in (LOOP, RECIPE))
+WATCH, RECIPE = ((BASES / f"{name}.yaml").read_text() for name in ("ship-watch", "nightly-health"))
+"""Journals and a recipe's fixtures each fit one loop, so these two are not drawn."""
 
-_serial = count(1)
+WORDS = [
+    "audit",
+    "backlog",
+    "cache",
+    "deploy",
+    "export",
+    "flaky",
+    "index",
+    "ledger",
+    "migrate",
+    "queue",
+    "report",
+    "schema",
+    "ticket",
+    "vendor",
+]
+TEMPLATE = """\
+loopspec: "0.1"
+id: {loop}
+meta: {{ name: {loop}, description: "{description}" }}
+pattern: loop-until-dry
+inputs:
+  service: {{ type: string, default: "https://tracker.example.com" }}
+state:
+  vars:
+    phase: {{ type: "enum[new,busy,done]", init: new }}
+    left: {{ type: int, init: 50 }}
+    tries: {{ type: int, init: 0 }}
+body:
+  - id: count
+    kind: shell
+    cmd: ./count.sh --json
+    save: {{ left: $.left, phase: $.phase }}
+  - id: work
+    when: "${{state.left > 0}}"
+    kind: agent
+    harness: claude-code
+    allowed-tools: [Read, Edit, Grep]
+    prompt: "{prompt} ${{state.left}} are left."
+    on_done: {{ incr: tries }}
+{steps}terminate:
+  signal: oracle
+  until: "${{state.phase == 'done' && state.left < 1}}"
+caps:
+  max_iterations: {iterations}
+  no_progress: {{ fingerprint: "${{state.left}}", max_repeats: 4 }}
+  budget: {{ tokens: 900000, usd: 6, wallclock: 3h }}
+  on_cap_exceeded: fail
+"""
 
 
-def fresh(spec: str = SPEC) -> str:
-    """A harmless edit."""
-    return spec.replace('prompt: "', f'prompt: "Take {next(_serial)}. ', 1)
-
-
-def new_exit() -> str:
-    return SPEC.replace("state.errors < 5", f"state.errors < {5 + next(_serial)}")
-
-
-def with_steps(number: int) -> str:
-    steps = "".join(
-        f"  - id: extra-{n}\n    when: \"${{state.status == 'red' && state.errors > {n}}}\"\n"
-        f"    kind: shell\n    cmd: ./task.sh {n}\n"
-        for n in range(number)
+def spec(loop: str, steps: int = 5) -> str:
+    more = "".join(_step(number) for number in range(steps - 2))
+    iterations = random.randint(20, 40)
+    return TEMPLATE.format(
+        loop=loop, description=_words(8), prompt=_words(30), steps=more, iterations=iterations
     )
-    return fresh(SPEC.replace("terminate:", f"{steps}terminate:"))
 
 
-def long_running() -> str:
-    uncapped = "".join(line for line in SPEC.splitlines(keepends=True) if "no_progress" not in line)
-    return fresh(
-        uncapped.replace("max_iterations: 40", "max_iterations: 288").replace(
-            "wallclock: 2h", "wallclock: 48h"
+def near_the_limit(loop: str) -> str:
+    lines = spec(loop, 10_000)
+    body, _, end = lines.partition("terminate:")
+    return f"{body[: body.rindex('  - id:', 0, 1_030_000)]}terminate:{end}"
+
+
+def long_running(loop: str) -> str:
+    unwatched = re.sub(r".*no_progress.*\n", "", spec(loop))
+    return re.sub(r"max_iterations: \d+", "max_iterations: 288", unwatched)
+
+
+def drafts(base: str) -> Iterator[str]:
+    """The usual edits in turn: a prompt, a budget, the exit, a new step. No two are alike."""
+    for number in count(1):
+        edits = (
+            ('prompt: "', f'prompt: "Take {number}. '),
+            ("tokens: ", f"tokens: {number}"),
+            ("state.left < 1", f"state.left < {1 + number}"),
+            ("terminate:", f"  - {{ id: tidy, kind: shell, cmd: ./tidy.sh {number} }}\nterminate:"),
         )
-    )
+        usable = [(old, new) for old, new in edits[: 4 if "state.left" in base else 2] if old in base]
+        yield base.replace(*usable[number % len(usable)], 1)
 
 
 def add_runs(artifact: Path, number: int) -> None:
-    """Finished runs of about 100 events each."""
+    """Finished runs of WATCH, of about 100 events each."""
     pending = [{"state": "pending", "errors": 9}] * 5
     results = [*[*pending, {"state": "red", "errors": 9}, {}] * 3, *pending, {"state": "green", "errors": 0}]
     write_run(artifact, "run-0", results)
@@ -50,3 +106,27 @@ def add_runs(artifact: Path, number: int) -> None:
         (folder := first.with_name(f"run-{n}")).mkdir()
         for file in first.iterdir():
             (folder / file.name).hardlink_to(file)
+
+
+def _step(number: int) -> str:
+    word = random.choice(WORDS)
+    guard = random.choice(
+        (
+            f"state.left > {random.randrange(60)}",
+            f"state.phase == 'busy' && state.left < {random.randrange(2, 60)}",
+            f"state.phase != 'done' || state.tries > {random.randrange(3)}",
+        )
+    )
+    action = random.choice(
+        (
+            f"kind: shell\n    cmd: ./{word}.sh --batch {number}",
+            f"kind: shell\n    cmd: make\n    args: [{word}, JOB={number}]",
+            f'kind: http\n    request: {{ method: POST, url: "${{inputs.service}}/{word}/{number}" }}',
+            f'kind: agent\n    harness: claude-code\n    allowed-tools: [Read]\n    prompt: "{_words(12)}"',
+        )
+    )
+    return f'  - id: {word}-{number}\n    when: "${{{guard}}}"\n    {action}\n'
+
+
+def _words(number: int) -> str:
+    return f"{' '.join(random.choices(WORDS, k=number)).capitalize()}."

@@ -1,134 +1,123 @@
-"""The jobs that Loopy's own operator also does, against its figures and our targets."""
+"""The jobs that could be slow, each against its target."""
 
+import json
+import os
+import random
+import shutil
 import subprocess
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from benchmarks import inputs
-from benchmarks.inputs import LOOP, RECIPE, RECIPE_SPEC, SPEC
-from benchmarks.subject import WHY, Client, Subject
-from benchmarks.timing import Job, Timer, just, ms, table
+from benchmarks import agent, inputs, jobs
+from benchmarks.inputs import WATCH, drafts
+from benchmarks.stores import BUSY, LOOP, Store
+from benchmarks.subject import WHY, Subject, evolution
+from benchmarks.timing import Stopwatch, Timer, just, ms, table
 
-REFERENCE_START_MS = 8.8
-"""A bare Python start on the machine where Loopy's operator 0.7.1 was timed."""
-
-Setup = Callable[[Subject, ExitStack], Job]
+Row = tuple[str, str, str, str]
 
 
-def cli_propose(subject: Subject, loop: str, spec: Callable[[], str]) -> Job:
-    return lambda: partial(subject.run, "evolve", "propose", loop, subject.draft(spec()))
-
-
-def cli_decide(subject: Subject, loop: str) -> Job:
-    def both(candidate: str) -> None:
-        subject.run("evolve", "approve", loop, candidate, *WHY)
-        subject.run("evolve", "rollback", loop, *WHY)
-
-    return lambda: partial(both, subject.propose(loop, inputs.fresh()))
-
-
-def api_propose(client: Client, loop: str) -> Job:
-    return lambda: partial(client.call, f"/loops/{loop}/evolution/candidates", {"yaml": inputs.new_exit()})
-
-
-def after_a_change(client: Client, path: str) -> Job:
-    """So that no cache can answer."""
-
-    def prepare() -> Callable[[], bytes]:
-        client.propose(LOOP, inputs.fresh())
-        return partial(client.call, path)
-
-    return prepare
-
-
-def _proposing(spec: Callable[[], str], loop: str = LOOP, base: str = SPEC) -> Setup:
-    def setup(subject: Subject, _stack: ExitStack) -> Job:
-        subject.run("install", subject.artifact(loop, base))
-        return cli_propose(subject, loop, spec)
-
-    return setup
-
-
-def _deciding(runs: int) -> Setup:
-    def setup(subject: Subject, _stack: ExitStack) -> Job:
-        subject.run("install", artifact := subject.artifact(LOOP, SPEC))
-        if runs:
-            inputs.add_runs(artifact, runs)
-        return cli_decide(subject, LOOP)
-
-    return setup
-
-
-def _serving(path: str | None, *, loops: int = 1, candidates: int = 0, cached: bool = True) -> Setup:
-    def setup(subject: Subject, stack: ExitStack) -> Job:
-        for loop in (LOOP, *(f"loop-{n}" for n in range(1, loops))):
-            subject.run("install", subject.artifact(loop, SPEC))
-        client = stack.enter_context(subject.serving())
-        for _ in range(candidates):
-            client.propose(LOOP, inputs.new_exit())
-        if path is None:
-            return api_propose(client, LOOP)
-        return just(client.call, path) if cached else after_a_change(client, path)
-
-    return setup
-
-
-# The job, Loopy's median, and our target.
-JOBS: tuple[tuple[str, float, float, Setup], ...] = (
-    ("CLI propose", 216, 105, _proposing(inputs.new_exit)),
-    (
-        "CLI propose, a recipe with its five fixtures",
-        200,
-        100,
-        _proposing(lambda: inputs.fresh(RECIPE_SPEC), RECIPE, RECIPE_SPEC),
-    ),
-    ("CLI propose, 200 more guarded shell steps", 611, 300, _proposing(lambda: inputs.with_steps(200))),
-    ("CLI propose, 288 iterations and no no-progress cap", 2373, 150, _proposing(inputs.long_running)),
-    ("CLI approve, then rollback", 345, 150, _deciding(0)),
-    ("the same beside 500 runs of 100 events", 1061, 200, _deciding(500)),
-    ("API propose, a new exit condition each time", 24, 12, _serving(None)),
-    ("API list of 200 candidates", 6.4, 3, _serving(f"/loops/{LOOP}/evolution/candidates", candidates=200)),
-    (
-        "the same, as the first read after a change",
-        6.4,
-        3,
-        _serving(f"/loops/{LOOP}/evolution/candidates?limit=200", candidates=200, cached=False),
-    ),
-    ("API overview of 20 loops", 175, 10, _serving("/loops", loops=20)),
-)
-
-
-def report(folder: Path, programs: Sequence[Path], timer: Timer) -> None:
-    (start,) = timer.medians([just(subprocess.run, [sys.executable, "-c", "pass"])], times=4)
-    scale = start / REFERENCE_START_MS
-
-    def rows() -> Iterator[list[str]]:
-        for number, (name, loopy, target, setup) in enumerate(JOBS):
-            with ExitStack() as stack:
-                subjects = [
-                    Subject(folder / f"job-{number}-{n}", program) for n, program in enumerate(programs)
-                ]
-                jobs = [setup(subject, stack) for subject in subjects]
-                ours, *others = timer.medians(jobs, times=4 if name.startswith("API") else 1)
-            met = "met" if ours <= target * scale else "MISSED"
-            yield [
-                name,
-                ms(ours),
-                *map(ms, others),
-                ms(target * scale),
-                met,
-                ms(loopy * scale),
-                f"{loopy * scale / ours:.1f}x",
-            ]
-
-    title = (
-        f"A bare Python start took {ms(start)}, so the targets and Loopy's figures are scaled by {scale:.2f}."
+def report(folder: Path, new: Store, large: Store, timer: Timer) -> None:
+    parts = (
+        _history(new, large, timer),
+        _largest_spec(Subject(folder / "largest"), timer),
+        _exec(Subject(folder / "exec"), timer),
+        _branch(Subject(folder / "branch"), timer),
+        _served(large, timer),
     )
-    table(
-        title,
-        ["job", "loopyd", *["the other"] * (len(programs) - 1), "target", "", "Loopy", "faster by"],
-        rows(),
+    table(("job", "measured", "target", ""), (row for part in parts for row in part))
+
+
+def _row(name: str, value: float, unit: str, target: float | None = None) -> Row:
+    def shown(number: float) -> str:
+        return ms(number) if unit == "ms" else f"{number:,.{2 if unit == 'times' else 0}f} {unit}"
+
+    return (
+        name,
+        shown(value),
+        *((shown(target), "met" if value <= target else "missed") if target else ("", "")),
     )
+
+
+def _history(new: Store, large: Store, timer: Timer) -> Iterator[Row]:
+    outcomes = just(large.run, "evolve", "outcomes", BUSY)
+    outcomes(first := Stopwatch())
+    yield _row("`evolve outcomes`, the first time", first.samples[0], "ms")
+    yield _row("`evolve outcomes`, after that", *timer.medians(outcomes), "ms", 300)
+    for name, job in (("propose", jobs.propose), ("approve` and `rollback", jobs.approve_and_roll_back)):
+        few, many = timer.medians(*(job(each, LOOP, each.drafts) for each in (new, large)))
+        yield _row(f"`evolve {name}` beside the candidates, against a new store", many / few, "times", 1.5)
+        few, many = timer.medians(*(job(each, BUSY, drafts(WATCH)) for each in (new, large)))
+        yield _row(f"`evolve {name}` beside the runs, against a new store", many / few, "times", 1.5)
+
+    def backup(store: Store, timed: Stopwatch) -> None:
+        with timed():
+            store.run("audit", "backup", copy := store.folder / "backup")
+        shutil.rmtree(copy)
+
+    few, many = timer.medians(partial(backup, new), partial(backup, large))
+    yield _row("`audit backup`", many, "ms", 3000)
+    yield _row("the same, of a new store", few, "ms")
+    yield _row("`audit verify`, peak memory", large.peak_mb("audit", "verify"), "MB")
+
+
+def _largest_spec(subject: Subject, timer: Timer) -> Iterator[Row]:
+    """In place of an ordinary spec, and then as both sides."""
+    spec, edits = inputs.spec(LOOP), drafts(largest := inputs.near_the_limit(LOOP))
+    subject.install(LOOP, spec)
+    name = "`evolve propose` of a spec near 1 MiB"
+    yield _row(name, *timer.medians(jobs.propose(subject, LOOP, edits)), "ms", 2000)
+    peak = subject.peak_mb("evolve", "propose", LOOP, subject.draft(next(edits)))
+    yield _row("the same, peak memory", peak, "MB", 100)
+    subject.install("huge", largest := largest.replace(LOOP, "huge"))
+    job = jobs.propose(subject, "huge", drafts(largest))
+    yield _row("the same, when the installed spec is as large", *timer.medians(job), "ms")
+
+
+def _exec(subject: Subject, timer: Timer) -> Iterator[Row]:
+    """The output is about as large as Loopy's with its runtime inside."""
+    artifact = subject.artifact(LOOP, inputs.spec(LOOP))
+    lock = {"loop_id": LOOP, "target": "standalone", "factory_version": "0.7.1"}
+    (artifact / "loop.lock").write_text(json.dumps(lock))
+    for name, size in (("loop.mjs", 4_000), ("runtime.bundle.mjs", 60_000), ("package.json", 500)):
+        (artifact / name).write_text(random.randbytes(size // 2).hex())
+    subject.run("install", artifact)
+    subject.run("policy", "set", LOOP, "rebuild", "true", *WHY)
+    subject.run("rebuild", LOOP)
+    job = just(subject.run, "exec", LOOP, "--", "true")
+    yield _row("`exec -- true`, with the output checked by hash", *timer.medians(job), "ms", 66)
+
+
+def _branch(subject: Subject, timer: Timer) -> Iterator[Row]:
+    subject.env = {name: value for name, value in subject.env.items() if not name.startswith("GIT_")}
+    subject.env |= {"GIT_CONFIG_GLOBAL": os.devnull}
+    git = partial(subprocess.run, cwd=subject.folder, env=subject.env, check=True)
+    specs = {
+        subject.folder / f"{n}.yaml": inputs.spec(f"loop-{n}", random.randint(3, 12)) for n in range(100)
+    }
+    for path, spec in specs.items():
+        path.write_text(spec)
+    for words in (
+        "init -qb main",
+        "add .",
+        "-c user.name=bench -c user.email=bench@example.com commit -qm specs",
+    ):
+        git(["git", *words.split()])
+    for number, (path, spec) in enumerate(specs.items()):
+        path.write_text(next(islice(drafts(spec), number % 4, None)))
+    job = just(partial(subject.run, status=1), "check", "--base", "main", "--format", "markdown")
+    yield _row("`check --base`, 100 changed loops", *timer.medians(job), "ms", 3000)
+
+
+def _served(large: Store, timer: Timer) -> Iterator[Row]:
+    with large.serving() as client:
+        path = f"{evolution(LOOP)}/candidates?lean=true&limit=200"
+        job = jobs.read_after_a_change(client, LOOP, large.drafts, path)
+        yield _row("API: a lean list of 200 candidates, after a change", *timer.medians(job), "ms")
+        yield _row("the same, its size", client.last_size / 1000, "KB", 100)
+        yield _row("`mcp`, until it answers", *timer.medians(partial(agent.start, large, client)), "ms")
+        with agent.connected(large, client) as call:
+            job = just(lambda: call("check", loop=LOOP, yaml=next(large.drafts)))
+            yield _row("`mcp`: `check` of a draft", *timer.medians(job), "ms")

@@ -1,45 +1,69 @@
 """Medians, and the tables that show them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from statistics import median
 from time import perf_counter
 
-Job = Callable[[], Callable[[], object]]
-"""Prepares one sample, untimed, and returns the part to time."""
-
-SECONDS_PER_ROW = 8
 FEWEST_SAMPLES = 3
 
 
-class Timer:
-    def __init__(self, runs: int) -> None:
-        self.runs = runs
+class Stopwatch:
+    def __init__(self) -> None:
+        self.samples: list[float] = []
 
-    def medians(self, jobs: Sequence[Job], *, times: int = 1) -> list[float]:
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        start = perf_counter()
+        yield
+        self.samples.append((perf_counter() - start) * 1000)
+
+
+Job = Callable[[Stopwatch], None]
+"""Takes one sample. Only what it does inside `with timed():` counts."""
+
+
+class Timer:
+    def __init__(self, runs: int, seconds: float) -> None:
+        """A row ends after that many rounds, or that much time."""
+        self._runs, self._seconds = runs, seconds
+
+    def medians(self, *jobs: Job) -> list[float]:
         """In milliseconds, after a round to warm up. Jobs take turns, so a busy moment slows them alike."""
-        samples: list[list[float]] = [[] for _ in jobs]
-        deadline = perf_counter() + SECONDS_PER_ROW
-        for round_number in range(1 + self.runs * times):
-            if round_number > FEWEST_SAMPLES and perf_counter() > deadline:
+        turns = [(job, Stopwatch()) for job in jobs]
+        deadline = perf_counter() + self._seconds
+        for number in range(1 + self._runs):
+            if number > FEWEST_SAMPLES and perf_counter() > deadline:
                 break
-            for job, taken in zip(jobs, samples, strict=True):
-                timed = job()
-                start = perf_counter()
-                timed()
-                taken.append((perf_counter() - start) * 1000)
-        return [median(taken[1:]) for taken in samples]
+            for job, watch in turns:
+                job(watch)
+        return [median(watch.samples[1:]) for _, watch in turns]
 
 
 def just(action: Callable[..., object], *arguments: object) -> Job:
     """A job with nothing to prepare."""
-    return lambda: lambda: action(*arguments)
+
+    def job(timed: Stopwatch) -> None:
+        with timed():
+            action(*arguments)
+
+    return job
 
 
 def ms(milliseconds: float) -> str:
     return f"{milliseconds:.1f} ms" if milliseconds < 20 else f"{milliseconds:,.0f} ms"
 
 
-def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print(f"\n{title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print(f"\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
     for row in rows:
         print(f"| {' | '.join(row)} |", flush=True)
+
+
+def compare(rows: Iterable[tuple[str, Sequence[Job]]], timer: Timer) -> None:
+    """Each row is one job in the new store and in the large one."""
+    timed = ((name, *timer.medians(*jobs)) for name, jobs in rows)
+    table(
+        ("job", "new store", "large store", "ratio"),
+        ((name, ms(new), ms(large), f"{large / new:.2f}") for name, new, large in timed),
+    )
