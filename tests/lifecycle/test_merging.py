@@ -1,3 +1,4 @@
+import re
 from itertools import combinations, permutations
 
 import pytest
@@ -154,6 +155,24 @@ def test_how_a_file_was_saved_is_no_change_and_the_installed_way_stays(was, inst
     ours, theirs = APART["a last line"], APART["a cap"]
     sides = SAVED[was](SPEC), SAVED[installed](edited(SPEC, ours)), SAVED[draft](edited(SPEC, theirs))
     assert merged(*sides, "") == SAVED[installed](edited(SPEC, ours, theirs))
+
+
+@pytest.mark.parametrize(
+    "lay_out", [lambda text: text.replace("\n", "  \n"), lambda text: re.sub(r"(?m)^ ", "   ", text)]
+)
+def test_a_draft_with_other_indentation_or_trailing_spaces_merges(lay_out):
+    ours = [CAREFUL, APART["a cap"], APART["a last entry"]]
+    sides = SPEC, edited(SPEC, *ours), lay_out(edited(SPEC, APART["a middle entry"]))
+    assert merged(*map(str.encode, sides), "").decode() == lay_out(
+        edited(SPEC, *ours, APART["a middle entry"])
+    )
+
+
+def test_a_conflict_that_comes_from_how_a_draft_was_saved_says_so():
+    assert "only quotes" in conflict([("fail\n", "exit-clean\n")], [("fail\n", "'fail'\n")])
+    with pytest.raises(Refused) as refusal:
+        merged(SPEC.encode(), edited(SPEC, CAREFUL).encode(), SPEC.encode("utf-16"), "")
+    assert "UTF-8" in refusal.value.details[0]
 
 
 def test_a_draft_that_is_not_valid_is_merged_for_the_comparator_to_explain():

@@ -1,5 +1,6 @@
 """The refusal of a merge. Its lines are spec text, so they go in `details`, which no event holds."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -17,7 +18,12 @@ Conflict = tuple[range, ...]
 """Its line numbers on each of the SIDES."""
 
 
-def of_edits(texts: Sequence[str], pairs: Sequence[tuple[Edit, Edit]], way_out: str) -> Refused:
+def of_edits(
+    texts: Sequence[str],
+    pairs: Sequence[tuple[Edit, Edit]],
+    way_out: str,
+    draft_problems: Sequence[Problem] = (),
+) -> Refused:
     base, ours, theirs = texts
     found = (
         (
@@ -27,7 +33,10 @@ def of_edits(texts: Sequence[str], pairs: Sequence[tuple[Edit, Edit]], way_out: 
         )
         for one, other in pairs
     )
-    return _refusal(_quoted(texts, found, len(pairs)), way_out)
+    causes = [f"the draft cannot be read: {each.message}; {each.help}" for each in draft_problems[:1]]
+    if any(_bare(edit.text) == _bare(base[edit.start : edit.end]) for edit in pairs[0]):
+        causes.append("one side only quotes or spaces the line differently, and that is an edit too")
+    return _refusal([*causes, *_quoted(texts, found, len(pairs))], way_out)
 
 
 def of_nodes(texts: Sequence[str], values: Sequence[Sides], way_out: str) -> Refused:
@@ -45,6 +54,10 @@ def of_problem(result: str, problem: Problem, way_out: str) -> Refused:
 def _refusal(details: Iterable[str], way_out: str) -> Refused:
     message = "the change conflicts with what has been installed since it was written"
     return Refused("merge-conflict", message, hint=way_out, details=details)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"""[\s"']""", "", text)
 
 
 def _numbers(text: str, start: int, end: int) -> range:

@@ -1,7 +1,7 @@
 """The edits that turn one text into another, each as narrow as it can be made in near-linear time."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from msgspec import Struct
@@ -46,12 +46,12 @@ def line_number(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def edits(before: str, after: str, pieces: Cutter) -> list[Edit]:
+def edits(before: str, after: str, pieces: Cutter, wanted: Callable[[Edit], object] = bool) -> list[Edit]:
     """In order. Equal lines are set aside, the rest are paired by their key, and then so are their pieces."""
-    found: Iterable[Edit] = [Edit(0, len(before), after, 0)]
+    found = [Edit(0, len(before), after, 0)]
     for cut, key in ((lines, str), (lines, _key), (pieces, _key)):
-        found = [narrow for edit in found for narrow in _narrowed(edit, before, cut, key)]
-    return list(found)
+        found = [narrow for edit in found for narrow in _narrowed(edit, before, cut, key) if wanted(narrow)]
+    return found
 
 
 def _key(text: str) -> str:

@@ -38,7 +38,7 @@ def merged(base: bytes, installed: bytes, draft: bytes, way_out: str) -> bytes:
     our_edits, their_edits = edits(was, ours, _pieces), edits(was, theirs, _pieces)
     meetings = list(_meetings(our_edits, their_edits))
     if overlaps := [(one, other) for one, other in meetings if one.overlaps(other)]:
-        raise conflicts.of_edits(texts, overlaps, way_out)
+        raise conflicts.of_edits(texts, overlaps, way_out, _read(theirs)[1])
 
     result = _applied(was, our_edits, their_edits)
     tree, problems = _read(result)
@@ -56,17 +56,16 @@ def merged(base: bytes, installed: bytes, draft: bytes, way_out: str) -> bytes:
 
 
 def _pieces(text: str) -> list[str]:
-    """What two people may edit apart: lines, a line's comment, the entries of a flow collection."""
+    """What two people may edit apart: a line's indent, content and comment, and entries in flow style."""
     pieces = []
     for line in lines(text):
         content = line.removesuffix("\n")
         tokens = re.findall(_TOKEN, content)
-        comment = tokens.pop() if tokens and re.match(r"\s+#", tokens[-1]) else ""
-        pieces += [
-            *(tokens if re.match(_IN_FLOW, content) else ["".join(tokens)]),
-            comment,
-            line[len(content) :],
-        ]
+        if not re.match(_IN_FLOW, content):
+            indent, end = (bool(tokens) and tokens[side][0].isspace() for side in (0, -1))
+            inner = slice(indent, max(indent, len(tokens) - end))
+            tokens[inner] = ["".join(tokens[inner])]
+        pieces += [*tokens, line[len(content) :]]
     return [piece for piece in pieces if piece]
 
 

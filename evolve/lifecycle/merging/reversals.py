@@ -24,7 +24,7 @@ def taken_back(installed: bytes, draft: bytes, earlier: Iterable[bytes | None]) 
     seen: set[tuple[int, int, str]] = set()
     for before in earlier:
         # The way back to before an activation, less the way back over the later ones, undoes just that one.
-        way_back = [] if before is None else edits(now, plain(before), _pieces)
+        way_back = [] if before is None else edits(now, plain(before), _pieces, change.touching)
         undone = (back.start for back in way_back if back.effect not in seen and change.goes(back))
         yield tuple(dict.fromkeys(line_number(now, start) for start in islice(undone, MOST_LINES)))
         seen.update(back.effect for back in way_back)
@@ -38,9 +38,12 @@ class _Change:
         self._edits = edits(now, draft, _pieces)
         self._new_words = {word for edit in self._edits for word in re.findall(_WORD, edit.text)}
 
+    def touching(self, other: Edit) -> list[Edit]:
+        first = bisect_left(self._edits, other.start, key=lambda edit: edit.end)
+        return self._edits[first : bisect_right(self._edits, other.end, key=lambda edit: edit.start)]
+
     def goes(self, back: Edit) -> bool:
-        first = bisect_left(self._edits, back.start, key=lambda edit: edit.end)
-        touching = self._edits[first : bisect_right(self._edits, back.end, key=lambda edit: edit.start)]
+        touching = self.touching(back)
         if not (back.text.strip() or self._now[back.start : back.end].strip()):
             return False  # Only the layout changed.
         return any(_brings_back(edit, back) for edit in touching) or self._drops(touching, back)

@@ -18,8 +18,8 @@ from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file
 from evolve.store.stream import Stream
 
-LONGEST_SUMMARY = 100
-LONGEST_REASON = 80
+LONGEST_SUMMARY = 80
+LONGEST_REASON = 60
 
 
 class Briefs(Record, frozen=True):
