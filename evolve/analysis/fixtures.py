@@ -67,10 +67,10 @@ class FixtureWorld(World):
         return json_round_trip(result)
 
 
-def read_fixture(source: bytes) -> Fixture:
+def read_fixture(content: bytes) -> Fixture:
     """From JSON or YAML. Raises ValueError with one line that says what to mend."""
     try:
-        fixture = convert(read_value(source), Fixture)
+        fixture = convert(read_value(content), Fixture)
     except ValidationError as error:
         raise ValueError(_mistake(str(error))) from None
     if not re.fullmatch(_SCENARIO_NAME, fixture.scenario):

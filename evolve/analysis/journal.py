@@ -1,4 +1,4 @@
-"""The journal events that the toolchain's runtime writes for a run, from the same interpreter."""
+"""The journal events that Loopy's runtime writes for a run, from the same interpreter."""
 
 import json
 from collections.abc import Mapping, Sequence

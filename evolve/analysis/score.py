@@ -1,4 +1,4 @@
-"""The toolchain's score of a spec, out of 100."""
+"""Loopy's score of a spec, out of 100."""
 
 from msgspec import Struct
 
@@ -31,7 +31,7 @@ def score(spec: LoopSpec, grounding: str, *, resume_stable: bool, deterministic:
     )
     parts = tuple(Dimension(name, weight * value, weight) for name, weight, value in values)
     points = 0.0
-    for part in parts:  # `sum` corrects rounding errors from Python 3.12, and the toolchain does not
+    for part in parts:  # `sum` corrects rounding errors from Python 3.12, and Loopy does not
         points += part.points
     total = int(points + 0.5)
     return Score(total, next(grade for lowest, grade in _GRADES if total >= lowest), parts)

@@ -8,8 +8,8 @@ from msgspec import Struct
 from evolve.spec.checks import exposure, names, references, stopping, warnings
 from evolve.spec.limits import MAX_PROBLEMS
 from evolve.spec.model import LoopSpec
-from evolve.spec.paths import Path, Position, Remark
-from evolve.spec.problems import Problem
+from evolve.spec.paths import Path, Position
+from evolve.spec.problems import Problem, Remark
 from evolve.spec.reading.builder import read_tree
 from evolve.spec.reading.tree import Node
 from evolve.spec.shape import to_model
@@ -53,9 +53,9 @@ class Document(Struct, frozen=True):
         return self.tree.label(path)
 
 
-def read_spec(source: bytes) -> Document:
+def read_spec(content: bytes) -> Document:
     """Never raises. A file that fails reading or shape gets no further checks."""
-    tree, unreadable = read_tree(source)
+    tree, unreadable = read_tree(content)
     spec, misshapen, dropped = to_model(tree.value)
     errors: Iterable[Remark] = misshapen
     cautions: Iterable[Remark] = dropped

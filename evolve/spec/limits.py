@@ -8,7 +8,7 @@ MAX_VALUES = 200_000
 MAX_EXPANDED_TEXT = 2 * MAX_SPEC_BYTES
 """Characters in all scalars, with every alias spelled out."""
 MAX_ALIAS_USES = 100
-"""Copies of one anchored value, multiplied through aliases inside it: the toolchain's own limit."""
+"""Copies of one anchored value, multiplied through aliases inside it: Loopy's own limit."""
 MAX_WHOLE_NUMBER = 2**53 - 1
 """Past this, a double no longer holds every whole number."""
 MAX_EXPRESSION_DEPTH = 128

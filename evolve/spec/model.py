@@ -191,7 +191,7 @@ class Caps(Part, frozen=True):
 
 
 class InjectedCaps(Caps, frozen=True):
-    """What the toolchain gives a spec that has no `caps`."""
+    """What Loopy gives a spec that has no `caps`."""
 
     injected: ClassVar[bool] = True
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from evolve.spec.limits import MAX_PROBLEMS, MAX_WHOLE_NUMBER
 from evolve.spec.model import LoopSpec, Part
-from evolve.spec.paths import Path, Remark
+from evolve.spec.paths import Path
+from evolve.spec.problems import Remark
 from evolve.spec.reading.tree import REFUSED
 from evolve.spec.rules import Rule, keys_of, rule_for
 from evolve.spec.values import Value, is_number, to_text

@@ -110,8 +110,8 @@ def step_writers(placed: PlacedStep) -> Iterator[Writer]:
     step, path = placed.step, placed.path
     if not isinstance(step, BaseEffectStep):
         return
-    for variable, source in step.save.items():
-        yield Writer(variable, "save", source, (*path, "save", variable), placed)
+    for variable, saved in step.save.items():
+        yield Writer(variable, "save", saved, (*path, "save", variable), placed)
     if step.on_done.incr:
         yield Writer(step.on_done.incr, "incr", None, (*path, "on_done", "incr"), placed)
     for variable, value in step.on_done.set.items():

@@ -1,4 +1,4 @@
-"""The toolchain's recorded answers."""
+"""Loopy's recorded answers."""
 
 import json
 

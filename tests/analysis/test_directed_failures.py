@@ -2,6 +2,7 @@
 
 import pytest
 
+from evolve.analysis import directed
 from evolve.analysis.running.program import Program
 from evolve.analysis.verification import verify
 from tests.analysis.loops import AMBER, RED, facts_of, loop, reduce, step, wait
@@ -262,6 +263,17 @@ def test_a_failure_that_the_real_world_may_avoid_says_what_it_assumes(name):
 
     assert failure.step == "bad"
     assert assumption in failure.assumption
+
+
+def test_the_packages_worked_example_is_true():
+    body = "\n".join(line for line in directed.__doc__.splitlines() if line.startswith("    - "))
+    variables = "status: {type: string}, errors: {type: int}"
+    head = f"loopspec: '0.1'\nid: a\npattern: react\nstate: {{vars: {{{variables}}}}}"
+
+    failure = only_failure(f"{head}\nbody:\n{body}\nterminate: {{signal: oracle, until: iteration > 3}}")
+
+    assert (failure.step, failure.assumption) == ("each", None)
+    assert failure.witness == 'probe gives {"state": "red", "errors": 0}'
 
 
 def test_steps_after_a_wait_are_reached_by_results_that_end_it():

@@ -128,7 +128,7 @@ def test_absent_differs_from_null_and_from_empty():
         ("{ id: a, kind: sleep, for: 1s, when: null }", ["shape"]),
     ],
 )
-def test_a_step_that_the_toolchain_could_read_two_ways_is_refused(step, expected):
+def test_a_step_that_loopy_could_read_two_ways_is_refused(step, expected):
     assert codes(minimal(step=step)) == expected
 
 

@@ -51,7 +51,7 @@ def test_aliases_count_towards_nesting():
     assert "nest more than" in refusal(f"- &a {'[' * 40}{']' * 40}\n- {'[' * 40}*a{']' * 40}")[2]
 
 
-def test_an_anchor_may_be_used_as_often_as_the_toolchain_allows():
+def test_an_anchor_may_be_used_as_often_as_loopy_allows():
     assert len(value_of("- &a x\n" + "- *a\n" * (MAX_ALIAS_USES - 1))) == MAX_ALIAS_USES
     assert "aliases repeat" in refusal("- &a x\n" + "- *a\n" * MAX_ALIAS_USES)[2]
     assert len(value_of("- &a []\n" + "- *a\n" * 500)) == 501

@@ -1,4 +1,4 @@
-"""Each value here is also what the npm `yaml` package, the toolchain's reader, gives."""
+"""Each value here is also what the npm `yaml` package, Loopy's reader, gives."""
 
 import json
 import subprocess
@@ -12,7 +12,7 @@ from evolve.spec.document import read_spec
 from evolve.spec.reading.builder import read_value
 from evolve.spec.reading.scanner import CoreScanner
 from evolve.spec.reading.shortcuts import QuickScanner
-from evolve.spec.reading.source import Unreadable
+from evolve.spec.reading.text import Unreadable
 from evolve.spec.reading.vendored import MarkedYAMLError
 from evolve.spec.values import same_json
 from tests.corpus import PROJECT, base, rows

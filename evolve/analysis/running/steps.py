@@ -172,13 +172,13 @@ def _add_usage(run: Run, result: Value) -> None:
 
 
 def _save(step: EffectStep) -> Callable[[Run, Value], None]:
-    sources = [(variable, parse_save_path(path)) for variable, path in step.save.items()]
-    paths = sorted(names for _, names in sources if names is not None)
+    saves = [(variable, parse_save_path(path)) for variable, path in step.save.items()]
+    paths = sorted(names for _, names in saves if names is not None)
     # Only by overlapping paths can two variables come to share a list or a mapping.
     overlaps = any(longer[: len(shorter)] == shorter for shorter, longer in pairwise(paths))
 
     def save(run: Run, result: Value) -> None:
-        for variable, names in sources:
+        for variable, names in saves:
             value = value_at(result, names)
             run.store(variable, value)
             if type(value) is Method or (overlaps and type(value) in (list, dict)):

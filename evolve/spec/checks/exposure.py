@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from evolve.spec.model import LoopSpec
-from evolve.spec.paths import Path, Remark
+from evolve.spec.paths import Path
+from evolve.spec.problems import Remark
 from evolve.spec.wording import quoted
 
 _INSIDE = "write a path inside the loop's folder, such as `reports/*.md`"

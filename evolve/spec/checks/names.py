@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from evolve.spec.expressions.tree import ROOTS
 from evolve.spec.members import KEYWORDS, parse_save_path
 from evolve.spec.model import LoopSpec, ReduceStep
-from evolve.spec.paths import Path, Remark
+from evolve.spec.paths import Path
+from evolve.spec.problems import Remark
 from evolve.spec.types import SIMPLE_TYPES, DeclaredType, parse_type
 from evolve.spec.values import UNDEFINED, Value
 from evolve.spec.walks import steps, writers

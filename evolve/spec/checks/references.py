@@ -8,7 +8,7 @@ from evolve.spec.expressions.parser import ExpressionError, parse_condition
 from evolve.spec.expressions.tree import ROOTS, Reference, references
 from evolve.spec.members import KEYWORDS
 from evolve.spec.model import NO_TERMINATE, HttpStep, LoopSpec, ReduceStep
-from evolve.spec.paths import Remark
+from evolve.spec.problems import Remark
 from evolve.spec.walks import Site, sites, steps, unused_exit_sites, writers
 from evolve.spec.wording import one_of, quoted, suggestion
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from evolve.spec.cron import parse_cron
 from evolve.spec.durations import duration_ms
 from evolve.spec.model import NO_TERMINATE, LoopSpec, SleepStep
-from evolve.spec.paths import Path, Remark
+from evolve.spec.paths import Path
+from evolve.spec.problems import Remark
 from evolve.spec.walks import EXIT_PATH, steps
 from evolve.spec.wording import quoted
 

@@ -6,7 +6,8 @@ from evolve.spec import harnesses
 from evolve.spec.checks.references import site_faults
 from evolve.spec.members import parse_save_path
 from evolve.spec.model import AgentStep, HttpStep, LoopSpec
-from evolve.spec.paths import Path, Remark
+from evolve.spec.paths import Path
+from evolve.spec.problems import Remark
 from evolve.spec.values import Value
 from evolve.spec.walks import EXIT_PATH, HOOK_PATH, action_sites, steps, writers
 from evolve.spec.wording import one_of, quoted, suggestion

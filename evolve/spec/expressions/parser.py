@@ -26,7 +26,7 @@ _TOKEN = rf"(?sa)[A-Za-z_]\w*|[0-9][0-9.]*|{_STRING}|[=!]==|[=!<>]=|&&|\|\||[^ \
 _UP_TO_CLOSING_BRACE = rf"""(?s)(?>(?:[^'"}}]++|{_STRING})*)}}"""
 _END = ""
 _GROUP = 45
-"""Its square covers the operands that `MAX_EXPRESSION_TOKENS` has room for."""
+"""Operands to a group in a long chain. Two levels of groups hold the longest expression."""
 _WORD_OPERATORS = {"or": "||", "and": "&&", "not": "!", "in": "in"}
 _WORD_CONSTANTS = {"true": True, "false": False, "null": None}
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}

@@ -8,27 +8,27 @@ from msgspec import Struct
 from evolve.spec.limits import MAX_ALIAS_USES, MAX_EXPANDED_TEXT, MAX_NESTING, MAX_PROBLEMS, MAX_VALUES
 from evolve.spec.problems import Problem
 from evolve.spec.reading.core_schema import scalar_value
-from evolve.spec.reading.source import Mark, Unreadable, decode, too_deep
 from evolve.spec.reading.syntax import parse_events
+from evolve.spec.reading.text import Mark, Unreadable, decode, too_deep
 from evolve.spec.reading.tree import REFUSED, Node
 from evolve.spec.reading.vendored import events
 from evolve.spec.values import Value, in_key_order, to_text
 from evolve.spec.wording import quoted
 
 
-def read_tree(source: bytes) -> tuple[Node, list[Problem]]:
+def read_tree(content: bytes) -> tuple[Node, list[Problem]]:
     """Never raises. Where there are problems, the tree may hold REFUSED."""
     builder = _Builder()
     try:
-        return builder.build(decode(source)), builder.problems
+        return builder.build(decode(content)), builder.problems
     except Unreadable as error:
         builder.report(str(error), error.help, error.mark)
         return Node(REFUSED, error.mark), builder.problems
 
 
-def read_value(source: bytes) -> Value:
+def read_value(content: bytes) -> Value:
     """YAML or JSON as plain values. Raises ValueError with one line about the first problem."""
-    tree, problems = read_tree(source)
+    tree, problems = read_tree(content)
     if problems:
         first = problems[0]
         raise ValueError(f"line {first.line}, column {first.column}: {first.message}; {first.help}")
@@ -47,7 +47,7 @@ class _Extent(Struct):
     """Of an open mapping: the key that waits for its value."""
     uses: int = 1
     weight: int = 0
-    """The toolchain's measure of the aliases inside it, fixed at its first use."""
+    """How many copies the aliases inside it make. Loopy's reader limits this times `uses`."""
     aliases: slice = slice(0)
     """Which of the document's aliases are inside it."""
 

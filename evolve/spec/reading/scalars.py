@@ -6,7 +6,7 @@
 import re
 from collections.abc import Mapping
 
-from evolve.spec.reading.source import END, Cursor, Unreadable, tab_indent
+from evolve.spec.reading.text import END, Cursor, Unreadable, tab_indent
 from evolve.spec.values import utf16
 from evolve.spec.wording import quoted
 
@@ -154,7 +154,7 @@ def _block_lines(cursor: Cursor, indent: int, margin: int | None) -> list[str]:
 
 
 def _has_ambiguous_spaces(cursor: Cursor, header: str, body: str) -> bool:
-    """Finds the cases that YAML 1.2 forbids, or that the toolchain's reader trims where 1.2 does not."""
+    """Finds the cases that YAML 1.2 forbids, or that Loopy's reader trims where 1.2 does not."""
     if not body:
         next_line_end = cursor.line_end(cursor.index + 1)
         return "+" in header and next_line_end == cursor.length and cursor.text[next_line_end - 1] == " "

@@ -1,4 +1,4 @@
-"""The vendored scanner, brought in line with YAML 1.2 as the toolchain's reader applies it.
+"""The vendored scanner, brought in line with YAML 1.2 as Loopy's reader applies it.
 
 The original refuses legal tabs, misreads `?` and `:` inside brackets, and lets through indentation that
 1.2 forbids. Where it is replaced, it also matches runs of text at once instead of a character at a time.
@@ -9,7 +9,7 @@ from typing import Any
 
 from evolve.spec.limits import MAX_NESTING
 from evolve.spec.reading import scalars
-from evolve.spec.reading.source import Cursor, Mark, Unreadable, tab_indent, too_deep
+from evolve.spec.reading.text import Cursor, Mark, Unreadable, tab_indent, too_deep
 from evolve.spec.reading.vendored import Scanner, tokens
 from evolve.spec.wording import quoted
 

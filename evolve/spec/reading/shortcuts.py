@@ -5,7 +5,7 @@ from collections import deque
 from typing import Any
 
 from evolve.spec.reading.scanner import INDICATORS, CoreScanner
-from evolve.spec.reading.source import Mark
+from evolve.spec.reading.text import Mark
 from evolve.spec.reading.vendored import tokens
 
 _WORD_KEY = re.compile(r"[\w-]{1,100}(?=:[ \n])")

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from evolve.spec.reading.shortcuts import QuickScanner
-from evolve.spec.reading.source import Mark, Unreadable
+from evolve.spec.reading.text import Mark, Unreadable
 from evolve.spec.reading.vendored import MarkedYAMLError, Parser, events, tokens
 
 _ALIGN = "line it up with its neighbours, and quote the whole of any text that starts with a quote or bracket"

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from evolve.spec.paths import Path, Position
-from evolve.spec.reading.source import Mark
+from evolve.spec.reading.text import Mark
 from evolve.spec.values import Value
 from evolve.spec.wording import shortened
 

@@ -156,6 +156,13 @@ def test_a_witness_has_the_plainest_values_that_can_show_it(condition, expected)
     assert not any(value is True for value in answer.values.values())  # which Python takes for 1
 
 
+def test_the_packages_worked_example_is_true():
+    new, old = "5 >= i && flag", "i < 5 && flag"
+
+    assert counterexample(new, old).values == {("i",): 5, ("flag",): True}
+    assert counterexample(old, new).impossible
+
+
 def test_arithmetic_between_two_variables_cannot_be_rewritten():
     assert counterexample("i + 1 <= j", "i < j") == Answer()
 

@@ -37,13 +37,13 @@ def too_deep(mark: Mark) -> Unreadable:
     return Unreadable(f"lists and mappings nest more than {MAX_NESTING} deep", "flatten them", mark)
 
 
-def decode(source: bytes) -> str:
+def decode(content: bytes) -> str:
     """The text, with plain line feeds and no byte order mark."""
-    if len(source) > MAX_SPEC_BYTES:
+    if len(content) > MAX_SPEC_BYTES:
         message = f"the file is larger than {MAX_SPEC_BYTES:,} bytes"
         raise Unreadable(message, "move long text or data into a file that a step reads", Mark(0, 0))
     try:
-        text = source.decode("utf-8-sig").replace("\r\n", "\n")
+        text = content.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         mark = _mark_after(error.object[: error.start].decode())
         raise Unreadable("the file is not UTF-8", "save it as UTF-8", mark) from None
