@@ -21,7 +21,7 @@ from evolve.service.limits import TooMany
 from evolve.service.protocol.session import Attempt, Session, deciding
 from evolve.service.queries import drafts
 from evolve.service.queries.drafts import Draft, Judged
-from evolve.service.queries.reviews import damage_to, record_of
+from evolve.service.queries.reviews import checked_record, record_of
 from evolve.service.records.candidates import CandidateRecord
 from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file
@@ -107,7 +107,7 @@ class Proposer(msgspec.Struct, frozen=True):
             merged=judged.merged,
             undoes=judged.undoes,
         )
-        kin = _kin(session, loop.id, fact, draft.copy_of)
+        kin = _kin(session, loop, fact, draft.copy_of)
         made = proposal.propose(loop, fact, new_id, self.caller.actor, reason, kin)
         is_new = made.candidate == new_id
         if is_new and len(made.events) == 1:
@@ -153,8 +153,8 @@ def proposal_of(
     return fact, {candidate_file(loop_id, candidate_id, name): content for name, content in held.items()}
 
 
-def _kin(session: Session, loop_id: str, fact: ev.Proposed, copy_of: str | None) -> proposal.Kin:
-    stream = session.stream
+def _kin(session: Session, loop: Loop, fact: ev.Proposed, copy_of: str | None) -> proposal.Kin:
+    stream, loop_id = session.stream, loop.id
     hashes = [fact.spec_hash, *([fact.merged.draft_spec_hash] if fact.merged else [])]
     same_bytes = [each for spec_hash in hashes for each in _same_bytes(stream, loop_id, spec_hash)]
     earlier = last = stream.candidate(loop_id, copy_of) if copy_of else None
@@ -164,7 +164,7 @@ def _kin(session: Session, loop_id: str, fact: ev.Proposed, copy_of: str | None)
         [each for each in (last, *same_bytes) if each and each.waiting] if earlier or fact.adopted else []
     )
     whole = [each for each in copies if not (each.redacted or each.base_redacted)]
-    intact = [each for each in whole if not damage_to(session.home, loop_id, each)]
+    intact = [each for each in whole if not checked_record(session.home, loop, each).damaged]
     return proposal.Kin(earlier, None if last is earlier else last, same_bytes, intact)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from threading import Lock
 
 from evolve.lifecycle.candidate import ENDS_WAITING, Waiting
@@ -13,6 +14,7 @@ Basis = tuple[str, str | None]
 
 _NEW = """SELECT candidate, seq, proposer, base_hash, CASE WHEN adopted THEN spec_hash END FROM pending
           WHERE loop = ? AND seq > ? ORDER BY seq"""
+_PAGE = "SELECT seq, candidate FROM pending WHERE loop = ? AND seq < ? ORDER BY seq DESC LIMIT ?"
 _ENDED = (
     "SELECT candidate FROM events WHERE loop = ? AND seq > ? AND type IN (SELECT value FROM json_each(?))"
 )
@@ -51,6 +53,13 @@ class PendingCounts:
         """Oldest first."""
         with self._current(stream, loop) as tally:
             return list(tally.waiting.values())
+
+    def page(self, stream: Stream, loop: str, before: int, limit: int | None) -> list[tuple[int, str]]:
+        """The `seq` and id of each, newest first. With no tally yet, a search stops at a full page."""
+        if loop not in self._tallies:
+            return stream.connection.execute(_PAGE, (loop, before, limit or -1)).fetchall()
+        earlier = (each for each in reversed(self.waiting(stream, loop)) if each.seq < before)
+        return [(each.seq, each.id) for each in islice(earlier, limit)]
 
     @contextmanager
     def _current(self, stream: Stream, loop: str) -> Iterator[_Tally]:

@@ -6,6 +6,7 @@ from evolve.lifecycle import events as ev
 from evolve.service.home import identify
 from evolve.service.protocol.session import writing
 from evolve.store import tokens, views
+from evolve.store.pending import PendingCounts
 from tests.world import HARMLESS, LOOP
 
 PAGE = 5
@@ -81,6 +82,8 @@ def test_counting_pending_candidates_again_reads_only_what_is_new(world):
     world.ok("evolve", "reject", LOOP, first, "--reason", "no")
     with world.home.database.reading() as stream:
         assert list(world.home.pending.of(stream, LOOP).values()) == [PAGE]
+        head = stream.head()[0]
+        assert world.home.pending.page(stream, LOOP, head, 3) == PendingCounts().page(stream, LOOP, head, 3)
 
 
 def test_every_views_usual_query_uses_an_index(world):

@@ -15,7 +15,7 @@ from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect, require_imported
 from evolve.service.records.candidates import CandidateRecord, Precedent
 from evolve.store import views
-from evolve.store.files import CANDIDATE, proposal_files
+from evolve.store.files import BASE, CANDIDATE, proposal_files
 from evolve.store.stream import Stream
 
 MAX_PRECEDENTS = 3
@@ -47,10 +47,9 @@ def listed(
 ) -> list[tuple[int, str]]:
     """The `seq` and id of each, newest first. The status `candidate` gives those that still wait."""
     require_imported(home, loop)
-    if status != "candidate":
-        return views.candidates(stream, loop.id, status, before, limit or -1)
-    waiting = reversed(home.pending.waiting(stream, loop.id))
-    return [(each.seq, each.id) for each in waiting if each.seq < (before or views.NEWEST)][:limit]
+    if status == "candidate":
+        return home.pending.page(stream, loop.id, before or views.NEWEST, limit)
+    return views.candidates(stream, loop.id, status, before, limit or -1)
 
 
 def version(home: Home, loop_id: str) -> str:
@@ -70,20 +69,18 @@ def record_of(home: Home, stream: Stream, loop: Loop, candidate_id: str) -> Cand
 
 
 def checked_record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
+    """Its two specs are checked too, and not only the evidence that the record is made from."""
     record = _record(home, loop, found)
-    return replace(record, damaged=record.damaged or damage_to(home, loop.id, found))
-
-
-def damage_to(home: Home, loop_id: str, found: Candidate) -> str | None:
-    """Why its files cannot be trusted, if they cannot."""
-    files = {} if found.redacted else proposal_files(loop_id, found.id, found.proposal)
+    if record.damaged or found.redacted:
+        return record
+    specs = (CANDIDATE,) if found.base_redacted else (CANDIDATE, BASE)
     try:
-        for file, expected in files.items():
-            if file.endswith(CANDIDATE) or not found.base_redacted:
+        for file, expected in proposal_files(loop.id, found.id, found.proposal).items():
+            if file.endswith(specs):
                 home.files.read(file, expected)
     except Refused as damage:
-        return damage.message
-    return None
+        return replace(record, damaged=damage.message)
+    return record
 
 
 def verdict_fields(evidence: Evidence) -> dict[str, Any]:
