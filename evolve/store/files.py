@@ -11,6 +11,7 @@ from evolve.disk import make_folder, read_file, remove_file, sync, write_file
 from evolve.errors import Refused, cause_of
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
+from evolve.store.flushing import flush
 from evolve.versions import refuse_newer
 
 BASE, CANDIDATE, EVIDENCE = "base.yaml", "candidate.yaml", "evidence.json"
@@ -131,10 +132,13 @@ class Files:
     def remove(self, names: tuple[str, ...]) -> None:
         for name in names:
             remove_file(self.root / name)
+        changed = set()
         for folder in {(self.root / name).parent for name in names}:
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()
-            sync(next(each for each in (folder, *folder.parents) if each.is_dir()))
+            left = next(each for each in (folder, *folder.parents) if each.is_dir())
+            changed.add(str(left.relative_to(self.root)))
+        flush(self.root, changed)
 
 
 def _damaged(path: str, how: str) -> Refused:

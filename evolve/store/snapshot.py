@@ -2,13 +2,13 @@
 
 import os
 import sqlite3
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
 from evolve.disk import make_folder, read_file, remove_file, sync, temporary_for, write_file
 from evolve.store.files import Files
+from evolve.store.flushing import flush
 
 
 def copy_database(connection: sqlite3.Connection, target: Path) -> None:
@@ -59,12 +59,9 @@ class FileCopier:
         self._folders = {""}
 
     def sync(self) -> None:
-        """Flushing each of many small files would take most of a backup's time."""
-        if sys.platform == "linux":
-            _sync_file_system(self.target)
-        else:
-            for path in self.target.rglob("*"):
-                sync(path)
+        names = (name.split("/") for name in self.copied)
+        folders = {"/".join(parts[:end]) for parts in names for end in range(len(parts))}
+        flush(self.target, self.copied | folders)
 
     def _files_under(self, folder: str, depth: int) -> Iterator[str]:
         with suppress(FileNotFoundError), os.scandir(f"{self.source}/{folder}") as entries:
@@ -73,15 +70,3 @@ class FileCopier:
                     yield f"{folder}/{entry.name}"
                 elif depth > 1 and entry.is_dir():
                     yield from self._files_under(f"{folder}/{entry.name}", depth - 1)
-
-
-def _sync_file_system(folder: Path) -> None:
-    """Python has no `syncfs`, and `os.sync` would wait for every other disk too."""
-    import ctypes
-
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
-            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), str(folder))
-    finally:
-        os.close(descriptor)
