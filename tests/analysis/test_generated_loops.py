@@ -1,9 +1,10 @@
 """Generated loops, against slow and simple ways to get the same answers."""
 
+from functools import cache
 from itertools import product
+from random import Random
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from evolve.analysis.facts import Facts
 from evolve.analysis.running.program import Program
@@ -15,13 +16,10 @@ from tests.analysis.loops import AMBER, RED, loop, reduce, spec_of, step, wait
 VARIABLES = """\
     ok: {type: boolean, init: false}, tries: {type: int, init: 0}, flag: {type: boolean, init: false},
     log: {type: list, init: []}, twin: {type: list, init: []}, unset: {type: int}"""
-TESTS = st.sampled_from(
-    [
-        *(RED, AMBER, "state.status != 'idle'", "state.ok", "!state.ok", "state.flag", "!state.flag"),
-        *("state.tries == 2", "state.tries > 0", "iteration == 1", "iteration > 1"),
-    ]
-)
-GUARDS = st.just("") | TESTS | st.tuples(TESTS, st.sampled_from([" && ", " || "]), TESTS).map("".join)
+TESTS = [
+    *(RED, AMBER, "state.status != 'idle'", "state.ok", "!state.ok", "state.flag", "!state.flag"),
+    *("state.tries == 2", "state.tries > 0", "iteration == 1", "iteration > 1"),
+]
 HARMLESS = ["", "on_done: {incr: tries}", "on_done: {set: {flag: true}}", "on_done: {set: {flag: false}}"]
 RISKY = [
     "on_done: {incr: unset}",
@@ -34,40 +32,52 @@ RISKY = [
 ]
 
 
-def steps_doing(actions):
-    return st.tuples(GUARDS, st.sampled_from(actions)).map(lambda pair: lambda name: step(name, *pair))
+def guard(chance):
+    pair = chance.choice([" && ", " || "]).join(chance.choices(TESTS, k=2))
+    return chance.choice(["", chance.choice(TESTS), pair])
 
 
-RISKY_STEPS = st.one_of(
-    steps_doing(HARMLESS + RISKY),
-    steps_doing(RISKY),
-    st.tuples(TESTS, GUARDS).map(lambda pair: lambda name: wait(name, *pair)),
-    GUARDS.map(lambda guard: lambda name: reduce(name, "state.twin", step(f"{name}-inner"), when=guard)),
-)
+def harmless_step(chance, name):
+    return step(name, guard(chance), chance.choice(HARMLESS))
 
 
-def loops(steps):
-    def built(makers):
-        made = [make(f"s{index}") for index, make in enumerate(makers)]
-        checks = step("check", rest="save: {ok: $.ok}")
-        return spec_of(loop(VARIABLES, checks, *made, caps="max_iterations: 3"))
-
-    return st.lists(steps, min_size=1, max_size=6).map(built)
-
-
-def run(program, turns, body, *, restart=False):
-    return program.finish(program.start(ScenarioWorld(turns)), body, restart=restart)
+def risky_step(chance, name):
+    return chance.choice(
+        [
+            step(name, guard(chance), chance.choice(HARMLESS + RISKY)),
+            step(name, guard(chance), chance.choice(RISKY)),
+            wait(name, chance.choice(TESTS), guard(chance)),
+            reduce(name, "state.twin", step(f"{name}-inner"), when=guard(chance)),
+        ]
+    )
 
 
-@settings(max_examples=40)
-@given(loops(steps_doing(HARMLESS)))
-def test_the_steps_reached_are_those_that_some_typed_results_reach(spec):
+def random_spec(chance, make_step):
+    made = [make_step(chance, f"s{index}") for index in range(chance.randint(1, 6))]
+    checks = step("check", rest="save: {ok: $.ok}")
+    return spec_of(loop(VARIABLES, checks, *made, caps="max_iterations: 3"))
+
+
+@cache
+def risky_specs():
+    return [random_spec(Random(seed), risky_step) for seed in range(100)]
+
+
+def run(program, results, body, *, restart=False):
+    return program.finish(program.start(ScenarioWorld(results)), body, restart=restart)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_steps_reached_are_those_that_some_typed_results_reach(seed):
+    spec = random_spec(Random(seed), harmless_step)
     program = Program(spec)
-    turns = [
+    results = [
         {"probe": {"status": status}, "check": {"ok": ok}}
         for status, ok in product(("idle", "red", "amber", "done"), (True, False))
     ]
-    reachable = set().union(*(run(program, each, program.body).entered for each in product(turns, repeat=3)))
+    reachable = set().union(
+        *(run(program, each, program.body).entered for each in product(results, repeat=3))
+    )
 
     directed = Facts(spec).directed
 
@@ -75,21 +85,19 @@ def test_the_steps_reached_are_those_that_some_typed_results_reach(spec):
     assert directed.failures == ()
 
 
-@given(loops(RISKY_STEPS))
-def test_every_witness_replays(spec):
-    for failure in Facts(spec).directed.failures:
+def test_every_witness_replays():
+    failures = [(spec, failure) for spec in risky_specs() for failure in Facts(spec).directed.failures]
+
+    assert len(failures) >= 20
+    for spec, failure in failures:
         replayed = verify(Program(spec), failure.scenario).failures
-        assert (failure.step, failure.way) in [(each.step, each.way) for each in replayed]
+        assert (failure.step, failure.way) in [(each.step, each.way) for each in replayed], spec
 
 
-RESULTS = st.fixed_dictionaries(
-    {}, optional={"status": st.sampled_from(["red", "amber"]), "ok": st.booleans(), "log": st.just(["a"])}
-)
-TURNS = st.lists(
-    RESULTS.map(lambda result: dict.fromkeys(["probe", "check", *(f"s{n}" for n in range(6))], result)),
-    min_size=1,
-    max_size=3,
-)
+def random_results(chance):
+    result = {"status": chance.choice(["red", "amber"]), "ok": chance.random() < 0.5, "log": ["a"]}
+    result = {key: value for key, value in result.items() if chance.random() < 0.7}
+    return dict.fromkeys(["probe", "check", *(f"s{n}" for n in range(6))], result)
 
 
 class StoringWorld(ScenarioWorld):
@@ -100,12 +108,13 @@ class StoringWorld(ScenarioWorld):
         run.state.update({name: stored.get(name, UNDEFINED) for name in run.state})
 
 
-@given(loops(RISKY_STEPS), TURNS)
-def test_a_restart_of_the_active_steps_ends_as_all_steps_do_from_the_whole_stored_state(spec, turns):
-    program = Program(spec)
+def test_a_restart_of_the_active_steps_ends_as_all_steps_do_from_the_whole_stored_state():
+    chance = Random(0)
+    for program in map(Program, risky_specs()):
+        results = [random_results(chance) for _ in range(chance.randint(1, 3))]
 
-    quick = run(program, turns, program.active_body, restart=True)
-    thorough = program.finish(program.start(StoringWorld(turns)), program.body)
+        quick = run(program, results, program.active_body, restart=True)
+        thorough = program.finish(program.start(StoringWorld(results)), program.body)
 
-    assert (quick.status, quick.iteration) == (thorough.status, thorough.iteration)
-    assert same_json(quick.stored_state(), thorough.stored_state())
+        assert (quick.status, quick.iteration) == (thorough.status, thorough.iteration), program.spec
+        assert same_json(quick.stored_state(), thorough.stored_state()), program.spec

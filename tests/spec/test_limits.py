@@ -1,8 +1,9 @@
 import json
+from random import Random
 
 import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from evolve.spec.document import read_spec
@@ -109,14 +110,14 @@ def test_any_bytes_get_a_report(source):
     assert_well_reported(source)
 
 
-@settings(max_examples=300)
-@given(st.sampled_from(BASES), st.randoms(use_true_random=False))
-def test_a_damaged_spec_gets_a_report(name, random):
-    text = base(name)
-    for _ in range(random.randint(1, 3)):
-        at = random.randrange(len(text))
-        text = text[:at] + random.choice(PIECES) + text[at + random.randint(0, 3) :]
-    assert_well_reported(text.encode())
+@pytest.mark.parametrize("name", BASES)
+def test_a_damaged_spec_gets_a_report(name):
+    chance = Random(name)
+    for text in [base(name)] * 80:
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(text))
+            text = text[:at] + chance.choice(PIECES) + text[at + chance.randint(0, 3) :]
+        assert_well_reported(text.encode())
 
 
 def slots(value):

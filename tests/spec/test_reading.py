@@ -3,10 +3,9 @@
 import json
 import subprocess
 import sys
+from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from evolve.spec.document import read_spec
 from evolve.spec.reading.builder import read_value
@@ -106,12 +105,16 @@ REFUSED = [
     ("```yaml\na: 1\n```", 1, 1, "Markdown"),
 ]
 
-TEXTS = st.text("a1 :#-,[{\"'\\/\n\t\0\x85\u2028é😀", max_size=6)
-JSON_VALUES = st.recursive(
-    st.none() | st.booleans() | TEXTS | st.floats(allow_nan=False, allow_infinity=False),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXTS, inner, max_size=3),
-    max_leaves=10,
-)
+
+def random_json(chance, depth=3):
+    def text():
+        return "".join(chance.choices("a1 :#-,[{\"'\\/\n\t\0\x85\u2028é😀", k=chance.randint(0, 6)))
+
+    if depth and chance.random() < 0.6:
+        items = [random_json(chance, depth - 1) for _ in range(chance.randint(0, 3))]
+        return chance.choice((items, {text(): item for item in items}))
+    number = chance.uniform(-1, 1) * 10.0 ** chance.choice((-320, -7, 0, 16, 308))
+    return chance.choice((None, True, False, text(), text(), number))
 
 
 @pytest.mark.parametrize(("text", "expected"), READ)
@@ -153,9 +156,11 @@ def test_the_scanners_shortcuts_change_no_token():
         assert tokens_of(QuickScanner(text)) == tokens_of(CoreScanner(text)), text
 
 
-@given(JSON_VALUES, st.sampled_from([None, 0, 2, "\t"]), st.sampled_from([(",", ":"), (", ", ": ")]))
-def test_any_json_is_read_as_json(value, indent, separators):
-    assert same_json(value_of(json.dumps(value, indent=indent, separators=separators)), value)
+@pytest.mark.parametrize("indent", [None, 0, 2, "\t"])
+@pytest.mark.parametrize("separators", [(",", ":"), (", ", ": ")])
+def test_any_json_is_read_as_json(indent, separators):
+    for value in (random_json(Random(seed)) for seed in range(60)):
+        assert same_json(value_of(json.dumps(value, indent=indent, separators=separators)), value)
 
 
 @pytest.mark.parametrize("name", BASES)
