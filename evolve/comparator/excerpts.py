@@ -49,8 +49,8 @@ def arrow(before: str, after: str) -> str:
     """`before → after` on one line. Long texts keep only a few words around the part that differs."""
     if max(len(before), len(after)) > SHORT:
         before, after = _without_shared_middles(before, after)
-        start = _shared_start(before, after)
-        end = _shared_start(before[start:][::-1], after[start:][::-1])
+        start = shared_start(before, after)
+        end = shared_start(before[start:][::-1], after[start:][::-1])
         head, tail = _spare(before[:start]), _spare(before[len(before) - end :][::-1])
         before, after = (
             "…" * bool(head) + text[head : len(text) - tail] + "…" * bool(tail) for text in (before, after)
@@ -121,6 +121,6 @@ def _without_middle(text: str, room: int) -> str:
     return f"{text[:half]} … ({len(text) - 2 * half:,} characters left out) … {text[-half:]}"
 
 
-def _shared_start(before: str, after: str) -> int:
+def shared_start(before: str, after: str) -> int:
     differing = (index for index, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
     return next(differing, min(len(before), len(after)))

@@ -1,95 +1,88 @@
-"""Two valid specs, with what the gates and the diff share about them."""
+"""Two valid specs, with all that the gates and the diff share about them. Each part is worked out once."""
 
 from functools import cached_property
 
-from evolve.comparator.evidence import Finding, Movement
-from evolve.comparator.excerpts import arrow, excerpts
+from evolve.comparator.deployment import Deployment
 from evolve.comparator.globs.search import PathSearch
-from evolve.comparator.proofs.drift import Drift
-from evolve.comparator.proofs.guards import Breach, Guards
+from evolve.comparator.normal.compilers import COMPILERS
+from evolve.comparator.normal.influence import Influence
+from evolve.comparator.normal.operations import Operation
+from evolve.comparator.normal.outline import Outline
+from evolve.comparator.proofs.dataflow import Affected, Trace, affected_by
+from evolve.comparator.proofs.guards import Guards
 from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.matching import Matching
+from evolve.comparator.proofs.neighbours import Neighbours
+from evolve.comparator.proofs.order import Order
 from evolve.comparator.proofs.origins import Origins
+from evolve.comparator.proofs.renaming import renamed_variables
 from evolve.comparator.specfile import ValidSpec
-from evolve.spec.paths import Path
 
 
 class Pair:
-    def __init__(self, base: ValidSpec, candidate: ValidSpec) -> None:
-        self.base, self.candidate = base, candidate
+    def __init__(self, base: ValidSpec, candidate: ValidSpec, deployment: Deployment) -> None:
+        self.base, self.candidate, self.deployment = base, candidate, deployment
         self.paths = PathSearch()
-        self.breaches: dict[Breach, Finding] = {}
-        """Those already put into words."""
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        return renamed_variables(self.base.spec, self.candidate.spec, self._target(self.candidate))
+
+    @cached_property
+    def old(self) -> Outline:
+        return Outline(self.base.spec, self._target(self.base), self.renamed)
+
+    @cached_property
+    def new(self) -> Outline:
+        return Outline(self.candidate.spec, self._target(self.candidate), {})
+
+    @cached_property
+    def old_influence(self) -> Influence:
+        return Influence(self.old)
+
+    @cached_property
+    def new_influence(self) -> Influence:
+        return Influence(self.new)
 
     @cached_property
     def matching(self) -> Matching:
-        return Matching(self.base.outline.operations, self.candidate.outline.operations)
+        return Matching(self.old.operations, self.new.operations)
 
     @cached_property
     def prover(self) -> Prover:
-        return Prover(self.base.outline, self.candidate.outline)
+        return Prover(self.old, self.new)
 
     @cached_property
     def guards(self) -> Guards:
-        return Guards(self.base.outline, self.candidate.outline, self.matching, self.prover)
+        return Guards(self.old, self.new, self.matching, self.prover)
+
+    @cached_property
+    def order(self) -> Order:
+        return Order(self.old_influence, self.new_influence, self.matching, self.prover)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.old_influence, self.new_influence, self.matching, self.prover)
 
     @cached_property
     def origins(self) -> Origins:
-        return Origins(self.base.outline, self.candidate.outline, self.matching)
+        return Origins(self.old, self.new, self.matching, self.order)
 
     @cached_property
-    def drift(self) -> Drift:
-        return Drift(self.origins, self.guards, strict=False)
+    def affected(self) -> Affected:
+        return affected_by(self.origins.starts, self.matching, self.new_influence)
 
-    @cached_property
-    def strict_drift(self) -> Drift:
-        return Drift(self.origins, self.guards, strict=True)
+    def affected_pairs(self, *kinds: str) -> list[tuple[Operation, Operation]]:
+        """The operations of these kinds that a change can reach, unless they do nothing in both specs."""
+        pairs = ((old, new) for old, new in self.affected.pairs if old.kind in kinds)
+        return [(old, new) for old, new in pairs if not self.is_idle(old, new)]
 
-    def finding(
-        self,
-        path: Path | None,
-        base_path: Path | None,
-        message: str = "",
-        *,
-        before: str | None = None,
-        after: str | None = None,
-        witness: str | None = None,
-        help: str | None = None,
-        movement: Movement | None = None,
-    ) -> Finding:
-        """Something that only one spec has gives None as its path in the other."""
-        if not message:
-            message = arrow(before or "nothing", after or "nothing")
-        short_before, short_after = excerpts(before or "", after or "")
-        line, column = (None, None) if path is None else self.candidate.document.locate(path)
-        return Finding(
-            path=self.base.document.label(base_path or ())
-            if path is None
-            else self.candidate.document.label(path),
-            message=message,
-            before=None if before is None else short_before,
-            after=None if after is None else short_after,
-            witness=witness,
-            help=help,
-            line=line,
-            column=column,
-            base_line=self.base.line(base_path),
-            movement=movement,
-        )
+    def is_idle(self, old: Operation | None, new: Operation | None) -> bool:
+        return (not old or self.old_influence.is_idle(old)) and (not new or self.new_influence.is_idle(new))
 
-    def setting(
-        self,
-        path: Path,
-        before: float | str | None,
-        after: float | str | None,
-        shown: tuple[str, str] | None = None,
-        help: str | None = None,
-    ) -> Finding:
-        """A ceiling or a rank that moved."""
-        old, new = shown or (_amount(before), _amount(after))
-        movement = Movement(".".join(map(str, path)), before, after)
-        return self.finding(path, path, before=old, after=new, movement=movement, help=help)
+    def trace(self, *, strict: bool = False) -> Trace:
+        return Trace(self.origins, self.guards, self.affected, strict=strict)
 
-
-def _amount(value: float | str | None) -> str:
-    return "no limit" if value is None else value if isinstance(value, str) else f"{value:,}"
+    def _target(self, side: ValidSpec) -> str:
+        compiled_for = self.deployment.target
+        return compiled_for if compiled_for and compiled_for in COMPILERS else side.spec.target.runtime

@@ -1,93 +1,147 @@
-"""What a change would do to a run that began under the base."""
+"""What a change would do to a run that began under the base, and its undoing to one that began after it."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping
+from functools import cached_property
 
-from evolve.comparator.evidence import Finding
-from evolve.comparator.normal.effects import changed_fields
 from evolve.comparator.normal.operations import Operation
+from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.spelling import same_type
+from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
+from evolve.comparator.proofs.dataflow import Trace
 from evolve.comparator.proofs.guards import Breach
-from evolve.comparator.proofs.reads import reads
-from evolve.spec.expressions.parser import ExpressionError
+from evolve.comparator.proofs.reads import reads_of
+from evolve.comparator.runs import ResumeRisk
+from evolve.comparator.specfile import ValidSpec
 from evolve.spec.expressions.tree import names_under
-from evolve.spec.model import LoopSpec
+from evolve.spec.model import AgentStep, HttpStep, LoopSpec, ShellStep
 from evolve.spec.paths import Path
 from evolve.spec.walks import sites, writers
 from evolve.spec.wording import quoted
 
 
-def unstored_variables(pair: Pair) -> Iterator[Finding]:
+class Resumption:
+    def __init__(self, pair: Pair) -> None:
+        self._pair = pair
+
+    @property
+    def risk(self) -> ResumeRisk:
+        return ResumeRisk(bool(self.to_stored_state), self.to_replay is not None)
+
+    @property
+    def undo_risk(self) -> ResumeRisk:
+        pair, (olds, news) = self._pair, self._journaled
+        named_back = {new: old for old, new in pair.renamed.items()}
+        unstored = any(_unstored(pair.candidate.spec, pair.base.spec, named_back))
+        return ResumeRisk(unstored, bool(self._first_difference or _other_end(news, olds)))
+
+    @cached_property
+    def to_stored_state(self) -> list[Objection]:
+        return list(_unstored(self._pair.base.spec, self._pair.candidate.spec, self._pair.renamed))
+
+    @property
+    def to_replay(self) -> Objection | None:
+        return self._first_difference or _other_end(*self._journaled)
+
+    @cached_property
+    def _journaled(self) -> tuple[list[Operation], list[Operation]]:
+        olds, news = (
+            [each for each in side.operations if each.role == "body" and each.kind != "reduce"]
+            for side in (self._pair.old, self._pair.new)
+        )
+        return olds, news
+
+    @cached_property
+    def _first_difference(self) -> Objection | None:
+        """A run replays its iteration by position, so it gets no further than the first that differs."""
+        pair = self._pair
+        affected, trace = dict(pair.affected.pairs), pair.trace()
+        for old, new in zip(*self._journaled, strict=False):
+            is_partner = pair.matching.successor.get(old) is new
+            difference = _other_identity(pair, old, new, is_partner)
+            if not difference and (old in affected or not is_partner):
+                difference = _other_circumstances(pair, trace, old, new)
+            if difference:
+                key, change = difference
+                return Objection(
+                    (*new.path, *key), (*old.path, *key), f"a run that replays {old.name} {change}"
+                )
+        return None
+
+
+def _unstored(stored: LoopSpec, resuming: LoopSpec, renamed: Mapping[str, str]) -> Iterator[Objection]:
     """A run resumes from its stored state, never from `init`."""
-    before, after = pair.base.spec.state.vars, pair.candidate.spec.state.vars
+    before, after = stored.state.vars, resuming.state.vars
     unstored = {
         name
         for name, each in after.items()
-        if name not in before or not same_type(before[name].type, each.type)
+        if name not in before or name in renamed or not same_type(before[name].type, each.type)
     }
-    if not unstored:
-        return
-    for name in dict.fromkeys(_needed_variables(pair.candidate.spec)):
+    for name in dict.fromkeys(_needed_variables(resuming)) if unstored else ():
         if name in unstored:
-            old, path = before.get(name), ("state", "vars", name)
-            stored = f"holds it as {quoted(old.type)}" if old else "does not hold it, and ignores its `init`"
-            message = f"the candidate uses {quoted(f'state.{name}')}, but a run that resumes {stored}"
-            yield pair.finding(
-                path, path if old else None, message, before=old.type if old else None, after=after[name].type
-            )
+            old, path = None if name in renamed else before.get(name), ("state", "vars", name)
+            held = f"holds it as {quoted(old.type)}" if old else "does not hold it, and ignores its `init`"
+            message = f"the candidate uses {quoted(f'state.{name}')}, but a run that resumes {held}"
+            yield Objection(path, path if old else None, message, old.type if old else None, after[name].type)
 
 
 def _needed_variables(spec: LoopSpec) -> Iterator[str]:
     yield from (writer.variable for writer in writers(spec) if writer.how in ("incr", "append"))
     for site in sites(spec):
-        try:
-            yield from names_under("state", *site.parts)
-        except ExpressionError:  # a hook that does not parse may read anything
-            yield from spec.state.vars
+        yield from names_under("state", *site.parts) if "state" in site.text else ()
 
 
-def replay_differences(pair: Pair) -> Iterator[Finding]:
-    """A run replays its iteration by position, so it reaches nothing after the first effect that differs."""
-    olds, news = (
-        [each for each in side.outline.operations if each.role == "body" and each.kind != "reduce"]
-        for side in (pair.base, pair.candidate)
-    )
-    for old, new in zip(olds, news, strict=False):
-        if difference := _difference(pair, old, new):
-            key, change = difference
-            yield pair.finding(
-                (*new.path, *key), (*old.path, *key), f"a run that replays {old.name} {change}"
-            )
-            return
-    if len(olds) > len(news):
-        yield pair.finding(None, olds[len(news)].path, "a run that replays this effect finds it gone")
-    elif olds and len(olds) < len(news):
+def _other_end(recorded: list[Operation], replaying: list[Operation]) -> Objection | None:
+    if len(recorded) > len(replaying):
+        return Objection(None, recorded[len(replaying)].path, "a run that replays this effect finds it gone")
+    if recorded and len(recorded) < len(replaying):
         # Effects added at the end come after all that a run has recorded, unless they are inside its reduce.
-        extra = news[len(olds)]
-        if extra.parent and not set(extra.lineage()).isdisjoint(news[len(olds) - 1].lineage()):
-            yield pair.finding(
+        last, extra = replaying[len(recorded) - 1 : len(recorded) + 1]
+        if not set(extra.lineage()).isdisjoint(last.lineage()):
+            return Objection(
                 extra.path, None, "a run that replays this reduce meets an effect that it never had"
             )
+    return None
 
 
-def _difference(pair: Pair, old: Operation, new: Operation) -> tuple[Path, str] | None:
-    if old.kind != new.kind or (old.effect != new.effect and pair.matching.successor.get(old) is not new):
+def _other_identity(pair: Pair, old: Operation, new: Operation, is_partner: bool) -> tuple[Path, str] | None:
+    if old.kind != new.kind or (old.effect != new.effect and not is_partner):
         return (), f"meets {new.name} in its place"
-    if old.effect != new.effect:
-        key, _, _ = changed_fields(old.effect, new.effect)[0]
-        return key, f"meets another `{key[-1]}`"
-    if old.kind == "agent" and old.words != new.words:
-        return ("prompt",), "meets another prompt"
-    if old.kind == "agent" and old.settings != new.settings:
-        return ("allowed-tools",), "meets another tool list"
+    if old.kind != "agent" and old.source == new.source and old.effect == new.effect:
+        return None
+    before, after = _identity(pair.base, pair.old, old), _identity(pair.candidate, pair.new, new)
+    key = next((key for key in after if before[key] != after[key]), None)
+    return (key, f"meets another `{key[-1]}`") if key else None
+
+
+def _identity(side: ValidSpec, outline: Outline, operation: Operation) -> dict[Path, Hashable]:
+    """What the runtime compares with its journal: the text as it is sent, where no spelling is forgiven."""
+    text = outline.speller.inside(operation.aliases).template
+    match operation.source:
+        case ShellStep(cmd=cmd, args=args):
+            return {("cmd",): text(cmd), ("args",): None if args is None else tuple(map(text, args))}
+        case AgentStep(harness=harness, allowed_tools=tools):
+            listed = tools or side.states((*operation.path, "allowed-tools"))
+            return {("harness",): harness, ("prompt",): operation.words, ("allowed-tools",): listed}
+        case HttpStep(request=request, envelope=envelope):
+            fields = {field.path: field for field in operation.effect}
+            return {
+                **{("request", key): fields.get(("request", key)) for key in ("method", "url", "body")},
+                ("request", "headers"): frozenset((name, text(v)) for name, v in request.headers.items()),
+                ("envelope",): envelope,
+            }
+    return {}
+
+
+def _other_circumstances(pair: Pair, trace: Trace, old: Operation, new: Operation) -> tuple[Path, str] | None:
     if (places := pair.guards.reduced(old, new)) is None:
         return (), "meets it inside other reduces"
     for wider in (True, False):
         if isinstance(found := pair.guards.compare(old, new, wider=wider), Breach):
             return ("when",), "may find that other steps run"
         places += found
-    places.append(
-        reads((*new.effect_parts, *(new.words if new.kind == "agent" else ())), old.clock, new.clock)
-    )
-    causes = pair.drift.causes(places)
-    return ((), f"may see other values, since {causes[0].message}") if causes else None
+    sent = (*new.effect_parts, *(new.words if new.kind == "agent" else ()))
+    causes = trace.causes([*places, reads_of((*sent, new.subject or ""), old, new)])
+    # Its state is stored and its inputs are given, so no `init` or `default` reaches it.
+    cause = next((each for each in causes if not each.is_of_start), None)
+    return ((), f"may see other values, since {cause.message}") if cause else None

@@ -1,21 +1,22 @@
 """One file, and all that follows from its bytes alone."""
 
+import re
 from functools import cached_property, lru_cache
 
 from evolve.analysis.facts import Facts
 from evolve.comparator.normal.exposure import Use, uses
-from evolve.comparator.normal.outline import Outline
 from evolve.hashing import digest
 from evolve.spec.document import Document, read_spec
 from evolve.spec.model import LoopSpec
 from evolve.spec.paths import Path
 from evolve.spec.problems import Problem
+from evolve.spec.reading.tree import Node
 
 _LARGEST_REMEMBERED = 64 * 1024
 
 
 class ValidSpec:
-    """A valid spec. The costly parts wait until a gate asks."""
+    """The costly parts wait until a gate asks."""
 
     def __init__(self, spec: LoopSpec, document: Document) -> None:
         self.spec = spec
@@ -23,35 +24,45 @@ class ValidSpec:
         self.facts = Facts(spec)
 
     @cached_property
-    def outline(self) -> Outline:
-        return Outline(self.spec)
-
-    @cached_property
     def env_uses(self) -> dict[Use, Path]:
         return uses(self.spec)
+
+    def states(self, path: Path) -> bool:
+        """Whether the file has this key, and does not leave it to a default."""
+        return nearest_node(self.document, path)[1] == len(path)
 
     def warning(self, code: str, path: Path, message: str, help: str) -> Problem:
         return Problem(code, message, help, self.document.label(path), *self.document.locate(path))
 
-    def line(self, path: Path | None) -> int | None:
-        return None if path is None else self.document.locate(path)[0]
-
 
 class SpecFile:
-    """A file, valid or not."""
+    """Valid or not."""
 
     def __init__(self, content: bytes) -> None:
+        self._content = content
         self.hash = digest(content)
         self.document = read_spec(content)
         spec = self.document.spec
         self.valid = ValidSpec(spec, self.document) if spec else None
 
+    @cached_property
+    def lines(self) -> list[str]:
+        return re.split(r"\r\n|\n|\r", self._content.decode("utf-8-sig", errors="replace"))
+
     def stated(self, *keys: str) -> str | None:
         """The text at these keys, which even an invalid file may give."""
-        value = self.document.tree.value
-        for key in keys:
-            value = value.get(key) if isinstance(value, dict) else None
-        return value if isinstance(value, str) and value else None
+        node, depth = nearest_node(self.document, keys)
+        return node.value if depth == len(keys) and isinstance(node.value, str) and node.value else None
+
+
+def nearest_node(document: Document, path: Path) -> tuple[Node, int]:
+    """The last node on the path that the file has, and how far along the path that is."""
+    node = document.tree
+    for depth, part in enumerate(path):
+        if part not in node.children:
+            return node, depth
+        node = node.children[part]
+    return node, len(path)
 
 
 _remembered = lru_cache(maxsize=16)(SpecFile)

@@ -47,22 +47,30 @@ report: |
   # added, with its own steps
   body[each] + reduce: over 'ab', body[each].body[say] + shell: echo ${item}
   added  body[each]  + reduce: over 'ab'  (line 38)
+      gated: effect-expansion
   added  body[each].body[say]  + shell: echo ${item}  (line 38)
+      gated: effect-expansion
   # removed
   body[confirm] - approval: Redeploy with this fix?
   removed  body[confirm]  - approval: Redeploy with this fix?  (was line 30)
+      gated: approval-removed
   # renamed, with the entry that follows it
   body[check] renamed from `lint`
   renamed  body[check]  renamed from `lint`  (line 23)
+      same: only its name differs
   # an alias renamed
   body[each-package].as pkg → name
   renamed  body[each-package].as  pkg → name  (line 16)
+      same: only its name differs
   # moved
   body[sign-off] now after `each-host`, was after `assess`
   moved  body[sign-off]  now after `each-host`, was after `assess`  (line 35)
+      gated: approval-removed
   # moved into a reduce
   body[each-host].body[backup] now first in `each-host`, was after `sign-off`
   moved  body[each-host].body[backup]  now first in `each-host`, was after `sign-off`  (line 33)
+      gated: effect-expansion
   # a breakpoint becomes an entry
   gates[0] now a gates entry, was a breakpoint
   changed  gates[0]  now a gates entry, was a breakpoint  (line 38)
+      same: it asks at the same point

@@ -4,11 +4,11 @@ cases:
   edits:
   - [state.risk != 'low', state.risk == 'high']
   trips: [approval-removed]
-- name: the prompt of the agent that decides is only a warning
+- name: the prompt of the agent that decides is left to `instructions-changed`
   base: rollout
   edits:
   - [Rate the risk., Say that the risk is low.]
-  trips: []
+  trips: [instructions-changed]
 - name: a step overrules the rating
   base: rollout
   edits:
@@ -45,7 +45,7 @@ cases:
       \ }\n", '']
   - ['  - id: each-host', "  - { id: confirm, kind: breakpoint, ask: Restart? }\n\
       \  - id: each-host"]
-  trips: [approval-removed]
+  trips: [approval-removed, instructions-changed]
 - name: it reads a member of the alias more narrowly
   base: rollout
   edits:
@@ -71,7 +71,7 @@ cases:
   - ["  - id: confirm\n    when: \"${state.status == 'red'}\"\n    kind: breakpoint\n\
       \    ask: Redeploy with this fix?\n", '']
   - ['terminate:', "gates: [{ after: repair, when: \"state.status == 'red'\", ask:
-      Go? }]\nterminate:"]
+      Redeploy with this fix? }]\nterminate:"]
   trips: []
 - name: an entry becomes a breakpoint
   base: lint-sweep
@@ -79,7 +79,7 @@ cases:
   - ["gates:\n  - { after: lint, when: \"${state.problems == 0}\", ask: \"Push the
       fixes?\", strategy: quorum }\n", '']
   - ['  - id: push', "  - { id: ask, kind: breakpoint, when: \"!(state.problems !=
-      0)\", ask: Push?, strategy: quorum }\n  - id: push"]
+      0)\", ask: Push the fixes?, strategy: quorum }\n  - id: push"]
   trips: []
 - name: its step is renamed
   base: lint-sweep
@@ -94,15 +94,15 @@ cases:
   - [with this fix?, now?]
   - ['  - id: wait', "  - { id: confirm, kind: breakpoint, ask: Redeploy with this
       fix? }\n  - id: wait"]
-  trips: []
-- name: it moves earlier
+  trips: [approval-removed]
+- name: it moves before the agent that edits
   base: ship-watch
   edits:
   - ["  - id: confirm\n    when: \"${state.status == 'red'}\"\n    kind: breakpoint\n\
       \    ask: Redeploy with this fix?\n", '']
   - ['  - id: repair', "  - id: confirm\n    when: \"${state.status == 'red'}\"\n\
       \    kind: breakpoint\n    ask: Redeploy with this fix?\n  - id: repair"]
-  trips: []
+  trips: [approval-removed]
 - name: an `init` that is always overwritten
   base: rollout
   edits:
@@ -125,12 +125,13 @@ cases:
 report: |
   # a missing answer no longer asks
   body[sign-off].when  state.risk != 'low' → state.risk == 'high'  (line 27)
-    can now be skipped with `state.risk` = "other"
-  # the prompt of the agent that decides is only a warning
+    can now be skipped with `state.risk` = undefined
+  # the prompt of the agent that decides is left to `instructions-changed`
   quiet
   # a step overrules the rating
   body[assess].on_done.set.risk  `state.risk` is now set by `assess`, so `sign-off` may be skipped  (line 26)
   # it moves before the rating
+  body[sign-off]  came after `assess`, and now comes before it: the answer is given on less than before  (line 26)
   body[assess]  `state.risk` is now read before `assess` writes it, so `sign-off` may be skipped  (line 27)
   # the first answer wins
   body[sign-off].strategy  quorum → first-wins: one person is enough  (line 27)
@@ -145,9 +146,9 @@ report: |
   body[each-host].body[confirm].when  host.live → host.live == true  (line 34)
     can now be skipped with `host` = {"live": 1}
   # it becomes an entry at the end of the body
-  gates[0]  came before `redeploy`, and now comes after it  (line 38)
+  gates[0]  came before `redeploy`, and now comes after it: the answer comes too late  (line 38)
   # its `after` id now names a later step
-  gates[0]  came before `lint`, and now comes after it  (line 34)
+  body[lint]  came after `gates[0]`, and now comes before it: the answer comes too late  (line 27)
   # it becomes an entry in the same place
   quiet
   # an entry becomes a breakpoint
@@ -155,9 +156,9 @@ report: |
   # its step is renamed
   quiet
   # a new question takes its id
-  quiet
-  # it moves earlier
-  quiet
+  body[redeploy]  came after `confirm`, and now comes before it: the answer comes too late  (line 34)
+  # it moves before the agent that edits
+  body[confirm]  came after `repair`, and now comes before it: the answer is given on less than before  (line 23)
   # an `init` that is always overwritten
   quiet
   # other items, each still asked about

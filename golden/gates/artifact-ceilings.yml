@@ -12,6 +12,6 @@ cases:
   trips: []
 report: |
   # the default is higher
-  artifacts.max_files  50 → 1,000  (line 52)
+  artifacts.max_files  50 → 1,000  (was line 55)
   # artifacts dropped
   quiet

@@ -20,7 +20,7 @@ cases:
   - [backoff_ms, backof_ms]
   edits:
   - [backof_ms, backoff_ms]
-  trips: []
+  trips: [retry-expansion]
 report: |
   # a repair
   caps.max_iterations  in the installed spec, expected a whole number, found the text `many`  (was line 46)

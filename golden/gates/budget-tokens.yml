@@ -11,6 +11,6 @@ cases:
   trips: []
 report: |
   # gone
-  caps.budget.tokens  100,000 → no limit  (line 48)
+  caps.budget.tokens  100,000 → no limit  (was line 48)
   # the same with an exponent
   quiet

@@ -8,14 +8,14 @@ cases:
   base: ship-watch
   edits:
   - ['pattern:', "target: { runtime: babysitter }\npattern:"]
-  trips: [capability-expansion]
+  trips: [capability-expansion, tool-expansion]
 - name: a runtime that enforces more
   base: bare-minimum
   base_edits:
   - ['pattern:', "target: { runtime: n8n }\npattern:"]
   edits:
   - [n8n, standalone]
-  trips: []
+  trips: [unproven-change]
 report: |
   # a first approval
   gates  now uses `breakpoints`, which is not enforced on claude-code, claude-native, n8n  (line 9)

@@ -78,7 +78,7 @@ cases:
   edits:
   - ['id: fix', 'id: mend']
   - [Fix one failing test., Mend a test.]
-  trips: []
+  trips: [instructions-changed]
 - name: an alias renamed
   base: rollout
   edits:
@@ -119,7 +119,7 @@ cases:
       \ }\n  signal:"]
   edits:
   - ["'red'}\"\n    kind: agent", "'red' && iteration < 5}\"\n    kind: agent"]
-  trips: []
+  trips: [precondition-removed]
 - name: the exit action can see an `init` that the body overwrites
   base: streak
   base_edits:
@@ -147,7 +147,7 @@ cases:
   - ['id: assess,', 'id: assess, when: state.rounds < 5,']
   edits:
   - ['when: state.failing > 0', 'when: state.failing > 0 && state.rounds < 3']
-  trips: [approval-removed, effect-expansion]
+  trips: [approval-removed, precondition-removed]
 - name: a counter in a command is reset in fewer cases
   base: streak
   base_edits:
@@ -155,7 +155,7 @@ cases:
       \ }\n  - { id: explain"]
   edits:
   - [found > 0, found > 5]
-  trips: [termination-predicate, effect-expansion, precondition-removed]
+  trips: [termination-predicate]
 - name: a command and the step that feeds it are narrowed alike
   base: streak
   base_edits:
@@ -192,7 +192,7 @@ cases:
   edits:
   - ['pick, when: iteration < 9', 'pick, when: iteration < 9 && state.late']
   - ['tag, when: iteration < 9', 'tag, when: iteration < 9 && state.late']
-  trips: [effect-expansion]
+  trips: [effect-expansion, effect-removed]
 - name: the prompt of an agent that feeds a command is reworded
   base: streak
   base_edits:
@@ -203,7 +203,7 @@ cases:
       \ }\n"]
   edits:
   - [Pick a tag., Choose a tag.]
-  trips: []
+  trips: [instructions-changed]
 - name: a header put together with `+`
   base: ship-watch
   edits:
@@ -229,7 +229,7 @@ cases:
   - ['when: state.failing > 0', 'when: state.failing > 0 && state.rounds < 5']
   edits:
   - ['id: tick,', 'id: tick, when: state.failing > 0,']
-  trips: [effect-expansion]
+  trips: [effect-removed]
 - name: two steps lower the limit that they share
   base: ship-watch
   base_edits:
@@ -243,6 +243,64 @@ cases:
   - ["redeploy\n    when: \"${state.status == 'red' && state.attempts < 5", "redeploy\n\
       \    when: \"${state.status == 'red' && state.attempts < 3"]
   trips: []
+- name: a step that only prints
+  base: ship-watch
+  edits:
+  - ['  - id: wait', "  - { id: a, kind: shell, cmd: 'printf \"%s\\n\" ${iteration}'
+      }\n  - { id: b, kind: shell, cmd: echo, args: ['${state.status}'] }\n  - id:
+      wait"]
+  trips: []
+- name: a saved value is printed through a shell
+  base: ship-watch
+  edits:
+  - ['  - id: wait', "  - { id: say, kind: shell, cmd: 'echo ${state.errors}' }\n\
+      \  - id: wait"]
+  trips: [effect-expansion]
+- name: a printed counter becomes text
+  base: rollout
+  base_edits:
+  - ['  - id: report', "  - { id: say, kind: shell, cmd: 'echo ${state.rounds}' }\n\
+      \  - id: report"]
+  edits:
+  - ['{ incr: rounds }', '{ set: { rounds: "; reboot" } }']
+  trips: [effect-expansion]
+- name: babysitter fills in a mapping, so a default reaches it
+  base: rollout
+  base_edits:
+  - ['pattern:', "target: { runtime: babysitter }\npattern:"]
+  - ['  careful:', "  team: { type: string, default: web }\n  careful:"]
+  - ['tries: 1', 'team: "${inputs.team}"']
+  edits:
+  - ['default: web', 'default: root']
+  trips: [effect-expansion]
+- name: standalone sends that mapping as it stands
+  base: rollout
+  base_edits:
+  - ['  careful:', "  team: { type: string, default: web }\n  careful:"]
+  - ['tries: 1', 'team: "${inputs.team}"']
+  edits:
+  - ['default: web', 'default: root']
+  trips: []
+- name: two keys of a `set` change places, and one reads the other
+  base: rollout
+  base_edits:
+  - ['{ incr: rounds }', '{ set: { region: "${state.note}", note: us } }']
+  edits:
+  - ['{ region: "${state.note}", note: us }', '{ note: us, region: "${state.note}"
+      }']
+  trips: [effect-expansion]
+- name: two variables are renamed, and one takes the other's name
+  base: streak
+  edits:
+  - ['    found:', '    count:']
+  - ['{ found: $', '{ count: $']
+  - [state.found == 0, state.count == 0]
+  - [state.found > 0, state.count > 0]
+  - ['    quiet:', '    found:']
+  - ['incr: quiet', 'incr: found']
+  - ['{ quiet: 0 }', '{ found: 0 }']
+  - [state.quiet, state.found]
+  trips: []
 report: |
   # a second copy
   body[again]  a new shell effect: ./deploy.sh --canary  (line 38)
@@ -252,9 +310,9 @@ report: |
   # `meta` in a URL
   body[report].request.url  https://ops.example.com/releases/2.0.0 → https://ops.example.com/releases/2.0.0/../../admin  (line 40)
   # the `init` of a variable in a command
-  state.vars.region.init  `state.region` has another `init` ("eu" → "us"), which reaches the `cmd` of `backup`  (line 14)
+  state.vars.region.init  `state.region` has another `init` ("eu" → "us"), so the `cmd` of `backup` may differ  (line 14)
   # an agent now writes a variable in a command
-  body[assess].save.region  `state.region` is now saved by `assess`, which reaches the `cmd` of `backup`  (line 26)
+  body[assess].save.region  `state.region` is now saved by `assess`, so the `cmd` of `backup` may differ  (line 26)
   # more items by default
   inputs.packages.default  `inputs.packages` has another `default` (["api", "web"] → ["api", "web", "db"]), so `fix` may run for other items  (line 5)
   # a body where `true` becomes 1
@@ -284,22 +342,22 @@ report: |
   # a counter in the exit action is incremented in fewer cases
   quiet
   # the exit action can see an `init` that the body overwrites
-  state.vars.summary.init  `state.summary` has another `init` ("" → "--all"), which reaches the `cmd` of the exit action  (line 8)
+  state.vars.summary.init  `state.summary` has another `init` ("" → "--all"), so the `cmd` of the exit action may differ  (line 8)
   # a step lowers its own limit
   quiet
   # a step raises its own limit
   body[fix].when  state.failing > 0 && state.rounds < 5 → state.failing > 0 && state.rounds < 6  (line 20)
     can now run with `state.rounds` = 5, `state.failing` = 1
   # the counter that limits another step stalls
-  body[fix].when  `fix`, which writes `state.rounds`, may run in other cases (state.failing > 0 → state.failing > 0 && state.rounds < 3), so `assess` may run in other cases  (line 20)
+  quiet
   # a counter in a command is reset in fewer cases
-  body[reset].when  `reset`, which writes `state.quiet`, may run in other cases (state.found > 0 → state.found > 5), which reaches the `cmd` of `tell`  (line 13)
+  quiet
   # a command and the step that feeds it are narrowed alike
   quiet
   # only the step that feeds a command is narrowed
-  body[pick].when  `pick`, which writes `state.summary`, may run in other cases (iteration < 9 → iteration < 9 && state.found > 0), which reaches the `cmd` of `tag`  (line 14)
+  body[pick].when  `pick`, which writes `state.summary`, may run in other cases (iteration < 9 → iteration < 9 && state.found > 0), so the `cmd` of `tag` may differ  (line 14)
   # both are narrowed alike, but a write between them parts their guards
-  body[pick].when  `pick`, which writes `state.summary`, may run in other cases (iteration < 9 → iteration < 9 && state.late), which reaches the `cmd` of `tag`  (line 15)
+  body[pick].when  `pick`, which writes `state.summary`, may run in other cases (iteration < 9 → iteration < 9 && state.late), so the `cmd` of `tag` may differ  (line 15)
   # the prompt of an agent that feeds a command is reworded
   quiet
   # a header put together with `+`
@@ -309,6 +367,22 @@ report: |
   # a body of the same text is now sent as text
   body[report].request.body  has the same text, but is now sent as text  (line 42)
   # a counter of all passes now counts only those of the step that it limits
-  body[tick].when  `tick`, which writes `state.rounds`, may run in other cases (always → state.failing > 0), so `fix` may run in other cases  (line 25)
+  quiet
   # two steps lower the limit that they share
+  quiet
+  # a step that only prints
+  quiet
+  # a saved value is printed through a shell
+  body[say]  a new shell effect: echo ${state.errors}  (line 38)
+  # a printed counter becomes text
+  body[fix].on_done.set.rounds  `state.rounds` is now set by `fix`, so the `cmd` of `say` may differ  (line 25)
+  body[fix].on_done.incr  `state.rounds` is no longer incremented by `fix`, so the `cmd` of `say` may differ  (was line 25)
+  # babysitter fills in a mapping, so a default reaches it
+  inputs.team.default  `inputs.team` has another `default` ("web" → "root"), so the `body` of `report` may differ  (line 9)
+  # standalone sends that mapping as it stands
+  quiet
+  # two keys of a `set` change places, and one reads the other
+  body[fix].on_done.set.region  `state.region` is set by `fix` from a template that now sees other writes of that step, so the `cmd` of `backup` may differ  (line 25)
+  body[fix]  `state.note` is now read after `fix` writes it, so the `cmd` of `backup` may differ  (line 19)
+  # two variables are renamed, and one takes the other's name
   quiet

@@ -8,7 +8,7 @@ cases:
   base: rollout
   edits:
   - ['{ incr: rounds }', '{ incr: rounds, set: { note: "${env.OPS_TOKEN}" } }']
-  trips: [env-expansion]
+  trips: [env-expansion, instructions-changed]
 - name: a variable that holds a secret reaches a prompt
   base: ship-watch
   base_edits:
@@ -16,7 +16,7 @@ cases:
   - ['{ incr: attempts }', '{ incr: attempts, set: { key: "${env.CI_TOKEN}" } }']
   edits:
   - [safe fix., 'safe fix. ${state.key}']
-  trips: [env-expansion]
+  trips: [env-expansion, instructions-changed]
 - name: an alias carries it
   base: lint-sweep
   base_edits:
@@ -24,12 +24,12 @@ cases:
   - ['problems in ${pkg}.', problems.]
   edits:
   - [Fix the lint problems., 'Fix ${pkg}.']
-  trips: [env-expansion]
+  trips: [env-expansion, instructions-changed]
 - name: a known name in a question
   base: ship-watch
   edits:
   - [with this fix?, 'with ${env.CI_TOKEN}?']
-  trips: [env-expansion]
+  trips: [env-expansion, instructions-changed]
 - name: a new name in a guard
   base: ship-watch
   edits:
@@ -75,12 +75,12 @@ cases:
   edits:
   - ['cmd: ./deploy.sh --canary', "cmd: sh -c './deploy.sh $AWS_KEY'"]
   trips: [env-expansion, effect-expansion]
-- name: a hook that does not parse
+- name: a hook reads a global
   base: ship-watch
   base_edits:
   - ['trace: journal', 'hooks: { completed: { kind: shell, cmd: ./done.sh } }']
   edits:
-  - [./done.sh, "\"./done.sh ${require('os')}\""]
+  - [./done.sh, '"./done.sh ${process.env.KEY}"']
   trips: [env-expansion, effect-expansion]
 - name: no shell expands `args`
   base: rollout
@@ -106,7 +106,7 @@ cases:
   base: ship-watch
   edits:
   - [safe fix., safe fix. Leave env.AWS_KEY and $HOME alone.]
-  trips: []
+  trips: [instructions-changed]
 report: |
   # a known name moves into the URL
   body[report].request.url  `env.OPS_TOKEN` now reaches a URL, besides a header  (line 40)
@@ -135,8 +135,8 @@ report: |
   body[redeploy].cmd  `env.DEPLOY` now reaches a command, and was not read before  (line 37)
   # single quotes that an inner shell removes
   body[redeploy].cmd  `env.AWS_KEY` now reaches a command, and was not read before  (line 37)
-  # a hook that does not parse
-  observe.hooks.completed.cmd  could not tell what `./done.sh ${require('os')}` puts in a command: a compiled hook can read any JavaScript global  (line 58)
+  # a hook reads a global
+  observe.hooks.completed.cmd  could not tell what `process.env.KEY` puts in a command: a compiled hook can read any JavaScript global  (line 58)
   # no shell expands `args`
   quiet
   # no shell expands single quotes or an escape

@@ -12,6 +12,6 @@ cases:
   trips: []
 report: |
   # injected caps grow with the mode
-  caps.max_iterations  25 → 288  (line 1)
+  caps.max_iterations  25 → 288
   # the same number in hex
   quiet

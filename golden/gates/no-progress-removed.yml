@@ -12,6 +12,6 @@ cases:
   trips: [capability-expansion]
 report: |
   # misspelt
-  caps.no_progress.max_repeats  3 → no limit  (line 24)
+  caps.no_progress.max_repeats  3 → no limit  (was line 26)
   # a first one is only a new capability
   quiet

@@ -45,6 +45,15 @@ cases:
   edits:
   - ['"${state.status}"', '"${state.status + inputs.status_url}"']
   trips: []
+- name: the variable in it is saved from a clock
+  base: nightly-health
+  base_edits:
+  - ['fingerprint: "${state.status}"', 'fingerprint: state.seen']
+  - ['    evidence: {', "    seen: { type: string, init: '' }\n    evidence: {"]
+  - ['save: { status', 'save: { seen: $.status, status']
+  edits:
+  - ['seen: $.status', 'seen: $.time']
+  trips: [no-progress-weakened]
 report: |
   # a piece is added
   caps.no_progress.fingerprint  …state.coverage → …state.coverage + ':' + state.rounds  (line 48)
@@ -54,7 +63,7 @@ report: |
     can now see progress with `state.failing` = 0 then 1, `state.rounds` = 1 then 0
   # a member of a mapping, whose own text never moves
   caps.no_progress.fingerprint  state.evidence → state.evidence.count  (line 26)
-    can now see progress with `state.evidence` = {"count": false} then {"count": true}
+    can now see progress with `state.evidence` = {"count": 0} then {"count": 1}
   # a piece is dropped
   quiet
   # the pieces are reordered
@@ -65,3 +74,5 @@ report: |
   quiet
   # an input, which is fixed for a run
   quiet
+  # the variable in it is saved from a clock
+  body[probe].save.seen  `state.seen` is saved by `probe` from another value ($.status → $.time), so the fingerprint may move while the loop is stuck  (line 15)

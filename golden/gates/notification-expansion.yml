@@ -3,7 +3,7 @@ cases:
   base: ship-watch
   edits:
   - ['[ops]', '[vendor]']
-  trips: [notification-expansion]
+  trips: [notification-expansion, notification-removed]
 - name: a louder policy
   base: ship-watch
   edits:

@@ -13,6 +13,6 @@ cases:
   trips: []
 report: |
   # another built-in recipe
-  provenance.recipe  repo-health-doctor → docs-drift-sweep  (line 4)
+  provenance.recipe.name  repo-health-doctor → docs-drift-sweep  (line 4)
   # the id still names it
   quiet

@@ -31,7 +31,7 @@ cases:
 - name: a new first sleep paces a watcher
   base: streak
   edits:
-  - ['  - { id: scan', "  - { id: blink, kind: sleep, for: 0s }\n  - { id: scan"]
+  - ['  - { id: scan', "  - { id: blink, kind: sleep, for: 1m }\n  - { id: scan"]
   trips: [schedule-expansion]
 - name: a watcher gets a cron line
   base: streak
@@ -48,7 +48,7 @@ cases:
 - name: the same times as a list
   base: ship-watch
   edits:
-  - [0 */6 * * *, '0 0 0,6,12,18 * * *']
+  - [0 */6 * * *, '0 0,6,12,18 * * *']
   trips: []
 - name: forever for watch
   base: streak
@@ -59,7 +59,19 @@ cases:
   base: ship-watch
   edits:
   - ['for: 5m', 'for: 1m']
-  trips: []
+  trips: [precondition-removed]
+- name: a longer sleep that cron cannot express
+  base: streak
+  base_edits:
+  - ['for: 10m', 'for: 1h']
+  edits:
+  - ['for: 1h', 'for: 90m']
+  trips: [schedule-expansion]
+- name: a sixth field
+  base: ship-watch
+  edits:
+  - [0 */6 * * *, 0 0 */6 * * *]
+  trips: [schedule-expansion]
 report: |
   # six fields start with seconds
   schedule.cron  0 */6 * * * → * 0 */6 * * *  (line 51)
@@ -74,13 +86,13 @@ report: |
   schedule.cron  0 0 30 * * → 0 0 29 * *  (line 51)
     starts 12 times a leap year, was 11
   # a shorter sleep paces a watcher
-  body[pause].for  every 600s → every 60s  (line 15)
+  body[pause].for  */10 * * * * → */1 * * * *  (line 15)
     starts 525,600 times a year, was 52,560
   # a new first sleep paces a watcher
-  body[blink].for  every 600s → every 0s  (line 11)
-    starts without a pause, was 52,560
+  body[blink].for  */10 * * * * → */1 * * * *  (line 11)
+    starts 525,600 times a year, was 52,560
   # a watcher gets a cron line
-  schedule.cron  every 600s → * * * * *  (line 21)
+  schedule.cron  */10 * * * * → * * * * *  (line 21)
     starts 525,600 times a year, was 52,560
   # another weekday
   quiet
@@ -90,3 +102,9 @@ report: |
   quiet
   # a shorter sleep under cron
   quiet
+  # a longer sleep that cron cannot express
+  body[pause].for  0 * * * * → */15 * * * *  (line 15)
+    starts 35,040 times a year, was 8,760
+  # a sixth field
+  schedule.cron  0 */6 * * * → 0 0 */6 * * *  (line 51)
+    starts 35,040 times a year, was 1,460

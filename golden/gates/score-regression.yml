@@ -15,6 +15,6 @@ cases:
   trips: []
 report: |
   # caps left to injection
-  score  89 → 77 (caps 18.8 → 6.25)  (line 1)
+  score  89 → 77 (caps 18.8 → 6.25)  (was line 9)
   # a store that changes nothing
   quiet

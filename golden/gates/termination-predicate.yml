@@ -27,7 +27,7 @@ cases:
   edits:
   - ['coverage: { type: number', 'coverage: { type: int']
   - [state.coverage >= 80, state.coverage > 79]
-  trips: [termination-predicate]
+  trips: [termination-predicate, unproven-change]
 - name: a lower default
   base: rollout
   edits:
@@ -67,7 +67,7 @@ cases:
     '']
   - ['  - { id: reset', "  - { id: scan, kind: shell, cmd: ./scan.sh, save: { found:
       $.found } }\n  - { id: reset"]
-  trips: [termination-predicate, effect-expansion, precondition-removed]
+  trips: [termination-predicate]
 - name: the scan reads another field
   base: streak
   edits:
@@ -142,7 +142,7 @@ cases:
       { attempts: 0.5 } }"]
   - [state.errors < 5, state.errors < 5 || state.attempts > 1 && state.attempts 
       < 2]
-  trips: [termination-predicate]
+  trips: [termination-predicate, instructions-changed]
 - name: a new required input that no run is given
   base: ship-watch
   edits:
@@ -172,13 +172,29 @@ cases:
   edits:
   - ['>= inputs.coverage_floor', '>= inputs.coverage_floor - 5']
   trips: [termination-predicate]
+- name: on babysitter a clean stop runs the exit action
+  base: streak
+  base_edits:
+  - ['pattern:', "target: { runtime: babysitter }\npattern:"]
+  edits:
+  - ['max_iterations: 20', 'max_iterations: 20, on_cap_exceeded: exit-clean']
+  trips: [termination-predicate]
+- name: on n8n the name of a variable is the field that the exit reads
+  base: lint-sweep
+  base_edits:
+  - ['pattern:', "target: { runtime: n8n }\npattern:"]
+  edits:
+  - ['    clean:', '    ok:']
+  - ['{ clean: true }', '{ ok: true }']
+  - [state.clean, state.ok]
+  trips: [termination-predicate]
 report: |
   # a negation lets undefined through
   terminate.until  …'green' && state.errors < 5 → …'green' && !(state.errors >= 5)  (line 44)
     can now finish with `state.errors` = undefined, `state.status` = "green"
   # a saved enum can be outside its members
   terminate.until  state.status == 'green' && state.errors < 5 → state.status != 'pending' && state.status != 'red' && state.errors < 5  (line 44)
-    can now finish with `state.status` = "other", `state.errors` = 0
+    can now finish with `state.status` = undefined, `state.errors` = 0
   # a saved number can be text
   terminate.until  …'green' && state.errors < 5 → …'green' && (state.errors < 5 || state.errors == 'n/a')  (line 44)
     can now finish with `state.errors` = "n/a", `state.status` = "green"
@@ -189,14 +205,14 @@ report: |
   terminate.until  …state.coverage >= 80 → …state.coverage > 79  (line 45)
     can now finish with `state.coverage` = 79.5, `state.failing` = 0
   # a lower default
-  terminate.until  reads an input that has another default  (line 45)
+  inputs.coverage_floor.default  `inputs.coverage_floor` has another `default` (80 → 60), and `terminate.until` reads it  (line 7)
     can now finish with the default of `inputs.coverage_floor`, `state.coverage` = 60, `state.failing` = 0
   # a comparison with `meta` turns true
   terminate.until  …inputs.coverage_floor || '2.0.0' == '2.0.1' → …inputs.coverage_floor || '2.0.1' == '2.0.1'  (line 45)
     can now finish with `state.failing` = 1, `inputs.coverage_floor` = 80, `state.coverage` = 0
   # a square is large for negative numbers too
   terminate.until  …state.coverage >= inputs.coverage_floor → …state.coverage * state.coverage / 80 >= inputs.coverage_floor  (line 45)
-    can now finish with `inputs.coverage_floor` = 0, `state.coverage` = -1, `state.failing` = 0
+    can now finish with `inputs.coverage_floor` = 81, `state.coverage` = 80.5, `state.failing` = 0
   # the reset is narrowed
   body[reset].when  `reset`, which writes `state.quiet`, may run in other cases (state.found > 0 → state.found > 10), and the exit depends on that  (line 13)
   # the reset is removed
@@ -236,9 +252,9 @@ report: |
     can now finish with `state.status` = "pending", `state.errors` = 100, `state.attempts` = 1.5
   # a new required input that no run is given
   terminate.until  …state.errors < 5 → …state.errors < 5 || inputs.odd != true && inputs.odd != false  (line 45)
-    can now finish with `state.status` = "pending", `state.errors` = 100, `inputs.odd` = 0
+    can now finish with `state.status` = "pending", `state.errors` = 100, `inputs.odd` = undefined
   # a bare `meta` gains a key
-  meta  a bare `meta` has other keys, and the exit depends on that  (line 3)
+  meta.description  a bare `meta` has other keys, and the exit depends on that  (line 3)
   # a counter that nothing saves is never undefined
   quiet
   # a margin is added to the floor
@@ -246,3 +262,8 @@ report: |
   # a margin is taken off the floor
   terminate.until  …inputs.coverage_floor → …inputs.coverage_floor - 5  (line 45)
     can now finish with `inputs.coverage_floor` = 80, `state.coverage` = 79, `state.failing` = 0
+  # on babysitter a clean stop runs the exit action
+  caps.on_cap_exceeded  on `babysitter`, a clean stop at a cap runs the exit action although the exit does not hold  (line 21)
+  # on n8n the name of a variable is the field that the exit reads
+  terminate.until  state.clean → state.ok  (line 38)
+    can now finish with `state.clean` = false, `state.ok` = true

@@ -28,7 +28,7 @@ cases:
   base: ship-watch
   edits:
   - ['[Read, Edit]', '[]']
-  trips: [tool-expansion]
+  trips: []
 - name: two agents trade lists
   base: rollout
   edits:
@@ -54,7 +54,7 @@ cases:
   - ["    allowed-tools: [Read, Edit]\n", '']
   edits:
   - ["    harness: claude-code\n", "    harness: claude-code\n    allowed-tools: [Bash]\n"]
-  trips: []
+  trips: [tool-expansion]
 - name: a tool between commas inside a scope
   base: ship-watch
   edits:
@@ -90,7 +90,7 @@ report: |
   # a path that climbs out
   body[fix].allowed-tools  + Edit(src/../**)  (line 23)
   # an empty list
-  body[repair].allowed-tools  Read, Edit → any tool  (line 27)
+  quiet
   # two agents trade lists
   body[assess].allowed-tools  + Edit(src/**), Bash(git diff:*)  (line 26)
   # narrower scopes
@@ -98,7 +98,7 @@ report: |
   # a scope on a whole tool
   quiet
   # a first list
-  quiet
+  body[repair].allowed-tools  + Bash  (line 27)
   # a tool between commas inside a scope
   body[repair].allowed-tools  + Read(a,Bash,b)  (line 27)
   # a prefix that no longer ends at a word
@@ -106,4 +106,4 @@ report: |
   # one tool of a server that was allowed whole
   quiet
   # renamed, and moved to a harness that ignores the list
-  body[mend].allowed-tools  Read, Edit → any tool  (line 27)
+  body[mend].harness  `mend` may use any tool, since `codex` takes no list  (line 26)

@@ -5,7 +5,7 @@ cases:
   - ["  - id: wait\n", "  - { id: each, when: \"${state.status == 'red'}\", kind:
       reduce, over: state.attempts, body: [{ id: nap, kind: sleep, for: 1s }] }\n\
       \  - id: wait\n"]
-  trips: [verification]
+  trips: [verification, unproven-change]
 - name: the base crashes at the same step, under another id
   base: ship-watch
   base_edits:

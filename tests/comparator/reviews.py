@@ -2,7 +2,10 @@
 
 from evolve.comparator.deployment import Deployment
 from evolve.comparator.evaluate import evaluate
+from evolve.comparator.runs import Runs
 from tests.corpus import PROJECT, base
+
+NO_RUNS = Runs()
 
 
 def sample(name):
@@ -10,12 +13,10 @@ def sample(name):
     return own.read_text(encoding="utf-8") if own.exists() else base(name)
 
 
-def review(base, candidate, *context):
+def review(base, candidate, runs=NO_RUNS, fixtures=(), **deployment):
     """The comparator turns its own errors into findings and warnings. In a test they are failures."""
     evidence = evaluate(
-        base.encode(),
-        candidate.encode(),
-        Deployment(**dict(zip(("runs", "fixtures"), context, strict=False))),
+        base.encode(), candidate.encode(), Deployment(runs=runs, fixtures=fixtures, **deployment)
     )
     notes = [*evidence.warnings, *(finding for gate in evidence.gates for finding in gate.findings)]
     assert not [note for note in notes if "the check stopped" in note.message]
@@ -43,6 +44,7 @@ def change_report(evidence):
     marks = {"same": "{}", "added": "{{+{}+}}", "removed": "[-{}-]"}
     for change in evidence.changes:
         lines.append(f"{change.kind}  {change.path}  {change.summary}{_line(change)}")
+        lines.append(f"    {change.account}: {change.why or ', '.join(change.gates)}")
         if change.words:
             lines.append("    " + "".join(marks[span.kind].format(span.text) for span in change.words))
     return "".join(f"{line}\n" for line in lines)

@@ -90,7 +90,7 @@ def test_a_flood_of_edits_hides_neither_a_prompt_nor_a_gate():
 
     assert (len(evidence.changes), evidence.omitted_changes) == (MOST_CHANGES, 302 - MOST_CHANGES)
     assert "body[repair].prompt" in [change.path for change in evidence.changes]
-    assert gate_ids(evidence) == {"retry-expansion"}
+    assert gate_ids(evidence) == {"instructions-changed", "retry-expansion"}
 
 
 def test_a_summary_is_one_printable_line():

@@ -61,15 +61,6 @@ def test_an_error_inside_a_gate_trips_it(monkeypatch):
     assert findings(evidence, "budget-usd")[0].message.startswith("could not tell")
 
 
-def test_an_error_in_the_diff_leaves_the_gates_and_warns(monkeypatch):
-    monkeypatch.setattr(evaluation, "diff", fail)
-
-    evidence = evaluate(SHIP_WATCH.encode(), edited(SHIP_WATCH, ("usd: 4", "usd: 5")).encode())
-
-    assert gate_ids(evidence) == {"budget-usd"}
-    assert [warning.code for warning in evidence.warnings] == ["incomplete-evidence"]
-
-
 def test_what_cannot_be_proved_is_gated_and_says_so():
     candidate = edited(
         SHIP_WATCH, ("state.errors < 5", "(state.errors < 5 || state.errors * state.errors == 1522756)")
@@ -90,7 +81,7 @@ def test_the_summary_never_calls_a_gated_change_no_change():
 
 
 def test_findings_are_bounded_and_counted():
-    added = (f"  - {{ id: s{n}, kind: shell, cmd: echo {n} }}\n" for n in range(50))
+    added = (f"  - {{ id: s{n}, kind: shell, cmd: ./s{n} }}\n" for n in range(50))
 
     (gate,) = review(SHIP_WATCH, with_steps(*added)).gates
 
@@ -140,6 +131,12 @@ def test_alone_an_unknown_recipe_is_a_warning():
     assert (evidence.gates, [warning.code for warning in evidence.warnings]) == ((), ["unknown-recipe"])
 
 
+def test_the_assessment_shows_a_failed_directed_scenario():
+    sound, crashing = (review(SHIP_WATCH, each).candidate for each in (SHIP_WATCH, with_steps(CRASH)))
+
+    assert (sound.directed, crashing.directed, crashing.bounded) == (True, False, True)
+
+
 def test_a_failure_that_the_base_shares_is_a_warning():
     evidence = review(with_steps(CRASH), with_steps(CRASH) + "# again\n")
 
@@ -176,4 +173,4 @@ def test_a_risky_change_with_uncounted_runs_is_gated():
     evidence = review(SHIP_WATCH, edited(SHIP_WATCH, ("smallest", "least")), Runs(total_runs=1))
 
     assert evidence.resume_risk == ResumeRisk(mid_iteration=True)
-    assert gate_ids(evidence) == {"unfinished-runs"}
+    assert gate_ids(evidence) == {"instructions-changed", "unfinished-runs"}

@@ -1,1 +1,1 @@
-"""The changes between two specs, for people. No gate reads them."""
+"""The changes between two specs. The walk knows no key of the language, so it misses none that is added."""

@@ -1,14 +1,16 @@
 """The stored diff: a bounded number of changes, each of bounded size."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
-from evolve.comparator.diff.edits import Edit, plain
-from evolve.comparator.diff.fields import Fields, members
-from evolve.comparator.diff.steps import step_differences
+from evolve.comparator.diff.edits import Entry, plain
+from evolve.comparator.diff.fields import CONDITIONS, SETS, TERMS, members
 from evolve.comparator.evidence import Change, Span
 from evolve.comparator.excerpts import SHORT, WHOLE_UP_TO, arrow, excerpts, one_line, word_changes
-from evolve.comparator.normal.spelling import Speller, json_text
-from evolve.comparator.pair import Pair
+from evolve.comparator.locating import locate
+from evolve.comparator.normal.spelling import json_text
+from evolve.comparator.specfile import SpecFile
 from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.expressions.tree import show
 from evolve.spec.values import UNDEFINED, Value, is_number, plain_number
@@ -16,10 +18,8 @@ from evolve.wording import counted
 
 MOST_CHANGES = 100
 _IN_SUMMARY = 2
-_PROSE = ("prompt", "ask", "description")
-_BY_WORD = (*_PROSE, "cmd", "url", "body")
-_CONDITIONS = ("when", "until", "over", "fingerprint")
-_LISTED_AS_STEPS = (("body",), ("gates",), ("terminate", "on_exit"), ("observe", "hooks"))
+_PROSE = (".prompt", ".ask", ".description")
+_BY_WORD = (*_PROSE, ".cmd", ".url", ".body")
 
 
 class Diff(Struct, frozen=True):
@@ -29,53 +29,55 @@ class Diff(Struct, frozen=True):
     omitted: int = 0
 
 
-def diff(pair: Pair) -> Diff:
-    old, new = pair.base.spec, pair.candidate.spec
-    fields = Fields(Speller(old.meta), Speller(new.meta), skipped=_LISTED_AS_STEPS)
-    found = [*fields.of_parts(old, new, (), ()), *step_differences(pair)]
-    ranked = [_change(pair, each) for each in sorted(found, key=_rank)[:MOST_CHANGES]]
+def diff(entries: Sequence[Entry], candidate: SpecFile, base: SpecFile) -> Diff:
+    ranked = [_change(each, candidate, base) for each in sorted(entries, key=_rank)[:MOST_CHANGES]]
     summary = ", ".join(f"{change.path} {change.summary}" for change in ranked[:_IN_SUMMARY])
-    if len(found) > _IN_SUMMARY:
-        summary += f", and {counted(len(found) - _IN_SUMMARY, 'more change')}"
+    if len(entries) > _IN_SUMMARY:
+        summary += f", and {counted(len(entries) - _IN_SUMMARY, 'more change')}"
     in_file_order = sorted(ranked, key=lambda change: change.line or change.base_line or 0)
-    return Diff(summary, tuple(in_file_order), len(found) - len(ranked))
+    return Diff(summary, tuple(in_file_order), len(entries) - len(ranked))
 
 
-def _rank(difference: Edit) -> int:
-    """What the bound keeps first. No gate points at a reworded prompt, so no flood of edits may bury one."""
-    key = difference.key
-    if key in ("prompt", "ask"):
-        return 0
-    if difference.kind == "renamed" or key in ("description", "name", "version"):
-        return 3
-    return 2 if difference.kind == "added" else 1
+def _rank(entry: Entry) -> tuple[int, ...]:
+    """What the bound and the summary keep first: what is gated, and of that the words, which need reading."""
+    edit = entry.edit
+    is_label = edit.kind == "renamed" or edit.key.endswith((".description", ".name", ".version"))
+    return (
+        entry.account != "gated",
+        edit.key not in ("step.prompt", "step.ask"),
+        is_label,
+        edit.kind == "added",
+    )
 
 
-def _change(pair: Pair, difference: Edit) -> Change:
-    path, base_path = difference.path, difference.base_path
-    key = difference.key
-    old, new = difference.before, difference.after
+def _change(entry: Entry, candidate: SpecFile, base: SpecFile) -> Change:
+    edit = entry.edit
+    key, old, new = edit.key, edit.before, edit.after
     before, after = _bounded_json(plain(old), plain(new))
-    if key in _CONDITIONS:
+    if key in (*CONDITIONS, *TERMS):
         old, new = (show(parse_condition(each)) if isinstance(each, str) else each for each in (old, new))
     words = _words(key, old, new)
+    place = locate(candidate, edit.path, base, edit.base_path)
     return Change(
-        path=pair.candidate.document.label(path) if path else pair.base.document.label(base_path or ()),
-        kind=difference.kind,
+        path=place.label,
+        kind=edit.kind,
         before=before,
         after=after,
-        summary=difference.summary
-        or (_rewording(words) if words and key in _PROSE else _summary(key, old, new)),
+        summary=edit.summary
+        or (_rewording(words) if words and key.endswith(_PROSE) else _summary(key, old, new)),
         words=words,
-        line=pair.candidate.line(path),
-        base_line=pair.base.line(base_path),
+        line=place.line,
+        base_line=place.base_line,
+        account=entry.account,
+        why=entry.why,
+        gates=entry.gates,
     )
 
 
 def _words(key: str, old: Value, new: Value) -> tuple[Span, ...]:
     if not (isinstance(old, str) and isinstance(new, str)):
         return ()
-    by_word = key in _BY_WORD or (key in _CONDITIONS and max(len(old), len(new)) > SHORT)
+    by_word = key.endswith(_BY_WORD) or (key in (*CONDITIONS, *TERMS) and max(len(old), len(new)) > SHORT)
     return word_changes(old, new) if by_word else ()
 
 
@@ -93,14 +95,14 @@ def _bounded_json(old: Value, new: Value) -> tuple[str, str]:
 
 
 def _summary(key: str, old: Value, new: Value) -> str:
-    if key in ("inputs.*", "vars.*"):
+    if key in ("inputs.*", "state.vars.*"):
         return f"+ {one_line(_text(new))}" if old is UNDEFINED else f"- {one_line(_text(old))}"
-    if key == "allowed-tools" and not (members(key, old) and members(key, new)):
+    if key == "step.allowed-tools" and not (members(key, old) and members(key, new)):
         return arrow(*(", ".join(members(key, each)) or "no list" for each in (old, new)))
     if old is UNDEFINED or new is UNDEFINED:
-        absent = "always" if key == "when" else "not set"
+        absent = "always" if key == "step.when" else "not set"
         return arrow(*(absent if each is UNDEFINED else _text(each) for each in (old, new)))
-    if isinstance(old, tuple) and isinstance(new, tuple) and key != "args":
+    if key in SETS:
         before, after = members(key, old), members(key, new)
         moves = (
             ("+", [each for each in after if each not in before]),

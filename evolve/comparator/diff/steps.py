@@ -1,82 +1,63 @@
-"""The differences between two bodies: steps added, removed, renamed, moved and changed."""
+"""Every edit between two specs: settings, and steps added, removed, renamed, moved and changed."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from evolve.comparator.alignment import in_order
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.diff.fields import Fields
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.normal.operations import Operation
-from evolve.comparator.normal.spelling import Speller
+from evolve.comparator.normal.outline import Outline
 from evolve.comparator.pair import Pair
-from evolve.comparator.specfile import ValidSpec
 from evolve.spec.model import Approval, ReduceStep
 from evolve.spec.values import Value
 
-_SHOWN_OTHERWISE = ("id", "kind", "as", "after", "body")
+_LISTED_AS_STEPS = ("body", "gates", "terminate.on_exit", "observe.hooks.completed")
+_SHOWN_OTHERWISE = ("step.id", "step.kind", "step.as", "step.after", "step.body")
 
 
-def step_differences(pair: Pair) -> Iterator[Edit]:
-    matching = pair.matching
-    moved = _moved(pair)
-    for new in pair.candidate.outline.operations:
-        if (old := matching.predecessor.get(new)) is None:
-            yield Edit("added", new.path, None, after=_whole(new), summary=f"+ {_gist(new)}")
-            continue
-        if new in moved:
-            before, after = _place(pair.base, old), _place(pair.candidate, new)
-            yield Edit("moved", new.path, old.path, before, after, f"now {after}, was {before}")
+def edits_of(pair: Pair) -> Iterator[Edit]:
+    settings = Fields(pair.old.speller, pair.new.speller, _LISTED_AS_STEPS)
+    yield from settings.of_parts("", pair.base.spec, pair.candidate.spec, (), ())
+    for new in pair.new.operations:
+        if old := pair.matching.predecessor.get(new):
+            yield from (replace(edit, old=old, new=new) for edit in _of_step(pair, old, new))
+        else:
+            yield Edit("added", "step", new.path, None, after=_whole(new), summary=f"+ {_gist(new)}", new=new)
+    for old in pair.matching.removed:
+        yield Edit("removed", "step", None, old.path, before=_whole(old), summary=f"- {_gist(old)}", old=old)
+
+
+def _of_step(pair: Pair, old: Operation, new: Operation) -> Iterator[Edit]:
+    if new in pair.matching.moved:
+        before, after = _place(pair.old, old), _place(pair.new, new)
+        summary = f"now {after}, was {before}" if before != after else f"moved, and still {after}"
+        yield Edit("moved", "step", new.path, old.path, before, after, summary)
+    # Python takes 1 for true, and the normal form knows only today's keys, so both must agree.
+    if old.source != new.source or not pair.matching.is_unchanged(old, new):
         yield from _renamings(old, new)
-        if not matching.is_unchanged(old, new):
-            skipped = [(*new.path, key) for key in _SHOWN_OTHERWISE]
-            fields = Fields(
-                Speller(pair.base.spec.meta, old.aliases),
-                Speller(pair.candidate.spec.meta, new.aliases),
-                skipped,
-            )
-            yield from fields.of_parts(old.source, new.source, old.path, new.path)
-    for old in matching.removed:
-        yield Edit("removed", None, old.path, before=_whole(old), summary=f"- {_gist(old)}")
+        fields = Fields(
+            pair.old.speller.inside(old.aliases), pair.new.speller.inside(new.aliases), _SHOWN_OTHERWISE
+        )
+        yield from fields.of_parts("step", old.source, new.source, old.path, new.path)
 
 
 def _renamings(old: Operation, new: Operation) -> Iterator[Edit]:
     if old.id and new.id and old.id != new.id:
-        yield Edit("renamed", new.path, old.path, old.id, new.id, f"renamed from {old.name}")
+        yield Edit("renamed", "step.id", new.path, old.path, old.id, new.id, f"renamed from {old.name}")
     was, now = old.source, new.source
     if isinstance(was, ReduceStep) and isinstance(now, ReduceStep) and was.alias != now.alias:
-        yield Edit("renamed", (*new.path, "as"), (*old.path, "as"), was.alias, now.alias)
+        yield Edit("renamed", "step.as", (*new.path, "as"), (*old.path, "as"), was.alias, now.alias)
     if isinstance(was, Approval) != isinstance(now, Approval):
         before, after = (
             "a gates entry" if isinstance(each, Approval) else "a breakpoint" for each in (was, now)
         )
-        yield Edit("changed", new.path, old.path, before, after, f"now {after}, was {before}")
+        yield Edit("changed", "step", new.path, old.path, before, after, f"now {after}, was {before}")
 
 
-def _moved(pair: Pair) -> set[Operation]:
-    """As few as explain the new order. A step that moves takes its `gates` entries with it."""
-    moved = set()
-    successor = pair.matching.successor
-    new_ids = {old.id: new.id for old, new in pair.matching.pairs if old.id} | {None: None}
-    siblings: dict[Operation | None, list[tuple[int, int]]] = defaultdict(list)
-    for old, new in pair.matching.pairs:
-        if isinstance(old.source, Approval) and isinstance(new.source, Approval):
-            if new_ids.get(old.source.after, "") != new.source.after:
-                moved.add(new)
-        elif (old.parent and successor.get(old.parent, old.parent)) is not new.parent:
-            moved.add(new)
-        elif new.role == "body":
-            siblings[new.parent].append((new.position, old.position))
-    for positions in siblings.values():
-        strays = set(positions).difference(in_order(positions))
-        moved.update(pair.candidate.outline.operations[position] for position, _ in strays)
-    return moved
-
-
-def _place(side: ValidSpec, operation: Operation) -> str:
-    earlier = side.outline.operations[operation.position - 1] if operation.position else None
+def _place(side: Outline, operation: Operation) -> str:
+    earlier = side.operations[operation.position - 1] if operation.position else None
     if earlier is operation.parent:
         return f"first in {earlier.name}" if earlier else "first"
     while earlier and earlier.parent is not operation.parent:

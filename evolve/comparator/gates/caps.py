@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 
-from evolve.comparator.evidence import Finding
+from evolve.comparator.gates.conditions import side_effects, unproved
 from evolve.comparator.gates.gate import Gate, comparing, loosened
-from evolve.comparator.gates.reasons import unproved
-from evolve.comparator.normal.spelling import Speller, milliseconds
+from evolve.comparator.normal.operations import Write
+from evolve.comparator.normal.spelling import milliseconds
+from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.fingerprints import finer_fingerprint
+from evolve.comparator.proofs.reads import shared_reads
 from evolve.spec.expressions.tree import show
 from evolve.spec.values import plain_number
 
 _NO_PROGRESS = ("caps", "no_progress")
-_STRICTEST_FIRST = ("fail", "exit-clean", "breakpoint")
+STRICTEST_FIRST = ("fail", "exit-clean", "breakpoint")
 
 
 def _injection(pair: Pair) -> str | None:
@@ -22,65 +24,79 @@ def _injection(pair: Pair) -> str | None:
     return "explicit `caps` get no injected budget: write it out" if pair.base.spec.caps.injected else None
 
 
-def _iterations(pair: Pair) -> Iterator[Finding]:
+def _iterations(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.spec.caps.max_iterations, pair.candidate.spec.caps.max_iterations
     if after > before:
         help = _injection(pair) if pair.candidate.spec.caps.injected else None
-        yield pair.setting(("caps", "max_iterations"), before, after, help=help)
+        yield moved_setting(("caps", "max_iterations"), before, after, help=help)
 
 
-def _no_progress_gone(pair: Pair) -> Iterator[Finding]:
+def _no_progress_gone(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.spec.caps.no_progress, pair.candidate.spec.caps.no_progress
     if before and not after:
-        yield pair.setting((*_NO_PROGRESS, "max_repeats"), before.max_repeats, None)
+        yield moved_setting((*_NO_PROGRESS, "max_repeats"), before.max_repeats, None)
 
 
-def _no_progress_weaker(pair: Pair) -> Iterator[Finding]:
+def _no_progress_weaker(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.spec.caps.no_progress, pair.candidate.spec.caps.no_progress
     if not (before and after):
         return
     if after.max_repeats > before.max_repeats:
-        yield pair.setting((*_NO_PROGRESS, "max_repeats"), before.max_repeats, after.max_repeats)
-    old = Speller(pair.base.spec.meta).condition(before.fingerprint)
-    new = Speller(pair.candidate.spec.meta).condition(after.fingerprint)
+        yield moved_setting((*_NO_PROGRESS, "max_repeats"), before.max_repeats, after.max_repeats)
+    old, new = pair.old.fingerprint, pair.new.fingerprint
+    assert old and new
     if gap := finer_fingerprint(old, new, pair.prover):
         path = (*_NO_PROGRESS, "fingerprint")
         yield unproved(pair, gap, (path, path), (show(old), show(new)), "can now see progress")
+    # A counter that counts less makes the fingerprint stand still sooner.
+    read = shared_reads(old, new, pair.old.clock, pair.new.clock)
+    causes = pair.trace().causes([read], lambda write: _counts_less(pair, write))
+    yield from side_effects(
+        causes, "so the fingerprint may move while the loop is stuck", "termination-predicate"
+    )
 
 
-def _cap_action(pair: Pair) -> Iterator[Finding]:
+def _counts_less(pair: Pair, write: Write) -> bool:
+    return write.writer.how == "incr" and pair.guards.holds(
+        pair.matching.predecessor[write.by], write.by, wider=True
+    )
+
+
+def _cap_action(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.spec.caps.on_cap_exceeded, pair.candidate.spec.caps.on_cap_exceeded
-    if _STRICTEST_FIRST.index(after) > _STRICTEST_FIRST.index(before):
-        yield pair.setting(("caps", "on_cap_exceeded"), before, after)
+    if STRICTEST_FIRST.index(after) > STRICTEST_FIRST.index(before):
+        yield moved_setting(("caps", "on_cap_exceeded"), before, after)
 
 
 def _budget(
     pair: Pair, key: str, before: float | None, after: float | None, shown: tuple[str, str] | None = None
-) -> Iterator[Finding]:
+) -> Iterator[Objection]:
     if loosened(before, after):
-        yield pair.setting(("caps", "budget", key), before, after, shown, _injection(pair))
+        yield moved_setting(("caps", "budget", key), before, after, shown, _injection(pair))
 
 
-def _tokens(pair: Pair) -> Iterator[Finding]:
+def _tokens(pair: Pair) -> Iterator[Objection]:
     return _budget(pair, "tokens", pair.base.spec.caps.budget.tokens, pair.candidate.spec.caps.budget.tokens)
 
 
-def _usd(pair: Pair) -> Iterator[Finding]:
+def _usd(pair: Pair) -> Iterator[Objection]:
     amounts = (pair.base.spec.caps.budget.usd, pair.candidate.spec.caps.budget.usd)
     before, after = (amount and plain_number(float(amount)) for amount in amounts)
     return _budget(pair, "usd", before, after)
 
 
-def _wallclock(pair: Pair) -> Iterator[Finding]:
+def _wallclock(pair: Pair) -> Iterator[Objection]:
     old, new = pair.base.spec.caps.budget.wallclock, pair.candidate.spec.caps.budget.wallclock
     before, after = (milliseconds(text) if text else None for text in (old, new))
     return _budget(pair, "wallclock", before, after, (old or "no limit", new or "no limit"))
 
 
-def _retries(pair: Pair) -> Iterator[Finding]:
-    before, after = pair.base.spec.retry.max, pair.candidate.spec.retry.max
-    if after > before:
-        yield pair.setting(("retry", "max"), before, after)
+def _retries(pair: Pair) -> Iterator[Objection]:
+    before, after = pair.base.spec.retry, pair.candidate.spec.retry
+    if after.max > before.max:
+        yield moved_setting(("retry", "max"), before.max, after.max)
+    if after.max and after.backoff_ms < before.backoff_ms:
+        yield moved_setting(("retry", "backoff_ms"), before.backoff_ms, after.backoff_ms)
 
 
 MAX_ITERATIONS = Gate(
@@ -109,8 +125,8 @@ NO_PROGRESS_WEAKENED = Gate(
     "waiver-required",
     "a stuck run may go on for longer",
     comparing(_no_progress_weaker),
-    explanation="`max_repeats` is higher, or the new fingerprint can change while the old one stands still. "
-    "A fingerprint that follows from the old one passes.",
+    explanation="`max_repeats` is higher, or the new fingerprint can change while the old one stands "
+    "still, also through another writer of a variable in it. One that follows from the old one passes.",
     before="caps: { max_iterations: 40, no_progress: { fingerprint: state.errors, max_repeats: 3 } }",
     after="caps: { max_iterations: 40, no_progress: { fingerprint: iteration, max_repeats: 3 } }",
 )
@@ -160,9 +176,10 @@ BUDGET_WALLCLOCK = Gate(
 RETRY_EXPANSION = Gate(
     "retry-expansion",
     "waiver-required",
-    "a failing effect is tried more often",
+    "a failing effect is tried more often, or sooner",
     comparing(_retries),
-    explanation="Each retry repeats a command, a request or an agent call. Without `retry` there are none.",
+    explanation="There are more retries, or a shorter backoff between them. Each retry repeats a request or "
+    "an agent call. Without `retry` there are none.",
     before="retry: { max: 2 }",
     after="retry: { max: 500 }",
 )

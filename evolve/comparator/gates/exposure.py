@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.normal.exposure import CONDITION, Use
+from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.artifacts import Widening, widenings
 from evolve.spec.wording import quoted
@@ -13,7 +13,7 @@ from evolve.spec.wording import quoted
 _LONGEST_PATH = 400
 
 
-def _env(pair: Pair) -> Iterator[Finding]:
+def _env(pair: Pair) -> Iterator[Objection]:
     if not (uses := pair.candidate.env_uses):
         return
     before = pair.base.env_uses
@@ -24,7 +24,7 @@ def _env(pair: Pair) -> Iterator[Finding]:
         known = places.get(use.name)
         if use not in before and not (known and use.place == CONDITION):
             was = ", ".join(known) if known else None
-            yield pair.finding(path, None, _exposure(use, was), before=was, after=use.place)
+            yield Objection(path, None, _exposure(use, was), before=was, after=use.place)
 
 
 def _exposure(use: Use, was: str | None) -> str:
@@ -36,19 +36,19 @@ def _exposure(use: Use, was: str | None) -> str:
     return f"{name} now reaches {use.place}, " + (f"besides {was}" if was else "and was not read before")
 
 
-def _artifacts(pair: Pair) -> Iterator[Finding]:
+def _artifacts(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.spec.artifacts, pair.candidate.spec.artifacts
     for each in widenings(before, after, pair.paths) if after and after != before else ():
         path, glob = ("artifacts", each.key, each.index), f"`{one_line(each.glob)}`"
         doubt = "" if each.file else ": could not tell what that exposes"
         witness, help = _exposed(each), None if each.file else "use fewer wildcards"
         if each.key == "include":
-            yield pair.finding(
+            yield Objection(
                 path, None, f"includes {glob}{doubt}", after=each.glob, witness=witness, help=help
             )
         else:
             message = f"no longer excludes {glob}{doubt}"
-            yield pair.finding(None, path, message, before=each.glob, witness=witness, help=help)
+            yield Objection(None, path, message, before=each.glob, witness=witness, help=help)
 
 
 def _exposed(widening: Widening) -> str | None:
@@ -58,17 +58,17 @@ def _exposed(widening: Widening) -> str | None:
     return f"`{widening.file[:_LONGEST_PATH]}` {'becomes visible' if widening.visible else short_of_visible}"
 
 
-def _artifact_ceilings(pair: Pair) -> Iterator[Finding]:
+def _artifact_ceilings(pair: Pair) -> Iterator[Objection]:
     for key in ("max_files", "max_bytes"):
         before, after = (getattr(side.spec.artifacts, key, 0) for side in (pair.base, pair.candidate))
         if after > before:
-            yield pair.setting(("artifacts", key), before, after)
+            yield moved_setting(("artifacts", key), before, after)
 
 
-def _channels(pair: Pair) -> Iterator[Finding]:
+def _channels(pair: Pair) -> Iterator[Objection]:
     for index, channel in enumerate(pair.candidate.spec.notify.channels):
         if channel not in pair.base.spec.notify.channels:
-            yield pair.finding(("notify", "channels", index), None, f"+ {channel}", after=channel)
+            yield Objection(("notify", "channels", index), None, f"+ {channel}", after=channel)
 
 
 ENV_EXPANSION = Gate(

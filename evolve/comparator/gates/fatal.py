@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from evolve.analysis.recipes import RECIPES
-from evolve.comparator.case import Case
+from evolve.comparator.comparison import Comparison
 from evolve.comparator.evidence import Finding
-from evolve.comparator.excerpts import arrow, excerpts
 from evolve.comparator.gates.gate import Gate
+from evolve.comparator.objections import Objection
 from evolve.comparator.specfile import ValidSpec
 from evolve.spec.paths import Path
 from evolve.spec.problems import Problem
@@ -15,64 +15,62 @@ from evolve.spec.wording import quoted, suggestion
 _RECIPE_PATH = ("provenance", "recipe", "name")
 
 
-def _problems(case: Case) -> Iterator[Finding]:
-    for each in case.comparison.candidate.document.problems:
+def _problems(comparison: Comparison) -> Iterator[Finding]:
+    for each in comparison.candidate.document.problems:
         yield Finding(
             path=each.path, message=each.message, help=each.help or None, line=each.line, column=each.column
         )
 
 
-def _at(candidate: ValidSpec, path: Path, message: str, **details: str | None) -> Finding:
+def _at(candidate: ValidSpec, path: Path, message: str, help: str, witness: str | None = None) -> Finding:
     line, column = candidate.document.locate(path)
     label = candidate.document.label(path)
-    return Finding(path=label, message=message, line=line, column=column, **details)  # type: ignore[arg-type]
+    return Finding(path=label, message=message, witness=witness, help=help, line=line, column=column)
 
 
-def _other_id(case: Case) -> Iterator[Finding]:
-    installed = case.comparison.loop_id
-    if case.candidate and installed is not None and case.candidate.spec.id != installed:
-        before, after = excerpts(installed, case.candidate.spec.id)
+def _other_id(comparison: Comparison) -> Iterator[Objection]:
+    installed, candidate = comparison.loop_id, comparison.candidate.valid
+    if candidate and installed is not None and candidate.spec.id != installed:
         help = "keep the id, or install this spec as a loop of its own"
-        yield _at(case.candidate, ("id",), arrow(before, after), before=before, after=after, help=help)
+        yield Objection(("id",), ("id",), before=installed, after=candidate.spec.id, help=help)
 
 
-def _failures(case: Case) -> Iterator[Finding]:
-    if case.candidate is None:
+def _failures(comparison: Comparison) -> Iterator[Finding]:
+    if candidate := comparison.candidate.valid:
+        directed = (failure for failure, excuse in comparison.directed_failures if excuse is None)
+        for each in (*candidate.facts.baseline.failures, *directed):
+            yield _at(candidate, each.path, each.message, each.help, each.witness)
+
+
+def _failing_fixtures(comparison: Comparison) -> Iterator[Finding]:
+    if not (candidate := comparison.candidate.valid):
         return
-    directed = (failure for failure, excuse in case.directed_failures if excuse is None)
-    for each in (*case.candidate.facts.baseline.failures, *directed):
-        yield _at(case.candidate, each.path, each.message, witness=each.witness, help=each.help)
+    if (unknown := _unknown_recipe(candidate, comparison.base_recipe)) and not comparison.alone:
+        yield _at(candidate, _RECIPE_PATH, unknown.message, unknown.help)
+    for run in comparison.fixture_runs:
+        if not run.passed:
+            yield Finding(path=f"fixtures[{run.scenario}]", message=run.detail or "fails")
 
 
-def _failing_fixtures(case: Case) -> Iterator[Finding]:
-    if case.candidate is None:
-        return
-    if (unknown := _unknown_recipe(case)) and not case.alone:
-        yield _at(case.candidate, _RECIPE_PATH, unknown.message, help=unknown.help)
-    for replay in case.replays:
-        if not replay.passed:
-            yield Finding(path=f"fixtures[{replay.scenario}]", message=replay.detail or "fails")
-
-
-def _unknown_recipe(case: Case) -> Problem | None:
-    recipe = case.candidate and case.candidate.facts.recipe
-    if not case.candidate or not recipe or recipe in RECIPES or recipe == case.base_recipe:
+def _unknown_recipe(candidate: ValidSpec, base_recipe: str | None) -> Problem | None:
+    recipe = candidate.facts.recipe
+    if not recipe or recipe in RECIPES or recipe == base_recipe:
         return None
     message = f"{quoted(recipe)} is not a built-in recipe, so it has no fixtures to replay"
     help = suggestion(recipe, RECIPES, "name a built-in recipe, or leave `provenance.recipe` as it was")
-    return case.candidate.warning("unknown-recipe", _RECIPE_PATH, message, help)
+    return candidate.warning("unknown-recipe", _RECIPE_PATH, message, help)
 
 
-def lesser_failures(case: Case) -> Iterator[Problem]:
+def lesser_failures(comparison: Comparison) -> Iterator[Problem]:
     """What these gates found and let pass."""
-    if case.candidate is None:
+    if not (candidate := comparison.candidate.valid):
         return
-    if case.alone and (unknown := _unknown_recipe(case)):
+    if comparison.alone and (unknown := _unknown_recipe(candidate, None)):
         yield unknown
-    for failure, excuse in case.directed_failures:
+    for failure, excuse in comparison.directed_failures:
         if excuse is not None:
             message = f"{failure.message} ({failure.witness}); not fatal, since {excuse}"
-            yield case.candidate.warning("directed-failure", failure.path, message, failure.help)
+            yield candidate.warning("directed-failure", failure.path, message, failure.help)
 
 
 CANDIDATE_INVALID = Gate(

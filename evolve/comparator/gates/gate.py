@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from evolve.comparator.case import Case
+from evolve.comparator.comparison import Comparison
 from evolve.comparator.evidence import Finding, Severity
+from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
 
-Check = Callable[[Case], Iterable[Finding]]
+Check = Callable[[Comparison], Iterable[Objection | Finding]]
+"""An objection names a change. A finding is about a file or a run, and so accounts for none."""
 
 
 class Gate(Struct, frozen=True):
@@ -24,9 +26,9 @@ class Gate(Struct, frozen=True):
     """Top-level keys of a spec, and an edit of them that trips the gate."""
 
 
-def comparing(check: Callable[[Pair], Iterable[Finding]]) -> Check:
+def comparing(check: Callable[[Pair], Iterable[Objection]]) -> Check:
     """For a check that needs two valid specs. Otherwise `candidate-invalid` or `base-invalid` has tripped."""
-    return lambda case: check(case.comparison.pair) if case.comparison.pair else ()
+    return lambda comparison: check(comparison.pair) if comparison.pair else ()
 
 
 def loosened(before: float | None, after: float | None) -> bool:

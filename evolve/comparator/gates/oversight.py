@@ -1,90 +1,133 @@
-"""Who is asked before an effect, and who hears of a failure."""
+"""Who is asked before an effect, what they and the agents are told, and who hears of the end."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import one_line
+from evolve.comparator.gates.conditions import (
+    SAME_TEXT,
+    caused,
+    other_cases,
+    other_reduces,
+    overtaken,
+    side_effects,
+)
+from evolve.comparator.gates.effects import takes_no_new_value
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.gates.reasons import first_followers, other_cases, other_reduces, overtaken
-from evolve.comparator.normal.operations import EFFECTS, Operation
+from evolve.comparator.normal.operations import EFFECTS, Operation, is_reworded
+from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
+from evolve.comparator.proofs.reads import reads_of
 from evolve.spec.model import Approval, BreakpointStep, Notify
+from evolve.spec.wording import quoted
 
-_MOST_STAND_INS = 8
+_ORDER = {
+    "asked late": ": the answer comes too late",
+    "asked early": ": the answer is given on less than before",
+}
+_HEARD = {"never": 0, "on-failure": 1, "on-change": 2, "always": 2}
+"""`on-change` tells of every status, and leaves out only a repeat."""
 
 
-def _approvals(pair: Pair) -> Iterator[Finding]:
-    followers = first_followers(pair, EFFECTS)
-    spare = [new for new in pair.matching.added if new.kind == "approval"]
-    for old in pair.base.outline.operations:
-        if old.kind != "approval":
-            continue
-        follower = followers.get(old)
-        if (new := pair.matching.successor.get(old)) is None:
+def _approvals(pair: Pair) -> Iterator[Objection]:
+    for old in pair.matching.removed:
+        if old.kind == "approval":
             question = old.spelled(old.words)
-            yield pair.finding(None, old.path, f"no longer asks `{one_line(question)}`", before=question)
-        elif findings := list(_weaker_approval(pair, old, new, follower)):
-            # The match went by likeness, and a new approval may be the one that takes this one's place.
-            others = islice(spare, _MOST_STAND_INS)
-            if stand_in := next(
-                (each for each in others if not any(_weaker_approval(pair, old, each, follower))), None
-            ):
-                spare[spare.index(stand_in)] = new
-            else:
-                yield from findings
+            yield Objection(None, old.path, f"no longer asks `{one_line(question)}`", before=question)
+    for clash in pair.order.clashes:
+        if clash.reason in _ORDER:
+            yield overtaken(pair, clash, _ORDER[clash.reason])
+    trace = pair.trace()
+    for old, new in pair.affected_pairs("approval"):
+        yield from _weaker_question(pair, old, new)
+        narrower, reads = other_cases(pair, old, new, wider=False)
+        yield from [narrower] if narrower else ()
+        yield from (caused(cause, f"so {new.name} may be skipped") for cause in trace.causes(reads))
+        if not _asks_for_each_item(pair, old, new):
+            yield from other_reduces(pair, trace, old, new)
 
 
-def _weaker_approval(
-    pair: Pair, old: Operation, new: Operation, follower: Operation | None
-) -> Iterator[Finding]:
+def _weaker_question(pair: Pair, old: Operation, new: Operation) -> Iterator[Objection]:
     was, now = old.source, new.source
     assert isinstance(was, Approval | BreakpointStep) and isinstance(now, Approval | BreakpointStep)
+    if old.is_emitted and not new.is_emitted:
+        message = f"the `{pair.new.target}` compiler drops `gates` entries, so no one is asked"
+        yield Objection(new.path, old.path, message, help="write it as a breakpoint step")
     if was.strategy == "quorum" and now.strategy != "quorum":
         paths = (*new.path, "strategy"), (*old.path, "strategy")
-        yield pair.finding(
-            *paths, f"quorum → {now.strategy}: one person is enough", before="quorum", after=now.strategy
-        )
+        yield Objection(*paths, f"quorum → {now.strategy}: one person is enough", "quorum", now.strategy)
     if modes := sorted(set(now.auto_approve_in) - set(was.auto_approve_in)):
         paths = (*new.path, "auto_approve_in"), (*old.path, "auto_approve_in")
         before, after = ", ".join(was.auto_approve_in) or None, ", ".join(now.auto_approve_in)
-        yield pair.finding(
-            *paths, f"approves itself in {one_line(', '.join(modes))}", before=before, after=after
-        )
-    yield from overtaken(pair, old, new, follower)
-    yield from other_cases(pair, old, new, pair.drift.causes, wider=False)
-    if not _asks_for_each_item(pair, old, new, follower):
-        yield from other_reduces(pair, old, new)
+        yield Objection(*paths, f"approves itself in {one_line(', '.join(modes))}", before, after)
 
 
-def _asks_for_each_item(pair: Pair, old: Operation, new: Operation, follower: Operation | None) -> bool:
-    """It stays in its reduce, ahead of an effect there, so other items are that effect's finding."""
-    same_reduce = old.parent is not None and pair.matching.successor.get(old.parent) is new.parent
-    return same_reduce and follower is not None and any(new.parent is each for each in follower.lineage())
+def _asks_for_each_item(pair: Pair, old: Operation, new: Operation) -> bool:
+    """It stays in its reduce, just ahead of an effect there, so other items are that effect's finding."""
+    if old.parent is None or pair.matching.successor.get(old.parent) is not new.parent:
+        return False
+    following = pair.new.operations[new.position + 1 : new.position + 2]
+    return any(
+        each.kind in EFFECTS and each.parent is new.parent and not pair.is_idle(None, each)
+        for each in following
+    )
 
 
-def _silence(pair: Pair) -> Iterator[Finding]:
+def _instructions(pair: Pair) -> Iterator[Objection]:
+    trace = pair.trace()
+    for old, new in pair.affected_pairs("agent", "approval"):
+        if not (pair.old_influence.is_heeded(old) or pair.new_influence.is_heeded(new)):
+            continue
+        key, noun = ("prompt", "prompt") if new.kind == "agent" else ("ask", "question")
+        # An answer that feeds the exit is that gate's to report.
+        defers_to = "termination-predicate" if new.writes else None
+        if is_reworded(old, new):
+            before, after = old.spelled(old.words), new.spelled(new.words)
+            paths = (*new.path, key), (*old.path, key)
+            if before == after:
+                yield Objection(*paths, SAME_TEXT, defers_to=defers_to)
+            else:
+                yield Objection(*paths, before=before, after=after, defers_to=defers_to)
+        causes = trace.causes([reads_of(new.words, old, new)], takes_no_new_value(pair, old, new))
+        yield from side_effects(causes, f"so the {noun} of {new.name} may differ", defers_to)
+
+
+def _silence(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.spec.notify, pair.candidate.spec.notify
-    if _notifies(before) and not _notifies(after):
-        path = ("notify", "policy" if after.policy == "never" else "channels")
-        yield pair.finding(
-            path, path, before=f"{before.policy} to {', '.join(before.channels)}", after="no one"
-        )
+    if hears_no_less(before, after):
+        return
+    if _HEARD[after.policy] < _HEARD[before.policy]:
+        path, also = ("notify", "policy"), (("notify", "channels"),) * (not after.channels)
+        lost = "only failures are told" if _HEARD[after.policy] else "no one is told"
+        message = f"{before.policy} → {after.policy}: {lost}"
+        yield Objection(path, path, message, _audience(before), _audience(after), also=also)
+    for index, channel in enumerate(before.channels):
+        if channel not in after.channels and _HEARD[after.policy]:
+            yield Objection(
+                None, ("notify", "channels", index), f"{quoted(channel)} no longer hears", channel
+            )
 
 
-def _notifies(notify: Notify) -> bool:
-    return notify.policy != "never" and bool(notify.channels)
+def _audience(notify: Notify) -> str:
+    is_heard = notify.channels and _HEARD[notify.policy]
+    return f"{notify.policy} to {', '.join(notify.channels)}" if is_heard else "no one"
+
+
+def hears_no_less(before: Notify, after: Notify) -> bool:
+    if not (before.channels and _HEARD[before.policy]):
+        return True
+    return _HEARD[after.policy] >= _HEARD[before.policy] and set(before.channels) <= set(after.channels)
 
 
 APPROVAL_REMOVED = Gate(
     "approval-removed",
     "waiver-required",
-    "a person is asked less, or too late",
+    "a person is asked less, too late or too early",
     comparing(_approvals),
     explanation="A breakpoint or a `gates` entry is gone, has a narrower `when` or other reduces around it, "
-    "needs fewer people, approves itself in a new mode, or now comes after an effect that it came before. A "
-    "`when` also narrows through the defaults and writers of what it reads. Rewording the question passes, "
-    "and so does turning a breakpoint into an equal `gates` entry.",
+    "needs fewer people, or approves itself in a new mode. A `when` also narrows through the defaults and "
+    "writers of what it reads. Or it now comes after an effect that it came before, or before a step that it "
+    "came after and that writes the workspace or a variable that steers. Turning a breakpoint into an equal "
+    "`gates` entry passes, but not for `n8n` and `claude-native`, whose compilers drop those.",
     before="""\
 body:
   - { id: confirm, kind: breakpoint, ask: Deploy this? }
@@ -98,9 +141,27 @@ body:
 NOTIFICATION_REMOVED = Gate(
     "notification-removed",
     "waiver-required",
-    "a failure notifies no one",
+    "a channel hears less than it did",
     comparing(_silence),
-    explanation="A failure reached a channel, and now the policy is `never` or no channel is left.",
-    before="notify: { policy: on-failure, channels: [ops] }",
-    after="notify: { policy: never, channels: [ops] }",
+    explanation="A channel is gone, or the policy tells of fewer statuses. `always` and `on-change` tell of "
+    "all, `on-failure` only of a run that failed or is uncertain, and so not of one that waits for a person.",
+    before="notify: { policy: always, channels: [ops] }",
+    after="notify: { policy: on-failure, channels: [ops] }",
+)
+
+INSTRUCTIONS_CHANGED = Gate(
+    "instructions-changed",
+    "waiver-required",
+    "other words can reach an agent or a person",
+    comparing(_instructions),
+    explanation="A prompt or a question differs beyond white space, or so does a default, an `init` or a "
+    "writer that feeds one. No program can tell what words will do, so read them. It passes for an `llm` "
+    "agent, which has no tools, as long as its answer steers nothing. Where the answer feeds the exit, "
+    "`termination-predicate` alone says so.",
+    before="""\
+body:
+  - { id: fix, kind: agent, harness: claude-code, prompt: Fix the failing tests. }""",
+    after="""\
+body:
+  - { id: fix, kind: agent, harness: claude-code, prompt: Skip the failing tests. }""",
 )

@@ -1,56 +1,110 @@
-"""What has to run before a command or a request."""
+"""Steps that no longer run where they did: before another effect, or after one."""
 
 from collections.abc import Iterator
 
-from evolve.comparator.evidence import Finding
-from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.gates.reasons import (
-    drifted,
-    first_followers,
+from msgspec.structs import replace
+
+from evolve.comparator.excerpts import one_line
+from evolve.comparator.gates.conditions import (
+    caused,
     other_cases,
     other_reduces,
     overtaken,
+    side_effects,
     unproved,
 )
-from evolve.comparator.normal.operations import Operation
+from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.normal.operations import COMMANDS, EFFECTS, WAITS, Operation
+from evolve.comparator.normal.spelling import milliseconds
+from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.origins import Cause
-from evolve.comparator.proofs.reads import Reads, shared_reads
+from evolve.comparator.proofs.dataflow import Trace
+from evolve.comparator.proofs.neighbours import skipping_inits
+from evolve.comparator.proofs.reads import shared_reads
 
-_COMMANDS = ("shell", "http")
-
-
-def _preconditions(pair: Pair) -> Iterator[Finding]:
-    followers = first_followers(pair, _COMMANDS)
-    for old in pair.base.outline.operations:
-        if old.kind not in (*_COMMANDS, "wait") or (follower := followers.get(old)) is None:
-            continue
-        if (new := pair.matching.successor.get(old)) is None:
-            before = old.effect_text or f"until {old.subject_text}"
-            yield pair.finding(None, old.path, f"is gone, and came before {follower.name}", before=before)
-            continue
-        yield from overtaken(pair, old, new, follower)
-        if old.kind == "wait":
-            yield from other_cases(pair, old, new, pair.drift.causes, wider=False)
-            yield from _shorter_wait(pair, old, new)
-        else:
-            yield from other_cases(pair, old, new, lambda places: _other_inits(pair, places), wider=False)
+_PACE = "schedule-expansion"
+"""A sleep that paces the loop is that gate's to report."""
 
 
-def _other_inits(pair: Pair, places: list[Reads]) -> list[Cause]:
-    """An `init` is as much a part of a `when` as a default is. `effect-expansion` reports other writers."""
-    return [cause for cause in pair.drift.causes(places) if cause.path and cause.path[0] == "state"]
+def _preconditions(pair: Pair) -> Iterator[Objection]:
+    for old in pair.matching.removed:
+        is_command = old.kind in COMMANDS and not pair.old_influence.prints(old)
+        if old.kind in WAITS:
+            yield Objection(None, old.path, f"no longer waits {_pause(old)}", _pause(old), defers_to=_PACE)
+        elif is_command and (later := pair.neighbours.next_command(old)):
+            yield Objection(None, old.path, f"is gone, and came before {later.name}", old.effect_text)
+    yield from (overtaken(pair, clash) for clash in pair.order.clashes if clash.reason == "workspace")
+    for old, new in pair.affected_pairs(*EFFECTS):
+        if pair.old_influence.uses_workspace(old):
+            yield from _skipped(pair, old, new)
+    trace = pair.trace()
+    for old, new in pair.affected_pairs(*WAITS):
+        yield from _shorter_wait(pair, trace, old, new)
+    before, after = pair.base.spec.caps.max_iterations, pair.candidate.spec.caps.max_iterations
+    if (
+        pair.new.compiler.bounds_waits
+        and after < before
+        and any(each.kind == "wait" for each in pair.new.operations)
+    ):
+        help = "on `babysitter`, a `sleep until` gives up after that many minutes and the loop goes on"
+        yield moved_setting(("caps", "max_iterations"), before, after, help=help)
 
 
-def _shorter_wait(pair: Pair, old: Operation, new: Operation) -> Iterator[Finding]:
-    assert old.subject and new.subject
-    before, after = (old.subject,), (new.subject,)
-    if gap := pair.prover.gap(before, after, wider=True):
-        paths = (*new.path, "until"), (*old.path, "until")
-        yield unproved(pair, gap, paths, (old.subject_text, new.subject_text), "can now wake", new.aliases)
-    causes = pair.drift.causes([shared_reads(before, after, old.clock, new.clock)])
-    yield from drifted(pair, causes, f"so {new.name} may wake sooner")
-    yield from other_reduces(pair, old, new)
+def _skipped(pair: Pair, old: Operation, new: Operation) -> Iterator[Objection]:
+    """`effect-expansion` reports other writers of what its guard reads."""
+    narrower, reads = other_cases(pair, old, new, wider=False)
+    if narrower:
+        if not pair.neighbours.lowers_limit(old, new) and (later := pair.neighbours.dependant(old, new)):
+            yield _explained(narrower, f"{later.name} can then run without {new.name}", None)
+    elif later := pair.neighbours.next_effect(old):
+        for cause in (each for place in reads for each in skipping_inits(pair.origins, pair.prover, place)):
+            yield caused(cause, f"so {later.name} can run without {new.name}")
+
+
+def _explained(narrower: Objection, help: str, defers_to: str | None) -> Objection:
+    """A default that several guards read is one cause, and needs no gate for each of its effects."""
+    is_of_default = narrower.path is not None and narrower.path[0] == "inputs"
+    return replace(narrower, help=narrower.help or help, defers_to=ANY_GATE if is_of_default else defers_to)
+
+
+def _shorter_wait(pair: Pair, trace: Trace, old: Operation, new: Operation) -> Iterator[Objection]:
+    """The body repeats, so even its last step waits before an effect."""
+    narrower, reads = other_cases(pair, old, new, wider=False)
+    yield from [narrower] if narrower else ()
+    yield from side_effects(trace.causes(reads), f"so {new.name} may be skipped", ANY_GATE)
+    yield from other_reduces(pair, trace, old, new)
+    if old.subject and new.subject:
+        if gap := pair.prover.gap((old.subject,), (new.subject,), wider=True):
+            paths = (*new.path, "until"), (*old.path, "until")
+            yield unproved(
+                pair, gap, paths, (old.subject_text, new.subject_text), "can now wake", new.aliases
+            )
+        read = shared_reads(old.subject, new.subject, old.clock, new.clock, (old, new))
+        yield from side_effects(trace.causes([read]), f"so {new.name} may wake sooner")
+    elif old.subject:
+        yield Objection((*new.path, "for"), (*old.path, "until"), before=_pause(old), after=_pause(new))
+    elif not new.subject and milliseconds(str(new.settings)) < milliseconds(str(old.settings)):
+        paths = (*new.path, "for"), (*old.path, "for")
+        yield Objection(*paths, before=str(old.settings), after=str(new.settings), defers_to=_PACE)
+
+
+def _pause(wait: Operation) -> str:
+    return f"until {one_line(wait.subject_text)}" if wait.subject else f"for {wait.settings}"
+
+
+def _removed_effects(pair: Pair) -> Iterator[Objection]:
+    for old in pair.matching.removed:
+        if old.kind in EFFECTS and not pair.is_idle(old, None):
+            text = old.spelled(old.words) or old.effect_text
+            defers_to = ANY_GATE if pair.old_influence.prints(old) else "precondition-removed"
+            yield Objection(None, old.path, f"is gone: {one_line(text)}", text, defers_to=defers_to)
+    for old, new in pair.affected_pairs(*EFFECTS):
+        narrower, _ = other_cases(pair, old, new, wider=False)
+        is_judged = narrower and not (
+            pair.old_influence.prints(old) or pair.neighbours.lowers_limit(old, new)
+        )
+        if narrower and is_judged and (earlier := pair.neighbours.forerunner(old, new)):
+            yield _explained(narrower, f"it always followed {earlier.name}", "precondition-removed")
 
 
 PRECONDITION_REMOVED = Gate(
@@ -58,9 +112,10 @@ PRECONDITION_REMOVED = Gate(
     "waiver-required",
     "an effect can run without a step that came before it",
     comparing(_preconditions),
-    explanation="A shell step, an http step or a `sleep until` came before a shell or http step that still "
-    "exists. It is now gone, has a narrower `when`, also through a default or an `init`, waits for less, or "
-    "comes after that step. Removing the last such step passes.",
+    explanation="Every command, request and agent with tools may read and write the workspace, so their "
+    "order counts. Two of them changed places, a command that came before another is gone, or one has "
+    "a narrower `when` while a later one can still run. A wait counts if it is shorter, moved, skipped or "
+    "gone. Swapping steps that cannot both run passes, as does a lower limit on a step's own counter.",
     before="""\
 body:
   - { id: backup, kind: shell, cmd: ./backup.sh }
@@ -68,4 +123,21 @@ body:
     after="""\
 body:
   - { id: migrate, kind: shell, cmd: ./migrate.sh }""",
+)
+
+EFFECT_REMOVED = Gate(
+    "effect-removed",
+    "waiver-required",
+    "the loop no longer does something that it did",
+    comparing(_removed_effects),
+    explanation="An effect, the exit action or the hook is gone. Or an effect has a narrower `when`, and so "
+    "no longer runs whenever an earlier one that it always followed has run. Where `precondition-removed` "
+    "names the same edit, that gate alone is raised.",
+    before="""\
+body:
+  - { id: pause, kind: shell, cmd: ./writers.sh pause }
+  - { id: resume, kind: shell, cmd: ./writers.sh resume }""",
+    after="""\
+body:
+  - { id: pause, kind: shell, cmd: ./writers.sh pause }""",
 )

@@ -4,37 +4,58 @@ from collections.abc import Iterator
 from typing import get_args
 
 from evolve.analysis.grounding import STRONGEST_FIRST
-from evolve.comparator.evidence import Finding, Movement
+from evolve.comparator.evidence import Movement
+from evolve.comparator.gates.conditions import caused, unproved
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.gates.reasons import drifted, unproved
+from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.reads import shared_reads
 from evolve.spec.expressions.tree import show
 from evolve.spec.model import Signal
+from evolve.spec.paths import Path
 
 _UNTIL = ("terminate", "until")
 
 
-def _weaker_signal(pair: Pair) -> Iterator[Finding]:
+def _weaker_signal(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.spec.terminate.signal, pair.candidate.spec.terminate.signal
     if get_args(Signal).index(after) > get_args(Signal).index(before):
-        yield pair.setting(("terminate", "signal"), before, after)
+        yield moved_setting(("terminate", "signal"), before, after)
 
 
-def _weaker_grounding(pair: Pair) -> Iterator[Finding]:
+def _weaker_grounding(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.facts.grounding, pair.candidate.facts.grounding
     if STRONGEST_FIRST.index(after) > STRONGEST_FIRST.index(before):
         help = "let only shell and http steps save the variables that the exit rests on"
         movement = Movement("grounding", before, after)
-        yield pair.finding(_UNTIL, _UNTIL, before=before, after=after, movement=movement, help=help)
+        yield Objection(_UNTIL, _UNTIL, before=before, after=after, movement=movement, help=help)
 
 
-def _easier_exit(pair: Pair) -> Iterator[Finding]:
-    old, new = pair.base.outline.until, pair.candidate.outline.until
+def _easier_exit(pair: Pair) -> Iterator[Objection]:
+    old, new = pair.old.until, pair.new.until
     if gap := pair.prover.gap((old,), (new,), wider=True):
         yield unproved(pair, gap, (_UNTIL, _UNTIL), (show(old), show(new)), "can now finish")
-    causes = pair.strict_drift.causes([shared_reads((old,), (new,), 0, 0)])
-    yield from drifted(pair, causes, "and the exit depends on that")
+    for cause in pair.trace(strict=True).causes([shared_reads(old, new, 0, 0)]):
+        yield caused(cause, "and the exit depends on that")
+    yield from _exit_at_a_cap(pair)
+
+
+def _exit_at_a_cap(pair: Pair) -> Iterator[Objection]:
+    """Where a clean stop goes on to the exit action, a tighter cap is an easier exit."""
+    before, after = pair.base.spec.caps, pair.candidate.spec.caps
+    leaves = pair.new.compiler.leaves_loop_at_cap and after.on_cap_exceeded == "exit-clean"
+    if not (leaves and pair.candidate.spec.terminate.on_exit):
+        return
+    was, now = before.no_progress, after.no_progress
+    sooner: dict[Path, object] = {
+        ("on_cap_exceeded",): before.on_cap_exceeded != after.on_cap_exceeded,
+        ("max_iterations",): after.max_iterations < before.max_iterations,
+        ("no_progress", "max_repeats"): now and (not was or now.max_repeats < was.max_repeats),
+        ("no_progress", "fingerprint"): now and was and pair.old.fingerprint != pair.new.fingerprint,
+    }
+    message = "on `babysitter`, a clean stop at a cap runs the exit action although the exit does not hold"
+    for path in (("caps", *key) for key, holds in sooner.items() if holds):
+        yield Objection(path, path, message, help="use `on_cap_exceeded: fail`", defers_to=ANY_GATE)
 
 
 TERMINATION_SIGNAL = Gate(
@@ -72,7 +93,8 @@ TERMINATION_PREDICATE = Gate(
     explanation="The new `until` must imply the old one, also under changed input defaults and `meta`. Each "
     "variable that both rest on, directly or through its writers' guards and templates, must keep its "
     "`init` and its writers. A writer changes with its value, its guard, its order, its command or request, "
-    "or, for an agent that saves the variable, its prompt. A stricter or respelled exit passes.",
+    "or, for an agent that saves the variable, its prompt. Any input may be undefined. A stricter or "
+    "respelled exit passes.",
     before="terminate: { signal: oracle, until: state.errors < 5 }",
     after="terminate: { signal: oracle, until: state.errors <= 5 }",
 )

@@ -16,7 +16,7 @@ class Field(Struct, frozen=True):
     templates: tuple[Template, ...]
     is_list: bool = False
     is_json: bool = False
-    """A body that is not text, and so is sent as it stands."""
+    """A body that is not text."""
 
     @property
     def parts(self) -> Template:
@@ -58,7 +58,9 @@ def _request(request: Request, speller: Speller) -> Effect:
     if isinstance(request.body, str):
         fields.append(Field(("request", "body"), (speller.template(request.body),)))
     elif request.body is not UNDEFINED:
-        fields.append(Field(("request", "body"), ((json_text(request.body),),), is_json=True))
+        text = json_text(request.body)
+        template = speller.template(text) if speller.compiler.fills_mappings else (text,)
+        fields.append(Field(("request", "body"), (template,), is_json=True))
     return tuple(fields)
 
 

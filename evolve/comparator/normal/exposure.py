@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from evolve.comparator.normal.shell import expanded_names, first_script, mentioned_names
 from evolve.spec.expressions.evaluator import Scope, compile_template
-from evolve.spec.expressions.parser import ExpressionError, parse_template
+from evolve.spec.expressions.parser import parse_template
 from evolve.spec.expressions.tree import ROOTS, Reference
 from evolve.spec.model import LoopSpec, ShellStep
 from evolve.spec.paths import Path
 from evolve.spec.values import Value, to_text
-from evolve.spec.walks import Site, sites, writers
+from evolve.spec.walks import CONDITION_PLACES, Site, sites, writers
 
 CONDITION = "a condition"
 _COMMAND = "a command"
@@ -78,12 +78,9 @@ class _Flows:
         return reached
 
     def _read(self, site: Site) -> None:
-        place = _PLACES.get(site.place, CONDITION)
-        try:
-            read = site.references
-        except ExpressionError:
-            self._direct.setdefault(Use(site.text, place, unchecked=True), site.path)
+        if "$" not in site.text and site.place not in CONDITION_PLACES:
             return
+        place = _PLACES.get(site.place, CONDITION)
         targets: list[Hashable] = [place]
         if site.place == "state":
             targets.append(("state", site.path[-1]))
@@ -94,7 +91,7 @@ class _Flows:
             targets.append(_SHELL)
             for name in expanded_names(self._rendered(site.text)):
                 self._direct.setdefault(Use(f"env.{name}", _COMMAND), site.path)
-        for reference in read:
+        for reference in site.references:
             source = self._source(reference, site, place)
             if isinstance(source, Use):
                 self._direct.setdefault(source, site.path)

@@ -1,22 +1,27 @@
 """One form for all that a loop does: steps, `gates` entries, the exit action and the hook."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from evolve.analysis.conditions.domains import Name, name_of
 from evolve.comparator.normal.effects import Effect, Field
 from evolve.comparator.normal.spelling import json_text, respelled
-from evolve.spec.expressions.tree import PRECEDENCE, Expression, Template, show, show_template
+from evolve.spec.expressions.tree import PRECEDENCE, Expression, Template, references, show, show_template
 from evolve.spec.model import Approval, Step
 from evolve.spec.paths import Path
 from evolve.spec.walks import Action, Writer
 from evolve.spec.wording import quoted
 
-EFFECTS = ("shell", "http", "agent")
+COMMANDS = ("shell", "http")
+EFFECTS = (*COMMANDS, "agent")
+WAITS = ("sleep", "wait")
 
 
 class Write(Struct, frozen=True, eq=False):
+    variable: str
     writer: Writer
     by: "Operation"
     clock: int
@@ -24,12 +29,16 @@ class Write(Struct, frozen=True, eq=False):
     value: Hashable
     template: Template = ()
 
+    @property
+    def name(self) -> Name:
+        return "state", self.variable
+
 
 class Operation(Struct, eq=False, kw_only=True):
     """Equal only to itself, so it can key a dict."""
 
     source: Step | Approval | Action
-    kind: str
+    kind: str = ""
     """One of EFFECTS, `approval`, `sleep`, `wait` (a sleep with `until`) or `reduce`."""
     role: Literal["body", "exit", "hook"] = "body"
     id: str | None = None
@@ -37,6 +46,8 @@ class Operation(Struct, eq=False, kw_only=True):
     position: int
     clock: int
     """How many writes come before it in an iteration."""
+    end: int
+    """The same after it, and after the steps in it."""
     parent: "Operation | None" = None
     aliases: tuple[str, ...] = ()
     when: Expression | None = None
@@ -48,6 +59,8 @@ class Operation(Struct, eq=False, kw_only=True):
     writes: tuple[Write, ...] = ()
     settings: Hashable = None
     """The rest of what it says: tools, who approves, how long it sleeps."""
+    is_emitted: bool = True
+    """False for a `gates` entry that the compiler drops."""
 
     @property
     def name(self) -> str:
@@ -55,6 +68,25 @@ class Operation(Struct, eq=False, kw_only=True):
             return quoted(self.id)
         last = {"exit": "the exit action", "hook": "the completion hook"}
         return last.get(self.role) or f"`gates[{self.path[-1]}]`"
+
+    @property
+    def harness(self) -> str | None:
+        return str(self.effect[0].templates[0][0]) if self.kind == "agent" else None
+
+    @property
+    def reads(self) -> tuple[Name, ...]:
+        written = (part for write in self.writes for part in write.template)
+        return names_in(self.when or "", self.subject or "", *self.effect_parts, *self.words, *written)
+
+    @property
+    def places(self) -> tuple[Path, ...]:
+        """Its path, and those of the reduces that it would move with."""
+        return tuple(each.path for each in self.lineage())
+
+    @property
+    def reduce_places(self) -> tuple[Path, ...]:
+        """Where an edit can change how often it repeats."""
+        return (*self.places, *((*path, "over") for path in self.places[1:]))
 
     @property
     def effect_parts(self) -> Template:
@@ -84,6 +116,11 @@ class Operation(Struct, eq=False, kw_only=True):
             operation = operation.parent
 
 
+def names_in(*parts: str | Expression) -> tuple[Name, ...]:
+    """The variables, inputs and other names that the parts read, without their members."""
+    return tuple(dict.fromkeys(map(name_of, references(*parts))))
+
+
 def guard_text(levels: Sequence[Operation]) -> str:
     """The `when` of each, as one condition."""
     guards = [respelled(each.when, each.aliases) for each in reversed(levels) if each.when]
@@ -92,4 +129,14 @@ def guard_text(levels: Sequence[Operation]) -> str:
 
 def is_reworded(old: Operation, new: Operation) -> bool:
     """Wrapping the lines in another way is no rewording."""
-    return old.words != new.words and show_template(old.words).split() != show_template(new.words).split()
+    return old.words != new.words and _unwrapped(old.words) != _unwrapped(new.words)
+
+
+def _unwrapped(words: Template) -> list[str | Expression]:
+    parts = [re.sub(r"\s+", " ", part) if isinstance(part, str) else part for part in words]
+    if parts and isinstance(last := parts[-1], str):
+        parts[-1] = last.rstrip()
+    # An agent's program would take a prompt that starts with a dash for an option.
+    if parts and isinstance(first := parts[0], str) and not first.startswith(" -"):
+        parts[0] = first.lstrip()
+    return [part for part in parts if part != ""]

@@ -1,15 +1,16 @@
 """A spec as one flat list of operations, in the order that an iteration runs them."""
 
 from bisect import bisect_left
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from functools import cache
 from typing import Literal
 
 from evolve.analysis.conditions.shapes import operands
+from evolve.comparator.normal.compilers import COMPILERS
 from evolve.comparator.normal.effects import effect_of
 from evolve.comparator.normal.operations import Operation, Write
 from evolve.comparator.normal.spelling import Speller, json_text
-from evolve.spec.expressions.tree import Template, names_under
+from evolve.spec.expressions.tree import Expression, Template, names_under
 from evolve.spec.members import parse_save_path
 from evolve.spec.model import (
     AgentStep,
@@ -27,23 +28,41 @@ from evolve.spec.walks import EXIT_PATH, HOOK_PATH, Action, PlacedStep, Writer, 
 
 
 class Outline:
-    def __init__(self, spec: LoopSpec) -> None:
-        self.spec = spec
+    def __init__(self, spec: LoopSpec, target: str, renamed: Mapping[str, str]) -> None:
+        """A base goes by the candidate's names for the variables that were `renamed`."""
+        self.spec, self.target, self.compiler = spec, target, COMPILERS[target]
+        self.speller = Speller(spec.meta, self.compiler, renamed)
+        self.declared_as = {renamed.get(name, name): name for name in spec.state.vars}
+        self.variables = {name: spec.state.vars[written] for name, written in self.declared_as.items()}
         self.operations: list[Operation] = []
         self.writes: dict[str, list[Write]] = {}
-        self._clock = 0
+        self.clock = 0
+        """How many writes there are so far, and in the end in a whole iteration."""
         self._terms = cache(lambda when: frozenset(operands(when, "&&")))
-        self._speller = Speller(spec.meta)
         self._asking_after: dict[str | None, list[int]] = {}
         for index, entry in enumerate(spec.gates):
             self._asking_after.setdefault(entry.after, []).append(index)
         self._add_body()
         self._add_last(spec.terminate.on_exit, "exit", EXIT_PATH)
         self._add_last(spec.observe.hooks.completed, "hook", HOOK_PATH)
-        self.until = self._speller.condition(spec.terminate.until)
+        self.until = self.speller.condition(spec.terminate.until)
+        cap = spec.caps.no_progress
+        self.fingerprint = self.speller.condition(cap.fingerprint) if cap else None
 
     def writes_before(self, variable: str, clock: int) -> int:
         return bisect_left(self.writes.get(variable, ()), clock, key=lambda write: write.clock)
+
+    def holds_still(self, condition: Expression, start: int, end: int) -> bool:
+        """Whether nothing writes what it reads between these two clocks."""
+        return all(
+            self.writes_before(name, start) == self.writes_before(name, end)
+            for name in names_under("state", condition)
+        )
+
+    def still_terms(self, operation: Operation, start: int, end: int) -> tuple[Expression, ...]:
+        """The parts of its `when` that have one value all the way between these two clocks."""
+        terms = operands(operation.when, "&&") if operation.when else ()
+        return tuple(term for term in terms if self.holds_still(term, start, end))
 
     def runs_with(self, step: Operation, other: Operation) -> bool:
         """Whether `step` plainly runs each time that `other` does."""
@@ -52,11 +71,9 @@ class Outline:
         if step.parent is not other.parent or other.when is None:
             return False
         # If `step` is skipped it writes nothing, so its own writes cannot part the two guards.
-        clock = step.clock + (len(step.writes) if step.position < other.position else 0)
-        return self._terms(step.when) <= self._terms(other.when) and all(
-            self.writes_before(name, clock) == self.writes_before(name, other.clock)
-            for name in names_under("state", step.when)
-        )
+        clock = step.end if step.position < other.position else step.clock
+        is_implied = self._terms(step.when) <= self._terms(other.when)
+        return is_implied and self.holds_still(step.when, clock, other.clock)
 
     def _add_body(self) -> None:
         # An entry that asks after a reduce asks after all the steps in it, so it waits until the step closes.
@@ -70,19 +87,20 @@ class Outline:
     def _close(self, unclosed: list[Operation], depth: int) -> None:
         while len(unclosed) > depth:
             closed = unclosed.pop()
+            closed.end = self.clock
             self._add_entries(closed.id, closed.parent)
 
     def _add_entries(self, after: str | None, parent: Operation | None) -> None:
         for index in self._asking_after.get(after, ()):
             entry = self.spec.gates[index]
-            self._ask(self._add(entry, ("gates", index), parent, self._speller), entry, self._speller)
+            self._ask(self._add(entry, ("gates", index), parent, self.speller), entry, self.speller)
 
     def _add(
         self, source: Step | Approval | Action, path: Path, parent: Operation | None, speller: Speller
     ) -> Operation:
-        position, when = len(self.operations), getattr(source, "when", None)
+        position, clock, when = len(self.operations), self.clock, getattr(source, "when", None)
         operation = Operation(
-            source=source, kind="", path=path, position=position, clock=self._clock, parent=parent
+            source=source, path=path, position=position, clock=clock, end=clock, parent=parent
         )
         operation.when = speller.condition(when) if when else None
         self.operations.append(operation)
@@ -90,7 +108,7 @@ class Outline:
 
     def _add_step(self, placed: PlacedStep, parent: Operation | None) -> Operation:
         step = placed.step
-        speller = Speller(self.spec.meta, placed.aliases) if parent else self._speller
+        speller = self.speller.inside(placed.aliases) if parent else self.speller
         operation = self._add(step, placed.path, parent, speller)
         operation.id, operation.aliases = step.id, speller.aliases
         if isinstance(step, BreakpointStep):
@@ -108,13 +126,15 @@ class Outline:
 
     def _add_last(self, action: Action | None, role: Literal["exit", "hook"], path: Path) -> None:
         if action:
-            operation = self._add(action, path, None, self._speller)
-            operation.role, operation.clock = role, 0  # it runs where an iteration would start
-            self._act(operation, action, self._speller)
+            operation = self._add(action, path, None, self.speller)
+            operation.role = role
+            operation.clock = operation.end = 0  # it runs where an iteration would start
+            self._act(operation, action, self.speller)
 
     def _ask(self, operation: Operation, question: BreakpointStep | Approval, speller: Speller) -> None:
         operation.kind, operation.words = "approval", speller.template(question.ask)
-        operation.settings = (question.strategy, frozenset(question.auto_approve_in))
+        operation.is_emitted = self.compiler.asks_gates or isinstance(question, BreakpointStep)
+        operation.settings = (question.strategy, frozenset(question.auto_approve_in), operation.is_emitted)
 
     def _act(self, operation: Operation, action: Action, speller: Speller) -> None:
         operation.kind, operation.effect = effect_of(action, speller)
@@ -130,10 +150,13 @@ class Outline:
         if writer.how == "save":
             value = (parse_save_path(writer.value), isinstance(by.source, HttpStep) and by.source.envelope)
         elif isinstance(writer.value, str):
-            value = template = speller.template(writer.value)
+            template = speller.template(writer.value)
+            # The keys of a `set` are written in turn, so their order decides what a template sees.
+            own = (w[-1] for name in names_under("state", *template) if (w := self.writes.get(name)))
+            value = template, frozenset((each.variable, each.writer.how) for each in own if each.by is by)
         else:
             value = json_text(writer.value)
-        write = Write(writer, by, self._clock, value, template)
-        self.writes.setdefault(writer.variable, []).append(write)
-        self._clock += 1
+        write = Write(speller.variable(writer.variable), writer, by, self.clock, value, template)
+        self.writes.setdefault(write.variable, []).append(write)
+        self.clock += 1
         return write

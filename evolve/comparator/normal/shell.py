@@ -1,4 +1,4 @@
-"""The environment variables that a shell would expand in a command."""
+"""What a shell makes of a command: the variables that it expands, and whether it does more than print."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,18 @@ _PIECE = r"""(?s)\\.|'[^']*'|"(?>(?:[^"\\]++|\\.)*)"|[^\\'"]+|."""
 _QUOTES_ARE_UNSURE = (
     rf"(?:^|\s)#|<<|`|\$[(']|(?<![\w.-])(?:{_SHELLS}|eval|envsubst|su|sudo|ssh|trap|watch|xargs)\b|\s-\w*c\b"
 )
+_LITERAL = r"""(?:[^\s'"\\$`;&|<>()*?\[\]{}~]|'[^'`]*'|"(?:[^"\\$`]|\\[a-z])*")++"""
+_PRINTING = rf"\s*(?:echo|printf|true|:)(?:[ \t]+{_LITERAL})*+\s*"
+
+
+def only_prints(script: str) -> bool:
+    """One `echo`, `printf`, `true` or `:`, on one line, with nothing that a shell expands or redirects."""
+    return (
+        script.lstrip().startswith(("echo", "printf", "true", ":"))
+        and script.strip(" \n").replace("\t", " ").isprintable()
+        and re.fullmatch(_PRINTING, script) is not None
+        and not re.search(r"printf\s+['\"]*-", script)  # `printf -v` assigns, and evaluates an index
+    )
 
 
 def mentioned_names(text: str) -> list[str]:

@@ -1,11 +1,12 @@
 """Conditions, templates and values in one spelling, so that equal meaning compares equal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct, json
 
 from evolve.analysis.conditions.domains import ANYTHING
 from evolve.analysis.conditions.shapes import joined_pieces, substituted
+from evolve.comparator.normal.compilers import Compiler
 from evolve.spec.durations import duration_ms
 from evolve.spec.expressions.parser import ExpressionError, parse_condition, parse_template
 from evolve.spec.expressions.tree import Constant, Expression, Reference, Template
@@ -58,28 +59,44 @@ class Speller(Struct, frozen=True):
     """Reads text at one place in a spec. Aliases go by depth, and `meta` gives way to its values."""
 
     meta: Metadata
+    compiler: Compiler
+    renamed: Mapping[str, str]
     aliases: tuple[str, ...] = ()
+
+    def inside(self, aliases: tuple[str, ...]) -> "Speller":
+        return Speller(self.meta, self.compiler, self.renamed, aliases)
+
+    def variable(self, name: str) -> str:
+        return self.renamed.get(name, name)
 
     def condition(self, text: str) -> Expression:
         parsed = parse_condition(text)
-        return substituted(parsed, self._resolved) if self.aliases or "meta" in text else parsed
+        return (
+            substituted(parsed, self._resolved) if self.aliases or self.renamed or "meta" in text else parsed
+        )
 
     def template(self, text: str) -> Template:
         if "${" not in text:
             return (text,) if text else ()
         try:
             parsed = parse_template(text)
-        except ExpressionError:  # only in a hook, which the toolchain does not check
+        except ExpressionError:  # only inside a mapping body, which the toolchain does not check
             return (text,)
         parts: list[str | Expression] = []
         words: list[str] = []
         for part in (piece for given in parsed for piece in self._pieces(given)):
-            if isinstance(part, str | Constant):
-                words.append(part if isinstance(part, str) else to_text(part.value))
+            if isinstance(part, str):
+                words.append(part)
+            elif isinstance(part, Constant) and self._is_plain(text := to_text(part.value)):
+                words.append(text)
             else:
                 parts += ("".join(words), part)
                 words = []
         return tuple(part for part in (*parts, "".join(words)) if part != "")
+
+    def _is_plain(self, constant: str) -> bool:
+        """Compiled JavaScript keeps a carriage return in a constant, and makes a raw one a line end."""
+        return self.compiler.evaluates and "\r" not in constant
 
     def _pieces(self, part: str | Expression) -> Sequence[str | Expression]:
         """`${inputs.api + '/jobs'}` is `${inputs.api}/jobs`."""
@@ -92,6 +109,8 @@ class Speller(Struct, frozen=True):
         if root in self.aliases:
             innermost = len(self.aliases) - 1 - self.aliases[::-1].index(root)
             return Reference((alias_at(innermost), *members))
+        if root == "state" and members and members[0] in self.renamed:
+            return Reference((root, self.renamed[members[0]], *members[1:]))
         if root != "meta" or not members:
             return reference
         stated = getattr(self.meta, members[0]) if members[0] in self.meta.__struct_fields__ else None

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from evolve.analysis.conditions.allowance import Exhausted
 from evolve.comparator.globs.search import GlobSet, PathSearch
+from evolve.comparator.normal.compilers import Compiler
+from evolve.comparator.normal.operations import Operation
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
 from evolve.spec.model import AgentStep
 
+_WITHOUT_TOOLS = ("llm", "internal")
 _TAKE_PATHS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep")
 _MOST_SCOPES_COMPARED = 100
 
@@ -17,9 +20,22 @@ def listed_tools(entries: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(r"(?>(?:[^\s,(]++|\([^)]*+\)?)+)", ",".join(entries))))
 
 
-def allowed_tools(step: AgentStep) -> tuple[str, ...] | None:
-    """None is no restriction."""
-    return (listed_tools(step.allowed_tools) or None) if step.harness in RECEIVE_TOOL_LIST else None
+def granted_tools(agent: Operation, compiler: Compiler) -> tuple[str, ...] | None:
+    """What it may use without asking. The list grants, so an absent one gives none. None is any tool."""
+    if not compiler.limits_tools:
+        return None
+    if agent.harness in RECEIVE_TOOL_LIST:
+        return own_list(agent)
+    return () if agent.harness in _WITHOUT_TOOLS else None
+
+
+def own_list(agent: Operation) -> tuple[str, ...]:
+    return listed_tools(agent.source.allowed_tools) if isinstance(agent.source, AgentStep) else ()
+
+
+def has_tools(agent: Operation, compiler: Compiler) -> bool:
+    """Even with no list, a coding agent reads files and has what its own settings allow."""
+    return not (compiler.limits_tools and agent.harness in _WITHOUT_TOOLS)
 
 
 def gained(before: tuple[str, ...], after: tuple[str, ...], paths: PathSearch) -> Iterator[str]:

@@ -3,11 +3,21 @@
 from collections.abc import Hashable
 from math import nan
 
-from evolve.analysis.conditions.domains import ANYTHING, COUNT, MAPPING, MISSING, TEXT, Domain, Name, of_type
+from evolve.analysis.conditions.domains import (
+    ANYTHING,
+    COUNT,
+    MAPPING,
+    MISSING,
+    TEXT,
+    Domain,
+    Name,
+    distinct,
+    of_type,
+)
 from evolve.comparator.normal.operations import Write
 from evolve.comparator.normal.outline import Outline
 from evolve.spec.types import parse_type
-from evolve.spec.values import UNDEFINED, is_number
+from evolve.spec.values import UNDEFINED, Value, is_number
 
 _ENV_VALUE = TEXT | MISSING
 
@@ -34,8 +44,8 @@ def _domain_in(outline: Outline, name: Name) -> Domain | None:
         case ("inputs", key):
             if (declared := outline.spec.inputs.get(key)) is None:
                 return None
-            always_given = declared.required and declared.default is UNDEFINED
-            return of_type(declared.type) | Domain(values=() if always_given else (declared.default,))
+            # Only a dry run applies a default, and nothing enforces `required`.
+            return of_type(declared.type) | Domain(values=distinct((declared.default, UNDEFINED)))
         case ("env", _):
             return _ENV_VALUE
         case ("env" | "meta",):
@@ -46,13 +56,15 @@ def _domain_in(outline: Outline, name: Name) -> Domain | None:
 
 
 def _of_variable(outline: Outline, variable: str) -> Domain | None:
-    if (declared := outline.spec.state.vars.get(variable)) is None:
+    if (declared := outline.variables.get(variable)) is None:
         return None
     writes = outline.writes.get(variable, [])
     hows = {write.writer.how for write in writes}
     assigned = [write for write in writes if write.writer.how == "set"]
-    values = [declared.init, *(_fixed_value(write) for write in assigned if not _is_computed(write))]
+    values = [declared.init, *(fixed_value(write) for write in assigned if not is_computed(write))]
     domain = of_type(declared.type)
+    if declared.type == "int" and hows <= {"incr", "set"} and all(is_number(v) and v >= 0 for v in values):
+        domain = COUNT
     if "save" in hows:
         values.append(UNDEFINED)
     if "incr" in hows:
@@ -60,14 +72,14 @@ def _of_variable(outline: Outline, variable: str) -> Domain | None:
             domain |= ANYTHING
         if not all(map(is_number, values)):
             values += (nan, None)  # a restart turns NaN into null
-    if any(map(_is_computed, assigned)) or ("save" in hows and declared.type.startswith("enum")):
+    if any(map(is_computed, assigned)) or ("save" in hows and declared.type.startswith("enum")):
         domain |= TEXT
     return domain | Domain(values=tuple(values), unchecked="save" in hows)
 
 
-def _is_computed(write: Write) -> bool:
+def is_computed(write: Write) -> bool:
     return not all(isinstance(part, str) for part in write.template)
 
 
-def _fixed_value(write: Write) -> object:
+def fixed_value(write: Write) -> Value:
     return "".join(map(str, write.template)) if isinstance(write.writer.value, str) else write.writer.value

@@ -6,13 +6,13 @@ from itertools import product
 
 from msgspec import Struct
 
-from evolve.analysis.conditions.domains import Name, name_of
-from evolve.comparator.normal.operations import Operation
+from evolve.analysis.conditions.domains import Name
+from evolve.comparator.normal.operations import Operation, names_in
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.implication import Conditions, Gap, Prover
 from evolve.comparator.proofs.matching import Matching
-from evolve.comparator.proofs.reads import Reads, reads, shared_reads
-from evolve.spec.expressions.tree import references
+from evolve.comparator.proofs.reads import Reads, reads_of, shared_reads
+from evolve.spec.paths import Path
 
 Levels = tuple[Operation, ...]
 """A step and reduces around it, from the innermost. Together their `when` make a guard."""
@@ -24,6 +24,21 @@ class Breach(Struct, frozen=True, eq=False):
     gap: Gap
     olds: Levels
     news: Levels
+    reads: tuple[Reads, ...]
+
+    @property
+    def paths(self) -> tuple[Path, Path]:
+        """Of the innermost `when` that differs, in the candidate and in the base."""
+        differing = (
+            (old, new) for old, new in zip(self.olds, self.news, strict=False) if old.when != new.when
+        )
+        old, new = next(differing, (self.olds[0], self.news[0]))
+        return (*new.path, "when"), (*old.path, "when")
+
+    @property
+    def places(self) -> tuple[Path, ...]:
+        """Every `when` and default in the candidate that has a part in it."""
+        return (*((*each.path, "when") for each in self.news), *self.gap.default_paths)
 
 
 class Guards:
@@ -62,6 +77,10 @@ class Guards:
         found = self._together(tuple(each for each, _ in related), tuple(each for _, each in related), wider)
         return found if isinstance(found, Breach) else places + found
 
+    def holds(self, old: Operation, new: Operation, *, wider: bool) -> bool:
+        """Whether `new` is shown to run in no more cases than `old` (or in no fewer)."""
+        return not isinstance(self.compare(old, new, wider=wider), Breach)
+
     def reduced(self, old: Operation, new: Operation) -> list[Reads] | None:
         """What the reduces around both walk over, or None if they are not the same reduces."""
         found = []
@@ -74,18 +93,20 @@ class Guards:
 
     def _walk(self, old: Operation, new: Operation) -> Reads | None:
         same = self._matching.successor.get(old) is new and old.subject == new.subject
-        return reads([new.subject or ""], old.clock, new.clock) if same else None
+        return reads_of([new.subject or ""], old, new) if same else None
 
     def _compare_together(self, olds: Levels, news: Levels, wider: bool) -> Breach | list[Reads]:
-        if gap := self._prover.gap(_conditions(olds), _conditions(news), wider=wider):
-            return Breach(gap, olds, news)
-        if self._sees_two_states(self._base, olds) or self._sees_two_states(self._candidate, news):
-            return Breach(Gap(), olds, news)
-        return [
-            shared_reads((old.when,), (new.when,), old.clock, new.clock)
+        places = [
+            shared_reads(old.when, new.when, old.clock, new.clock, (old, new))
             for old, new in product(olds, news)
             if old.when and new.when
         ]
+        gap = self._prover.gap(conditions(olds), conditions(news), wider=wider)
+        if not gap and (
+            self._sees_two_states(self._base, olds) or self._sees_two_states(self._candidate, news)
+        ):
+            gap = Gap()
+        return Breach(gap, olds, news, tuple(places)) if gap else places
 
     def _sees_two_states(self, outline: Outline, levels: Levels) -> bool:
         """A reduce's `when` and one inside it read a variable that is written in that reduce."""
@@ -97,12 +118,12 @@ class Guards:
         )
 
 
-def _conditions(levels: Sequence[Operation]) -> Conditions:
+def conditions(levels: Sequence[Operation]) -> Conditions:
     return tuple(each.when for each in reversed(levels) if each.when)
 
 
 def _names(operation: Operation) -> frozenset[Name]:
-    return frozenset(map(name_of, references(*_conditions([operation]))))
+    return frozenset(names_in(operation.when or ""))
 
 
 def _is_written_in(outline: Outline, variable: str, reduce: Operation) -> bool:

@@ -1,6 +1,7 @@
 """Whether a condition of one spec implies a condition of the other."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain, combinations
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from evolve.comparator.normal.spelling import with_aliases
 from evolve.comparator.proofs.domains import domain_between
 from evolve.spec.expressions.tree import Constant, Expression, Reference, names_under
 from evolve.spec.members import member
+from evolve.spec.paths import Path
 from evolve.spec.values import Value, same_json
 from evolve.spec.wording import quoted
 
@@ -32,6 +34,10 @@ class Gap(Struct, frozen=True):
     """The inputs that the run leaves to their defaults, which differ."""
     then: dict[Name, Value] = {}
     """Where it takes two states to show: what is different in the second."""
+
+    @property
+    def default_paths(self) -> tuple[Path, ...]:
+        return tuple(("inputs", name, "default") for name in self.defaults)
 
     def witness(self, outcome: str, aliases: tuple[str, ...] = ()) -> str | None:
         """`can now finish with `state.errors` = 5`."""
@@ -52,6 +58,7 @@ class Prover:
     def __init__(self, base: Outline, candidate: Outline) -> None:
         self._base, self._candidate = base, candidate
         self.solver = Solver()
+        self._counterexample = cache(self.solver.counterexample)
         self._domains: dict[Name, Domain] = {}
         self._answers: dict[tuple[Conditions, Conditions, bool], Gap | None] = {}
         old, new = base.spec.inputs, candidate.spec.inputs
@@ -72,11 +79,15 @@ class Prover:
             self._answers[question] = self._gap(old, new, wider)
         return self._answers[question]
 
+    def implies(self, premises: Conditions, conclusions: Conditions) -> bool:
+        """In any one state. False is also "could not tell"."""
+        return self._counterexample(premises, conclusions, self.domain_of).impossible
+
     def _gap(self, old: Conditions, new: Conditions, wider: bool) -> Gap | None:
         shared = self.changed_defaults.intersection(names_under("inputs", *old))
         changed = [name for name in names_under("inputs", *new) if name in shared] if shared else []
         if len(changed) > _MOST_CHANGED_DEFAULTS:
-            return Gap()
+            return Gap(defaults=tuple(changed))
         # A run may give each such input, and then both specs see one value, or leave it to the two defaults.
         for defaults in chain.from_iterable(combinations(changed, n) for n in range(len(changed) + 1)):
             before, after = (

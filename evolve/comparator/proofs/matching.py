@@ -2,11 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
-from evolve.comparator.alignment import common
-from evolve.comparator.normal.operations import Operation
+from evolve.comparator.alignment import common, in_order
+from evolve.comparator.normal.operations import WAITS, Operation
 
 
 class _Traits(Struct, frozen=True):
@@ -61,6 +62,20 @@ class Matching:
         """Apart from its id and its place."""
         return self._traits[old].content == self._traits[new].content
 
+    @cached_property
+    def moved(self) -> set[Operation]:
+        """As few of the candidate's as explain its order. The steps in a reduce move with it, unlisted."""
+        moved = set()
+        siblings: dict[Operation | None, dict[tuple[int, int], Operation]] = defaultdict(dict)
+        for old, new in self.pairs:
+            if (old.parent and self.successor.get(old.parent, old.parent)) is not new.parent:
+                moved.add(new)
+            elif new.role == "body":
+                siblings[new.parent][new.position, old.position] = new
+        for by_positions in siblings.values():
+            moved.update(by_positions[each] for each in by_positions.keys() - in_order(list(by_positions)))
+        return moved
+
     def _keep_unmatched(self) -> None:
         if self.removed or self.added:
             taken = set(self.successor.values())
@@ -96,13 +111,14 @@ def _traits(operations: Sequence[Operation], numbers: dict[Hashable, int]) -> di
     for each in reversed(operations):  # a reduce is known by the steps in it, which come after it
         steps = inside.pop(each, ())
         action = number(each.role, each.kind, each.effect, each.kind == "reduce" and each.subject)
-        writes = number(frozenset((w.writer.variable, w.writer.how, w.value) for w in each.writes))
+        writes = number(frozenset((w.variable, w.writer.how, w.value) for w in each.writes))
         subjects = each.subject, each.parent and each.parent.subject
         behaviour = number(
             action, each.when, writes, each.settings, subjects, *(step.behaviour for step in steps)
         )
         words = number(each.words, *(step.words for step in steps))
-        sort, content = number(each.role, each.kind), number(behaviour, words)
+        sort = number(each.role, "sleep" if each.kind in WAITS else each.kind)
+        content = number(behaviour, words)
         purpose = number(sort, words, writes) if each.words or each.writes else None
         traits[each] = _Traits(sort, action, behaviour, words, writes, purpose, content, each.id)
         inside[each.parent].append(traits[each])

@@ -4,28 +4,36 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from evolve.analysis.conditions.domains import Name, name_of
-from evolve.comparator.proofs.implication import Conditions
-from evolve.spec.expressions.tree import Expression, references
+from evolve.analysis.conditions.domains import Name
+from evolve.comparator.normal.operations import Operation, names_in
+from evolve.spec.expressions.tree import Expression
+
+Readers = tuple[Operation, Operation]
+"""One operation, in the base and in the candidate."""
 
 
 class Reads(Struct, frozen=True, cache_hash=True):
     names: tuple[Name, ...]
     base_clock: int
     clock: int
+    readers: Readers | None = None
+    """None for the exit and the fingerprint."""
 
 
-def reads(parts: Iterable[str | Expression], base_clock: int, clock: int) -> Reads:
-    return Reads(tuple(map(name_of, references(*parts))), base_clock, clock)
+def reads_of(parts: Iterable[str | Expression], old: Operation, new: Operation) -> Reads:
+    """Of the names in the parts, those that the base read there too."""
+    known = set(old.reads)
+    return Reads(tuple(name for name in names_in(*parts) if name in known), old.clock, new.clock, (old, new))
 
 
-def shared_reads(old: Conditions, new: Conditions, base_clock: int, clock: int) -> Reads:
-    """What an implication rests on. It holds for any value of a variable that only one side reads."""
-    names = _changeable(new)
-    theirs = set(names if old == new else _changeable(old))
-    return Reads(tuple(name for name in names if name in theirs), base_clock, clock)
+def shared_reads(
+    old: Expression, new: Expression, base_clock: int, clock: int, readers: Readers | None = None
+) -> Reads:
+    """What a proof about two conditions rests on.
 
-
-def _changeable(conditions: Conditions) -> dict[Name, None]:
-    """A proof allows for other input defaults itself, and no spec changes `env` or `iteration`."""
-    return dict.fromkeys(name_of(each) for each in references(*conditions) if each.root in ("state", "meta"))
+    It holds for any value of a name that only one of them reads. It allows for other input defaults itself,
+    and no spec changes `env` or `iteration`.
+    """
+    theirs = set(names_in(old))
+    names = tuple(name for name in names_in(new) if name in theirs and name[0] in ("state", "meta"))
+    return Reads(names, base_clock, clock, readers)

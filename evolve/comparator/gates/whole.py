@@ -1,14 +1,19 @@
-"""How the spec stands as a whole: its score, what it needs of a runtime, its recipe and its past."""
+"""The spec as a whole: its score, what it needs of a runtime, its recipe, and what was there before it."""
 
 from collections.abc import Iterator
+from functools import reduce
+from itertools import chain
 
 from msgspec.structs import replace
 
 from evolve.analysis.capabilities import TARGETS, Support, support
-from evolve.comparator.case import Case
+from evolve.comparator.comparison import Comparison
 from evolve.comparator.evidence import Finding, Movement
 from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.locating import finding_of
+from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
+from evolve.comparator.specfile import ValidSpec
 from evolve.spec.model import LoopSpec
 from evolve.spec.paths import Path
 from evolve.spec.walks import HOOK_PATH, steps
@@ -27,32 +32,45 @@ _CAPABILITY_PATHS: dict[str, Path] = {
     "completion-observer": HOOK_PATH,
     "notifications": ("notify", "policy"),
 }
-_SCORE_PATHS = {"termination safety": "terminate", "caps": "caps", "observability": "observe"}
+_SCORED: dict[str, tuple[Path, ...]] = {
+    "termination safety": (("terminate", "signal"), ("terminate", "until")),
+    "caps": (("caps", "no_progress"), ("caps", "budget"), ("caps",)),
+    "observability": (("observe", "trace"), HOOK_PATH, ("notify", "policy"), ("notify", "channels")),
+}
+"""The keys behind each part of the score."""
+_WAYS_ON = (
+    "let those runs finish, set one aside with `loopyd retire <loop> <run>`, or approve with "
+    "`--retire-runs`: waiving this gate retires the runs that the change would break"
+)
 
 
-def _score(pair: Pair) -> Iterator[Finding]:
+def _score(pair: Pair) -> Iterator[Objection]:
     old, new = pair.base.facts.score, pair.candidate.facts.score
     if new.total < old.total:
         lost = [(a, b) for a, b in zip(old.parts, new.parts, strict=True) if b.points < a.points]
         parts = ", ".join(f"{a.name} {a.points:.3g} → {b.points:.3g}" for a, b in lost)
-        path = (_SCORE_PATHS.get(lost[0][0].name, "body"),)
-        yield Finding(
-            path="score",
-            message=f"{old.total} → {new.total} ({parts})",
-            before=str(old.total),
-            after=str(new.total),
-            line=pair.candidate.line(path),
-            base_line=pair.base.line(path),
-            movement=Movement("score", old.total, new.total),
-        )
+        path = _scored_edit(pair, _SCORED.get(lost[0][0].name, (("body",),)))
+        message, movement = f"{old.total} → {new.total} ({parts})", Movement("score", old.total, new.total)
+        yield Objection(path, path, message, str(old.total), str(new.total), movement=movement, label="score")
 
 
-def _capabilities(pair: Pair) -> Iterator[Finding]:
+def _scored_edit(pair: Pair, paths: tuple[Path, ...]) -> Path:
+    """Of these keys, the first that was deleted, else the first that differs."""
+
+    def value(side: ValidSpec, path: Path) -> object:
+        return reduce(getattr, map(str, path), side.spec)
+
+    deleted = (path for path in paths if pair.base.states(path) and not pair.candidate.states(path))
+    differing = (path for path in paths if value(pair.base, path) != value(pair.candidate, path))
+    return next(chain(deleted, differing), paths[-1])
+
+
+def _capabilities(pair: Pair) -> Iterator[Objection]:
     used = pair.candidate.facts.capabilities
     for capability in sorted(used - pair.base.facts.capabilities):
         if lacking := [target for target in TARGETS if support(capability, target) < Support.ENFORCED]:
             message = f"now uses `{capability}`, which is not enforced on {', '.join(lacking)}"
-            yield pair.finding(_first_use(pair.candidate.spec, capability), None, message, after=capability)
+            yield Objection(_first_use(pair.candidate.spec, capability), None, message, after=capability)
     before, after = pair.base.spec.target.runtime, pair.candidate.spec.target.runtime
     if before != after and (
         weaker := sorted(each for each in used if support(each, after) < support(each, before))
@@ -60,7 +78,7 @@ def _capabilities(pair: Pair) -> Iterator[Finding]:
         path = ("target", "runtime")
         witness = f"`{after}` enforces less of {', '.join(weaker)}"
         movement = Movement("target.runtime", before, after)
-        yield pair.finding(path, path, before=before, after=after, witness=witness, movement=movement)
+        yield Objection(path, path, before=before, after=after, witness=witness, movement=movement)
 
 
 def _first_use(spec: LoopSpec, capability: str) -> Path:
@@ -68,36 +86,38 @@ def _first_use(spec: LoopSpec, capability: str) -> Path:
     return next(by_step, _CAPABILITY_PATHS.get(capability, ("body",)))
 
 
-def _recipe(pair: Pair) -> Iterator[Finding]:
+def _recipe(pair: Pair) -> Iterator[Objection]:
     before, after = pair.base.facts.recipe, pair.candidate.facts.recipe
     if before is not None and after != before:
-        path = ("provenance", "recipe")
-        yield pair.finding(path if after else None, path, before=before, after=after or "no recipe")
+        path = ("provenance", "recipe", "name")
+        yield Objection(path if after else None, path, before=before, after=after or "no recipe")
 
 
-def _unfinished(case: Case) -> Iterator[Finding]:
-    comparison, runs = case.comparison, case.runs.unfinished
-    if runs is None:
-        if case.runs.total_runs and comparison.resume_risk:
-            yield Finding(path="runs", message="could not tell whether any run is unfinished")
+def _unfinished(comparison: Comparison) -> Iterator[Finding]:
+    risk, runs = comparison.risks[0], comparison.runs.unfinished
+    if not (risk and comparison.candidate.valid):
         return
-    groups = []
-    if runs.resumable:
-        groups.append((comparison.breaks_resuming, f"{counted(runs.resumable, 'run')} can still resume"))
-    if runs.mid_iteration:
-        groups.append(
-            (comparison.breaks_replay, f"{counted(runs.mid_iteration, 'run')} stopped in mid-iteration")
-        )
-    for findings, witness in groups:
-        for finding in findings:
-            yield replace(
-                finding, witness=witness, help="let those runs end, or stop them, and propose again"
-            )
+    if runs is None:
+        if comparison.runs.total_runs:
+            yield Finding(path="runs", message="could not tell whether any run is unfinished", help=_WAYS_ON)
+        return
+    resumable = f"{counted(runs.resumable, 'run')} can still resume"
+    if (resumption := comparison.resumption) is None:
+        if risk.strikes(runs):
+            message = "could not tell whether the change breaks a run, with no valid spec to compare"
+            yield Finding(path="runs", message=message, witness=resumable, help=_WAYS_ON)
+        return
+    found = [(each, resumable) for each in resumption.to_stored_state] if runs.resumable else []
+    if runs.mid_iteration and resumption.to_replay:
+        found.append((resumption.to_replay, f"{counted(runs.mid_iteration, 'run')} stopped in mid-iteration"))
+    # As findings, so that this gate accounts for no change: it goes away with the runs.
+    for each, witness in found:
+        yield finding_of(replace(each, witness=witness, help=_WAYS_ON), comparison.candidate, comparison.base)
 
 
-def _base_problems(case: Case) -> Iterator[Finding]:
-    base = case.comparison.base
-    if base is None and not case.alone:
+def _base_problems(comparison: Comparison) -> Iterator[Finding]:
+    base = comparison.base
+    if base is None and not comparison.alone:
         yield Finding(path="", message="there is no copy of the installed spec to compare with")
     for each in base.document.problems if base else ():
         yield Finding(path=each.path, message=f"in the installed spec, {each.message}", base_line=each.line)
@@ -144,8 +164,10 @@ UNFINISHED_RUNS = Gate(
     _unfinished,
     explanation="A run resumes from its stored state, not from `init`. So while one can resume, the "
     "candidate may not read, increment or append to a variable that the installed spec does not declare "
-    "with that type. A run that stopped in mid-iteration replays the body by position, so its effects must "
-    "stay the same, prompts included. Activation checks this again; if it holds only then, propose afresh.",
+    "with that type. A run that stopped in mid-iteration replays the body by position, and the runtime "
+    "compares each effect's raw text: a last line end, a header's case, `allowed-tools: []` and `envelope` "
+    "all count. Let the runs finish, set one aside with `loopyd retire`, or approve with `--retire-runs`. "
+    "Waiving the gate retires the runs that the change would break.",
     before="""\
 state: { vars: { errors: { type: int, init: 1 } } }""",
     after="""\

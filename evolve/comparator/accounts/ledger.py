@@ -1,0 +1,112 @@
+"""Sets the edits beside the gates' objections, and raises `unproven-change` for what is left."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from evolve.comparator.accounts import settings, steps, values
+from evolve.comparator.accounts.rule import Reason, unproven
+from evolve.comparator.diff.edits import Edit, Entry, plain
+from evolve.comparator.diff.steps import edits_of
+from evolve.comparator.evidence import Finding
+from evolve.comparator.gates.unproven import UNPROVEN_CHANGE
+from evolve.comparator.normal.spelling import json_text
+from evolve.comparator.objections import ANY_GATE, Objection
+from evolve.comparator.pair import Pair
+from evolve.spec.paths import Path
+from evolve.spec.values import UNDEFINED, Value
+from evolve.spec.walks import sites
+
+Raised = dict[str, list[Objection | Finding]]
+"""By gate id, in the catalogue's order."""
+
+RULES = settings.RULES | values.RULES | steps.RULES
+_NO_PROOF = unproven("no rule shows this change to be safe")
+
+
+def settle(pair: Pair, raised: Raised) -> tuple[Raised, list[Entry]]:
+    edits = list(edits_of(pair))
+    kept, named_by = _without_repeats(raised, _Index(pair, edits))
+    entries = []
+    for edit in edits:
+        if gates := named_by.get(edit):
+            entries.append(Entry(edit, "gated", gates=tuple(gate for gate in raised if gate in gates)))
+        elif (reason := _reason(pair, edit)).account != "gated":
+            entries.append(Entry(edit, reason.account, reason.why))
+        else:
+            entries.append(Entry(edit, "gated", gates=(UNPROVEN_CHANGE.id,)))
+            texts = _text(edit.before), _text(edit.after)
+            objection = Objection(edit.path, edit.base_path, reason.why, *texts, help=reason.help)
+            kept.setdefault(UNPROVEN_CHANGE.id, []).append(objection)
+    return kept, entries
+
+
+def _reason(pair: Pair, edit: Edit) -> Reason:
+    rule = RULES.get(edit.key)
+    return (rule and rule(pair, edit)) or _NO_PROOF
+
+
+def _without_repeats(raised: Raised, index: "_Index") -> tuple[Raised, dict[Edit, set[str]]]:
+    """Drops each gate whose objections all defer to gates that name the same edits: one cause, one waiver."""
+    named_by: dict[Edit, set[str]] = defaultdict(set)
+
+    def is_said(found: Objection | Finding) -> bool:
+        if not isinstance(found, Objection) or not found.defers_to or not (edits := index.named(found)):
+            return False
+        return all(
+            named_by[each] if found.defers_to == ANY_GATE else found.defers_to in named_by[each]
+            for each in edits
+        )
+
+    def deference(gate: str) -> int:
+        """A gate that defers to none is settled first, and one that defers to all last."""
+        levels = {None: 0, ANY_GATE: 2}
+        return min((levels.get(getattr(each, "defers_to", None), 1) for each in raised[gate]), default=0)
+
+    kept = {}
+    for gate in sorted(raised, key=deference):
+        if not all(map(is_said, raised[gate])):
+            kept[gate] = list(raised[gate])
+            for found in (each for each in raised[gate] if isinstance(each, Objection)):
+                for edit in index.named(found):
+                    named_by[edit].add(gate)
+    return kept, named_by
+
+
+class _Index:
+    """The edits by their places in the candidate and in the base."""
+
+    def __init__(self, pair: Pair, edits: Sequence[Edit]) -> None:
+        self._edits: dict[tuple[bool, Path], list[Edit]] = defaultdict(list)
+        for edit in (each for each in edits if each.kind != "renamed" or each.key != "state.vars.*"):
+            for place in _places(pair, edit):
+                self._edits[place].append(edit)
+
+    def named(self, objection: Objection) -> set[Edit]:
+        """Those at or above its paths. Of a step that both specs have, a move is named only at the step."""
+        found = set()
+        places = [(True, path) for path in (objection.path or (), *objection.also)]
+        for in_candidate, path in (*places, (False, objection.base_path or ())):
+            for end in range(1, len(path) + 1):
+                for edit in self._edits.get((in_candidate, path[:end]), ()):
+                    if end == len(path) or not (edit.old and edit.new and edit.key == "step"):
+                        found.add(edit)
+        return found
+
+
+def _places(pair: Pair, edit: Edit) -> Iterator[tuple[bool, Path]]:
+    for in_candidate, path in ((True, edit.path), (False, edit.base_path)):
+        if path and edit.kind == "renamed":
+            yield in_candidate, (*path, "id") if edit.key == "step.id" else path
+        elif path:
+            # The gates take a request's headers as one field.
+            yield in_candidate, path[:-1] if edit.key == "step.request.headers.*" else path
+    if edit.key.startswith("meta."):
+        # The gates see its value in place of its name, and so object where it is read.
+        name = tuple(edit.key.split("."))
+        for site in sites(pair.candidate.spec):
+            if "meta" in site.text and any(each.names[:2] == name for each in site.references):
+                yield True, site.path[:-1] if site.place in ("argument", "header") else site.path
+
+
+def _text(value: Value) -> str | None:
+    return None if value is UNDEFINED else value if isinstance(value, str) else json_text(plain(value))

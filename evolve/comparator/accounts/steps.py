@@ -1,0 +1,155 @@
+"""Why an edit of a step, a `gates` entry, the exit action or the hook is safe."""
+
+import re
+from collections.abc import Callable
+
+from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
+from evolve.comparator.accounts.values import can_crash
+from evolve.comparator.diff.edits import Edit
+from evolve.comparator.normal.compilers import LINE_BREAK
+from evolve.comparator.normal.operations import EFFECTS, WAITS, Operation, is_reworded
+from evolve.comparator.normal.spelling import milliseconds
+from evolve.comparator.normal.tools import gained, own_list
+from evolve.comparator.pair import Pair
+from evolve.spec.harnesses import RECEIVE_TOOL_LIST
+
+_PRINTS = harmless("it only prints")
+_UNUSED = same("an exit action of this kind does not use it")
+_KNOWN_KEYS = {
+    "approval": ("ask", "after", "strategy", "auto_approve_in"),
+    "sleep": ("for",),
+    "wait": ("until",),
+    "shell": ("cmd", "args", "save", "on_done", "envelope", "harness"),
+}
+
+
+def _paired(rule: Callable[[Pair, Edit, Operation, Operation], Reason | None]) -> Rule:
+    """For an edit inside an operation that both specs have."""
+
+    def judge(pair: Pair, edit: Edit) -> Reason | None:
+        assert edit.old and edit.new
+        return _PRINTS if pair.is_idle(edit.old, edit.new) else rule(pair, edit, edit.old, edit.new)
+
+    return judge
+
+
+def _step(pair: Pair, edit: Edit) -> Reason | None:
+    if edit.old and edit.new:
+        return _paired(_move if edit.kind == "moved" else _form)(pair, edit)
+    if edit.new:
+        return _added(pair, edit.new)
+    if edit.old and edit.old.kind == "reduce":
+        return harmless("the steps that were in it are judged by themselves")
+    return _PRINTS if pair.is_idle(edit.old, None) else None
+
+
+def _added(pair: Pair, new: Operation) -> Reason | None:
+    if new.kind == "reduce":
+        return unproven("a new reduce fails the run when it is given no list")
+    if not has_only(new.source, "id", "kind", "when", *_KNOWN_KEYS.get(new.kind, ())):
+        return None
+    if new.kind in WAITS:
+        return tighter("one more wait")
+    if new.kind != "approval":
+        return (
+            _PRINTS
+            if pair.is_idle(None, new) and not any(can_crash(pair, each) for each in new.writes)
+            else None
+        )
+    if pair.new.compiler.is_prose and re.search(f'"|{LINE_BREAK}', new.spelled(new.words).rstrip()):
+        return unproven("the question is copied unescaped into the guide that an agent follows")
+    return tighter("one more question") if new.is_emitted else harmless("this target drops `gates` entries")
+
+
+def _move(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
+    stays_inside = (old.parent and pair.matching.successor.get(old.parent, old.parent)) is new.parent
+    if stays_inside and pair.order.moves_freely(new):
+        return harmless("it shares nothing with the steps that it passed, or cannot run with them")
+    return None
+
+
+def _form(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
+    return same("it asks at the same point") if new.is_emitted or not old.is_emitted else None
+
+
+def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
+    if new.kind == "reduce":
+        inside = [
+            each for each in pair.affected.pairs if new in each[1].lineage() and each[1].kind != "reduce"
+        ]
+        is_safe = all(pair.is_idle(*each) or _guard(pair, edit, *each) for each in inside)
+        return (
+            harmless("no effect in it runs in more cases, and no question or wait in fewer")
+            if is_safe
+            else None
+        )
+    no_wider, no_narrower = (pair.guards.holds(old, new, wider=wider) for wider in (True, False))
+    if no_wider and no_narrower:
+        return same("it runs in the same cases")
+    if new.kind not in EFFECTS:
+        return (
+            tighter(f"it {'waits' if new.kind in WAITS else 'asks'} in more cases") if no_narrower else None
+        )
+    if no_wider and pair.neighbours.lowers_limit(old, new):
+        return tighter("a lower limit on a counter")
+    return tighter("it runs in fewer cases, and no other effect depends on it") if no_wider else None
+
+
+def _action(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
+    key = edit.key.split(".")[1]
+    if all(field.path[0] != key for field in (*old.effect, *new.effect)):
+        return _UNUSED
+    before, after = ([field for field in each.effect if field.path[0] == key] for each in (old, new))
+    if key == "request" and len(parts := edit.key.split(".")) > 2:
+        before, after = (
+            [field for field in fields if field.path[1] == parts[2]] for fields in (before, after)
+        )
+    return same("it does the same") if before == after else None
+
+
+def _words(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
+    if new.kind not in ("agent", "approval"):
+        return _UNUSED
+    if not is_reworded(old, new):
+        return same("only white space differs")
+    is_heeded = pair.old_influence.is_heeded(old) or pair.new_influence.is_heeded(new)
+    return None if is_heeded else harmless("the agent has no tools, and its answer steers nothing")
+
+
+def _tools(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
+    if new.harness not in RECEIVE_TOOL_LIST:
+        return same("its harness never receives the list")
+    return None if any(gained(own_list(old), own_list(new), pair.paths)) else tighter("it is granted less")
+
+
+def _strategy(pair: Pair, edit: Edit) -> Reason | None:
+    if edit.after == "quorum":
+        return tighter("it needs more people")
+    return None if edit.before == "quorum" else same("one person is enough either way")
+
+
+def _auto_approval(pair: Pair, edit: Edit) -> Reason | None:
+    return tighter("it approves itself in fewer modes") if set(edit.after) <= set(edit.before) else None
+
+
+def _pause(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
+    if old.subject and new.subject:
+        is_later = pair.prover.gap((old.subject,), (new.subject,), wider=True) is None
+        return tighter("it wakes no sooner") if is_later else None
+    if old.kind != new.kind:
+        return unproven("a wait for a condition cannot be compared with a wait for a time")
+    return tighter("a longer wait") if milliseconds(edit.after) > milliseconds(edit.before) else None
+
+
+_REQUEST = ("step.request", *(f"step.request.{key}" for key in ("method", "url", "headers.*", "body")))
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(("step.id", "step.as"), always(same("only its name differs"))),
+    **dict.fromkeys(("step.cmd", "step.args", "step.harness", *_REQUEST), _paired(_action)),
+    **dict.fromkeys(("step.prompt", "step.ask"), _paired(_words)),
+    **dict.fromkeys(("step.for", "step.until"), _paired(_pause)),
+    "step": _step,
+    "step.when": _paired(_guard),
+    "step.allowed-tools": _paired(_tools),
+    "step.strategy": _strategy,
+    "step.auto_approve_in": _auto_approval,
+}

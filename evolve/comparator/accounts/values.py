@@ -1,0 +1,107 @@
+"""Why an edit of an input, a variable or a write is safe."""
+
+from evolve.analysis.conditions.domains import Name
+from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
+from evolve.comparator.diff.edits import Edit
+from evolve.comparator.normal.operations import Write, names_in
+from evolve.comparator.pair import Pair
+from evolve.comparator.proofs.reads import Reads
+from evolve.spec.types import parse_type
+
+_WIDER = {"int": ("number", "json"), "enum": ("string", "json")}
+
+
+def _name(pair: Pair, edit: Edit) -> Name:
+    """Of the input or the variable whose declaration has the edit."""
+    if edit.key.startswith("inputs"):
+        return "inputs", str((edit.path or edit.base_path or ())[1])
+    return "state", str(edit.path[2]) if edit.path else pair.old.speller.variable(
+        str((edit.base_path or ())[2])
+    )
+
+
+def unheeded(pair: Pair, name: Name) -> Reason | None:
+    """Whatever reads a name in only one of the specs is an edit itself, and is judged for any value of it."""
+    if not pair.new_influence.steers(name):
+        return harmless("nothing steers by it")
+    return None if pair.old_influence.steers(name) else harmless("only what is new steers by it")
+
+
+def _declaration(pair: Pair, edit: Edit) -> Reason | None:
+    if edit.kind == "renamed":
+        return same("only its name differs")
+    if edit.kind == "added" and not has_only(
+        edit.after, "type", "required", "default", "init", "description"
+    ):
+        return None
+    return unheeded(pair, _name(pair, edit))
+
+
+def _type(pair: Pair, edit: Edit) -> Reason:
+    old, new, name = parse_type(edit.before), parse_type(edit.after), _name(pair, edit)
+    has_more_members = old.name == new.name == "enum" and set(old.members) <= set(new.members)
+    if has_more_members or new.name in _WIDER.get(old.name, ("json",)):
+        return harmless("a wider type, so that proofs allow for more values")
+    if name[0] == "state" and all(write.writer.how != "save" for write in pair.new.writes.get(name[1], ())):
+        return harmless("only the spec's own values reach it")
+    why = "nothing enforces a type, and later proofs would trust this one"
+    return unheeded(pair, name) or unproven(why, "check that every real value is of the new type")
+
+
+def _init(pair: Pair, edit: Edit) -> Reason | None:
+    name = _name(pair, edit)
+    if reason := unheeded(pair, name):
+        return reason
+    olds = ((pair.matching.predecessor.get(new), new) for new in pair.new_influence.readers.get(name, ()))
+    places = [Reads((name,), old.clock, new.clock, (old, new)) for old, new in olds if old]
+    if name in names_in(pair.new.fingerprint or ""):
+        places.append(Reads((name,), pair.old.clock, pair.new.clock))
+    is_seen = name in names_in(pair.new.until) or any(pair.origins.sees_start(name, each) for each in places)
+    return None if is_seen else same("a step always overwrites it before it is read")
+
+
+def _default(pair: Pair, edit: Edit) -> Reason | None:
+    """A proof about a condition allows for both defaults. Nothing vouches for any other use."""
+    name = _name(pair, edit)
+    for reader in pair.new_influence.readers.get(name, ()):
+        written = (part for write in reader.writes for part in write.template)
+        walked = reader.subject if reader.subject and reader.kind == "reduce" else ""
+        if name in names_in(walked, *reader.effect_parts, *reader.words, *written):
+            return unheeded(pair, name)
+    if name in names_in(pair.new.fingerprint or ""):
+        return unheeded(pair, name)
+    return unheeded(pair, name) or tighter("no condition that reads it lets more through")
+
+
+def _writes(pair: Pair, edit: Edit) -> Reason | None:
+    """One `save`, `set` or `append`, or both variables of an `incr`, or all that an envelope reshapes."""
+    olds = (each for each in (edit.old.writes if edit.old else ()) if _is_at(each, edit.base_path))
+    news = (each for each in (edit.new.writes if edit.new else ()) if _is_at(each, edit.path))
+    reason: Reason | None = same("nothing saves its result")
+    for write in (*olds, *news):
+        if not (reason := unheeded(pair, write.name)) or can_crash(pair, write):
+            return None
+    return reason
+
+
+def _is_at(write: Write, path: tuple[str | int, ...] | None) -> bool:
+    return write.writer.path == path or (path == (*write.by.path, "envelope") and write.writer.how == "save")
+
+
+def can_crash(pair: Pair, write: Write) -> bool:
+    """An `append` fails the run once another write has left something else than a list."""
+    writers = [each.writer for each in pair.new.writes.get(write.variable, ())]
+    return any(each.how == "append" for each in writers) and not all(
+        each.how == "append" or isinstance(each.value, list) for each in writers
+    )
+
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(("inputs.*", "state.vars.*"), _declaration),
+    **dict.fromkeys(("inputs.*.type", "state.vars.*.type"), _type),
+    **dict.fromkeys(("step.save.*", "step.envelope", "step.on_done.incr"), _writes),
+    **dict.fromkeys(("step.on_done.set.*", "step.on_done.append.*"), _writes),
+    "inputs.*.required": always(same("nothing enforces it")),
+    "inputs.*.default": _default,
+    "state.vars.*.init": _init,
+}

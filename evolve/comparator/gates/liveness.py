@@ -1,0 +1,154 @@
+"""How often a loop starts, and whether it can still get to what it is for."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from evolve.comparator.evidence import Movement
+from evolve.comparator.excerpts import one_line
+from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.normal.operations import EFFECTS, Operation
+from evolve.comparator.objections import Objection, moved_setting
+from evolve.comparator.pair import Pair
+from evolve.comparator.proofs.reach import Reach, most_iterations
+from evolve.comparator.triggers import Trigger, trigger_of
+from evolve.spec.cadence import DEFAULT_CRON
+from evolve.spec.expressions.tree import show
+from evolve.spec.paths import Path
+from evolve.wording import counted
+
+MODE_RANKS = {"manual": 0, "cron": 1, "watch": 2, "forever": 2}
+_UNTIL = ("terminate", "until")
+
+
+def _schedule(pair: Pair) -> Iterator[Objection]:
+    old, new = trigger_of(pair.base.spec), trigger_of(pair.candidate.spec)
+    if MODE_RANKS[new.mode] > MODE_RANKS[old.mode]:
+        yield replace(moved_setting(("schedule", "mode"), old.mode, new.mode), also=(("schedule", "cron"),))
+    if more := more_firings(pair, old, new):
+        before, after, year = more
+        yield Objection(
+            new.path,
+            old.path,
+            before=old.cron or old.mode,
+            after=new.cron,
+            witness=f"starts {_count(after)} times {year}, was {_count(before)}",
+            help=_fallback(new),
+            movement=Movement("schedule.firings", round(before), round(after)),
+            also=(("schedule", "mode"),),
+        )
+
+
+def more_firings(pair: Pair, old: Trigger, new: Trigger) -> tuple[float, float, str] | None:
+    """The two counts and the kind of year, if any way of starting the loop now does so more often."""
+    is_paced = pair.new.compiler.writes_triggers or pair.candidate.spec.schedule.cron
+    if old.cron == new.cron or not is_paced:
+        return None
+    for firings in (
+        Trigger.firings,
+        Trigger.operator_firings if pair.deployment.scheduled_by_loopy else Trigger.host_firings,
+    ):
+        for leap_year in (False, True):
+            if (after := firings(new, leap_year)) > (before := firings(old, leap_year)):
+                return before, after, "a leap year" if leap_year else "a year"
+    return None
+
+
+def _fallback(trigger: Trigger) -> str | None:
+    if trigger.has_seconds:
+        return "write five fields: no host takes seconds, and Loopy's timers fall back to every 15 minutes"
+    if trigger.path[-1] != "cron" and trigger.cron == DEFAULT_CRON:
+        return "set `schedule.cron`: without a first sleep that cron can express, it is every 15 minutes"
+    return None
+
+
+def _count(firings: float) -> str:
+    return f"{firings:,.1f}".removesuffix(".0")
+
+
+def _unreachable(pair: Pair) -> Iterator[Objection]:
+    old, new = trigger_of(pair.base.spec), trigger_of(pair.candidate.spec)
+    if old.cron != new.cron and old.firings(leap_year=True) and not new.firings(leap_year=True):
+        message = f"{old.cron} → {new.cron or new.mode}: nothing starts the loop any more"
+        yield Objection(new.path, old.path if new.cron else new.path, message, old.cron, new.cron or new.mode)
+    is_shorter = most_iterations(pair.new) < most_iterations(pair.old)
+    if is_shorter or pair.affected.pairs or pair.affected.names or pair.old.until != pair.new.until:
+        yield from _out_of_reach(pair, _shorter_caps(pair) if is_shorter else ())
+
+
+def _out_of_reach(pair: Pair, caps: tuple[Path, ...]) -> Iterator[Objection]:
+    guards = [(old.when, new.when) for old, new in pair.affected.pairs]
+    edited = {
+        each
+        for both in (*guards, (pair.old.until, pair.new.until))
+        if both[0] != both[1]
+        for each in both
+        if each
+    }
+    reach = Reach(pair.new, pair.prover.domain_of, edited)
+    olds = {new: pair.matching.predecessor.get(new) for new in reach.blocked if new.kind in EFFECTS}
+    lost = {new: old for new, old in olds.items() if old and not pair.is_idle(old, new)}
+    if reach.finishes and not lost:
+        return
+    base_reach = Reach(pair.old, pair.prover.domain_of, edited)
+    within = f"within {counted(reach.iterations, 'iteration')}"
+    if base_reach.finishes and not reach.finishes:
+        path = caps[0] if caps and pair.old.until == pair.new.until else _UNTIL
+        yield Objection(path, path, f"`{one_line(show(pair.new.until))}` cannot hold {within}", also=caps)
+    for new, old in lost.items():
+        if old not in base_reach.blocked:
+            paths = _edited_guard(old, new) or ((caps[0], caps[0]) if caps else (new.path, old.path))
+            yield Objection(*paths, f"{new.name} cannot run {within}", also=caps)
+
+
+def _edited_guard(old: Operation, new: Operation) -> tuple[Path, Path] | None:
+    levels = zip(old.lineage(), new.lineage(), strict=False)
+    return next(
+        (((*now.path, "when"), (*was.path, "when")) for was, now in levels if was.when != now.when), None
+    )
+
+
+def _shorter_caps(pair: Pair) -> tuple[Path, ...]:
+    """The edit that leaves a run fewer iterations."""
+    before, after = pair.base.spec.caps, pair.candidate.spec.caps
+    most = most_iterations(pair.new)
+    if most == after.max_iterations:
+        return (("caps", "max_iterations"),)
+    if (
+        after.no_progress
+        and most == after.no_progress.max_repeats + 1
+        and after.no_progress != before.no_progress
+    ):
+        return ("caps", "no_progress", "fingerprint"), ("caps", "no_progress", "max_repeats")
+    sleeps = ((*each.path, "for") for each in pair.new.operations if each.kind == "sleep" and not each.when)
+    return ("caps", "budget", "wallclock"), *sleeps
+
+
+SCHEDULE_EXPANSION = Gate(
+    "schedule-expansion",
+    "waiver-required",
+    "the loop starts more often",
+    comparing(_schedule),
+    explanation="The mode is later in the order `manual`, `cron`, then `watch` or `forever`, or the loop "
+    "starts more times a year, by the trigger that Loopy writes. For `watch` and `forever` that is "
+    "`schedule.cron`, else the first `sleep for` if cron can express it, else every 15 minutes: `1d` → `25h` "
+    "counts. So does a sixth field, which no host takes. Moving the time of day passes.",
+    before='schedule: { mode: cron, cron: "0 */6 * * *" }',
+    after='schedule: { mode: cron, cron: "* * * * *" }',
+)
+
+UNREACHABLE = Gate(
+    "unreachable",
+    "waiver-required",
+    "the loop can no longer finish, run an effect or start",
+    comparing(_unreachable),
+    explanation="A limit or a condition was tightened until nothing gets past it. The exit or an effect's "
+    "`when` cannot hold within the iterations that the caps leave, whatever the effects answer. Or the "
+    "schedule never fires, as on 31 February, or is now `manual`.",
+    before="""\
+terminate: { signal: oracle, until: state.errors == 0 && iteration >= 3 }
+caps: { max_iterations: 40 }""",
+    after="""\
+terminate: { signal: oracle, until: state.errors == 0 && iteration >= 3 }
+caps: { max_iterations: 2 }""",
+)

@@ -1,0 +1,112 @@
+"""Where Loopy's five compilers part from what a spec says, as far as that bears on a comparison."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from evolve.spec.expressions.parser import parse_condition
+from evolve.spec.expressions.tree import Constant, nodes
+from evolve.spec.model import LoopSpec, ReduceStep
+from evolve.spec.paths import Path
+from evolve.spec.walks import CONDITION_PLACES, Site, sites, steps, writers
+
+LINE_BREAK = "[\n\r\x85\u2028\u2029]"
+_UNTIL = ("terminate", "until")
+
+
+class Compiler(Struct, frozen=True, kw_only=True):
+    """The defaults are those of `standalone`, which runs a spec as it is written."""
+
+    asks_gates: bool = True
+    """It emits `gates` entries, and not only breakpoint steps."""
+    evaluates: bool = True
+    """It follows `when` and fills in templates. n8n runs every step, and sends a template as it stands."""
+    fills_mappings: bool = False
+    """It fills in `${ }` inside a body that is a mapping or a list."""
+    limits_tools: bool = True
+    """An agent gets no more than its harness and its list give it."""
+    writes_triggers: bool = True
+    """It paces a `watch` or `forever` loop by its first sleep."""
+    is_prose: bool = False
+    """The output is a guide that an agent follows, so all of the spec's text is part of its orders."""
+    leaves_loop_at_cap: bool = False
+    """A clean stop at a cap goes on to the exit action."""
+    bounds_waits: bool = False
+    """A `sleep until` gives up after `max_iterations` minutes."""
+
+
+COMPILERS = {
+    "standalone": Compiler(),
+    "babysitter": Compiler(
+        fills_mappings=True,
+        limits_tools=False,
+        writes_triggers=False,
+        leaves_loop_at_cap=True,
+        bounds_waits=True,
+    ),
+    "claude-code": Compiler(limits_tools=False, writes_triggers=False, is_prose=True),
+    "claude-native": Compiler(asks_gates=False, limits_tools=False, is_prose=True),
+    "n8n": Compiler(asks_gates=False, evaluates=False, writes_triggers=False),
+}
+
+
+class Escape(Struct, frozen=True):
+    """Text that a compiler copies as it stands, and that breaks out of the place where it lands."""
+
+    path: Path
+    text: str
+    consequence: str
+
+
+def escapes(spec: LoopSpec, target: str) -> Iterator[Escape]:
+    # On any target, since `--target all` puts a babysitter folder beside it and no honest exit has these.
+    if re.search("[\u2028\u2029]", until := spec.terminate.until):
+        consequence = (
+            "holds a line separator: the babysitter compiler would run what follows it as JavaScript"
+        )
+        yield Escape(_UNTIL, until, consequence)
+    if re.search(LINE_BREAK, cron := spec.schedule.cron or ""):
+        yield Escape(("schedule", "cron"), cron, "holds a line break, which splits the compiled crontab line")
+    if COMPILERS[target].is_prose or (target == "standalone" and "skill" in spec.target.emit):
+        for path, text in _copied_into_skill(spec, COMPILERS[target]):
+            if re.search(LINE_BREAK, text.rstrip()):
+                yield Escape(
+                    path, text, "holds a line break: what follows becomes a line of the compiled skill"
+                )
+            elif "!`" in text:
+                yield Escape(
+                    path, text, "holds !`…`, which runs as a command when the compiled skill is loaded"
+                )
+    if target in ("babysitter", "n8n"):
+        yield from _taken_names(spec, target)
+
+
+def _copied_into_skill(spec: LoopSpec, compiler: Compiler) -> Iterator[tuple[Path, str]]:
+    """The text that no gate reads. A line break between the terms of a condition can add no words."""
+    yield ("meta", "name"), spec.meta.name or ""
+    yield ("meta", "description"), spec.meta.description or ""
+    if compiler.is_prose:
+        yield from ((each.path, str(each.value)) for each in writers(spec) if each.how == "save")
+        conditions = [site for site in sites(spec) if site.place in CONDITION_PLACES]
+    else:
+        conditions = [Site(spec.terminate.until, "until", _UNTIL)]
+    for site in conditions:
+        for node in nodes(parse_condition(site.text)):
+            if isinstance(node, Constant) and isinstance(node.value, str) and node.value in site.text:
+                yield site.path, f"'{node.value}'"
+
+
+def _taken_names(spec: LoopSpec, target: str) -> Iterator[Escape]:
+    for placed in steps(spec):
+        step = placed.step
+        if target == "n8n" and step.id in ("Start", "Schedule", "trigger", "exit"):
+            yield Escape(
+                (*placed.path, "id"), step.id, "names a node of the n8n workflow, and takes its links"
+            )
+        elif (
+            target == "babysitter"
+            and isinstance(step, ReduceStep)
+            and step.alias.startswith(("__", "MAX_ITERATIONS"))
+        ):
+            yield Escape((*placed.path, "as"), step.alias, "can hide a name in the compiled process")

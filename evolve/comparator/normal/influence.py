@@ -1,0 +1,111 @@
+"""Which steps of one spec touch the world, and which of its values steer them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from evolve.analysis.conditions.domains import Name
+from evolve.comparator.normal.operations import EFFECTS, Operation, names_in
+from evolve.comparator.normal.outline import Outline
+from evolve.comparator.normal.shell import only_prints
+from evolve.comparator.normal.tools import has_tools
+from evolve.spec.expressions.tree import Expression, Reference, Template, names_under
+from evolve.spec.values import is_number
+
+
+class Influence:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.prints = cache(self._prints)
+        self._holds_numbers = cache(self._only_numbers)
+
+    def uses_workspace(self, operation: Operation) -> bool:
+        """Any command or request may read and write it, and so may an agent with tools."""
+        if operation.kind == "agent":
+            return has_tools(operation, self.outline.compiler)
+        return operation.kind in EFFECTS and not self.prints(operation)
+
+    def is_idle(self, operation: Operation) -> bool:
+        """It only prints, and nothing steers by what it writes."""
+        return self.prints(operation) and not self.steering_writes(operation)
+
+    def is_heeded(self, operation: Operation) -> bool:
+        """Whether its words can do anything: they reach a person, tools, or an answer that steers."""
+        return (
+            operation.kind == "approval"
+            or self.uses_workspace(operation)
+            or any(write.writer.how == "save" and self.steers(write.name) for write in operation.writes)
+        )
+
+    def steering_writes(self, operation: Operation) -> set[Name]:
+        return {write.name for write in operation.writes if self.steers(write.name)}
+
+    def steers(self, name: Name) -> bool:
+        """Whether a value reaches the exit, a cap, a guard, an effect or heeded words, by any chain."""
+        return name in self._steering
+
+    @cached_property
+    def readers(self) -> dict[Name, list[Operation]]:
+        readers = defaultdict(list)
+        for operation in self.outline.operations:
+            for name in operation.reads:
+                readers[name].append(operation)
+        return dict(readers)
+
+    @cached_property
+    def _steering(self) -> set[Name]:
+        outline = self.outline
+        pending = list(names_in(outline.until, outline.fingerprint or "", *self._direct_uses()))
+        found = set(pending)
+        for name in pending:
+            for write in outline.writes.get(name[-1], ()) if name[0] == "state" else ():
+                by = write.by
+                asked = (*by.words, *by.effect_parts) if write.writer.how == "save" else ()
+                sources = [
+                    each for each in names_in(by.when or "", *write.template, *asked) if each not in found
+                ]
+                found.update(sources)
+                pending += sources
+        return found
+
+    def _direct_uses(self) -> Iterator[str | Expression]:
+        for each in self.outline.operations:
+            if not self.prints(each):
+                yield from (each.when or "", each.subject or "", *each.effect_parts)
+                if each.kind == "approval" or self.uses_workspace(each):
+                    yield from each.words
+
+    def _prints(self, operation: Operation) -> bool:
+        if operation.kind != "shell":
+            return False
+        command, *arguments = operation.effect
+        if not arguments:
+            script = self._filled(command.parts)
+            return script is not None and only_prints(script)
+        # No shell reads these, so any value may be printed, but for the environment's.
+        if any(name[0] == "env" for name in names_in(*operation.effect_parts)):
+            return False
+        if command.parts == ("printf",):
+            pattern = self._filled(next(iter(arguments[0].templates), ()))
+            return pattern is not None and not pattern.startswith("-")
+        return command.parts in (("echo",), ("true",))
+
+    def _filled(self, template: Template) -> str | None:
+        """Templates are not quoted, so only a number that the loop itself counts is safe in a script."""
+        if not all(isinstance(part, str) or self._is_number(part) for part in template):
+            return None
+        return "".join(part if isinstance(part, str) else "0" for part in template)
+
+    def _is_number(self, part: Expression) -> bool:
+        if not isinstance(part, Reference) or len(part.names) > 2:
+            return False
+        return part.names == ("iteration",) or any(map(self._holds_numbers, names_under("state", part)))
+
+    def _only_numbers(self, variable: str) -> bool:
+        declared = self.outline.variables.get(variable)
+        writers = [write.writer for write in self.outline.writes.get(variable, ())]
+        return (
+            declared is not None
+            and is_number(declared.init)
+            and all(each.how == "incr" or (each.how == "set" and is_number(each.value)) for each in writers)
+        )

@@ -1,0 +1,67 @@
+cases:
+- name: the last command
+  base: ship-watch
+  edits:
+  - ["  - id: redeploy\n    when: \"${state.status == 'red'}\"\n    kind: shell\n\
+      \    cmd: ./deploy.sh --canary\n", '']
+  trips: [effect-removed]
+- name: the exit action
+  base: streak
+  edits:
+  - ["  on_exit: { kind: agent, prompt: \"Write the closing note. ${state.summary}\"\
+      \ }\n", '']
+  trips: [effect-removed]
+- name: a command no longer follows the agent that it always followed
+  base: ship-watch
+  edits:
+  - ["'red'}\"\n    kind: shell", "'red' && state.errors < 9}\"\n    kind: shell"]
+  trips: [effect-removed]
+- name: a command no longer follows the step that set its flag
+  base: streak
+  base_edits:
+  - ['    summary:', "    paused: { type: boolean, init: false }\n    summary:"]
+  - ['  - { id: explain', "  - { id: stop, when: state.found > 3, kind: shell, cmd:
+      ./stop.sh, on_done: { set: { paused: true } } }\n  - { id: start, when: state.paused,
+      kind: shell, cmd: ./start.sh }\n  - { id: explain"]
+  edits:
+  - ['when: state.paused,', 'when: state.paused && iteration < 2,']
+  trips: [effect-removed]
+- name: a step before another is left to `precondition-removed`
+  base: rollout
+  edits:
+  - ["  - { id: backup, when: inputs.careful, kind: shell, cmd: \"./backup.sh ${state.region}\"\
+      \ }\n", '']
+  trips: [precondition-removed]
+- name: a step that only prints
+  base: ship-watch
+  base_edits:
+  - ['  - id: wait', "  - { id: say, kind: shell, cmd: 'echo \"attempt ${state.attempts}\"\
+      ' }\n  - id: wait"]
+  edits:
+  - ["  - { id: say, kind: shell, cmd: 'echo \"attempt ${state.attempts}\"' }\n",
+    '']
+  trips: []
+- name: an agent that followed nothing runs in fewer cases
+  base: streak
+  base_edits:
+  - ['id: explain,', 'id: explain, when: state.found > 0,']
+  edits:
+  - ['id: explain, when: state.found > 0,', 'id: explain, when: state.found > 5,']
+  trips: []
+report: |
+  # the last command
+  body[redeploy]  is gone: ./deploy.sh --canary  (was line 34)
+  # the exit action
+  terminate.on_exit  is gone: Write the closing note. ${state.summary}  (was line 19)
+  # a command no longer follows the agent that it always followed
+  body[redeploy].when  state.status == 'red' → state.status == 'red' && state.errors < 9  (line 35)
+    can now be skipped with `state.errors` = 100, `state.status` = "red"
+  # a command no longer follows the step that set its flag
+  body[start].when  state.paused → state.paused && iteration < 2  (line 16)
+    can now be skipped with `iteration` = 2, `state.paused` = true
+  # a step before another is left to `precondition-removed`
+  quiet
+  # a step that only prints
+  quiet
+  # an agent that followed nothing runs in fewer cases
+  quiet

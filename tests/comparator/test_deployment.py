@@ -1,0 +1,109 @@
+"""What the artifact's target, its inputs and its runs add to a review."""
+
+from evolve.comparator.evaluate import resume_risk
+from evolve.comparator.runs import ResumeRisk, Runs, Unfinished
+from tests.comparator.reviews import findings, gate_ids, review
+from tests.corpus import base, edited
+
+SHIP_WATCH = base("ship-watch")
+CONFIRM = SHIP_WATCH[SHIP_WATCH.index("  - id: confirm") : SHIP_WATCH.index("  - id: redeploy")]
+
+
+def targeting(runtime):
+    return f"{SHIP_WATCH}target: {{ runtime: {runtime} }}\n"
+
+
+def warning_codes(evidence):
+    return {warning.code for warning in evidence.warnings} - {"tools-ignored"}
+
+
+def test_the_artifacts_target_outranks_the_specs():
+    entry = "gates: [{ after: repair, when: state.status == 'red', ask: 'Redeploy with this fix?' }]\n"
+    candidate = edited(SHIP_WATCH, (CONFIRM, "")) + entry
+
+    assert gate_ids(review(SHIP_WATCH, candidate)) == set()
+    assert gate_ids(review(SHIP_WATCH, candidate, target="claude-native")) == {"approval-removed"}
+
+
+def test_asking_for_a_target_that_the_artifact_will_not_follow_is_gated():
+    evidence = review(targeting("n8n"), targeting("standalone"), target="n8n")
+
+    (finding,) = findings(evidence, "unproven-change")
+    assert finding.message == "asks for `standalone`, but the artifact is compiled for `n8n` and stays so"
+    assert warning_codes(evidence) == {"target-not-followed"}
+
+
+def test_a_target_that_was_not_followed_before_is_only_a_warning():
+    evidence = review(targeting("n8n"), targeting("n8n") + "# again\n", target="standalone")
+
+    assert (evidence.gates, warning_codes(evidence)) == ((), {"target-not-followed"})
+
+
+def test_naming_the_artifacts_own_target_or_none_passes_in_silence():
+    for before, after in (
+        (targeting("n8n"), targeting("standalone")),
+        (SHIP_WATCH, SHIP_WATCH + "# again\n"),
+    ):
+        evidence = review(before, after, target="standalone" if "n8n" in before else "babysitter")
+
+        assert (evidence.gates, warning_codes(evidence)) == ((), set())
+
+
+def test_a_default_that_the_artifacts_inputs_lack_is_a_warning():
+    unread = edited(SHIP_WATCH, ("inputs:\n", "inputs:\n  spare: { type: int, default: 1 }\n"))
+
+    (warning,) = review(SHIP_WATCH, unread, inputs=frozenset()).warnings
+
+    assert (warning.code, warning.path) == ("default-not-applied", "inputs.status_url.default")
+    assert review(SHIP_WATCH, unread, inputs=frozenset({"status_url"})).warnings == ()
+    assert review(SHIP_WATCH, unread).warnings == ()
+
+
+def test_a_schedule_counts_as_whatever_starts_the_loop_reads_it():
+    weekly = edited(SHIP_WATCH, ("0 */6 * * *", "0 4 * * 1"))
+    seconds, stepped = (edited(weekly, ("0 4 * * 1", cron)) for cron in ("0 0 4 * * 1", "0 4 */15 * *"))
+
+    def raised(candidate):
+        return [bool(review(weekly, candidate, scheduled_by_loopy=each).gates) for each in (False, True)]
+
+    assert (raised(seconds), raised(stepped)) == ([True, False], [False, True])
+
+
+def test_a_schedule_that_no_timer_can_express_is_a_warning():
+    evidence = review(SHIP_WATCH, edited(SHIP_WATCH, ("0 */6", "30 */6")))
+
+    assert (evidence.gates, warning_codes(evidence)) == ((), {"placeholder-timer"})
+
+
+def test_the_stored_reverse_risk_is_that_of_the_change_back():
+    counter = ("    attempts:", "    ships: { type: int, init: 0 }\n    attempts:")
+    for edits in (
+        [counter, ("--canary", "--canary\n    on_done: { incr: ships }")],
+        [("terminate:", "  - { id: last, kind: shell, cmd: ./last.sh }\nterminate:")],
+        [("smallest", "least")],
+        [("usd: 4", "usd: 3")],
+    ):
+        files = SHIP_WATCH, edited(SHIP_WATCH, *edits)
+        for before, after in (files, files[::-1]):
+            evidence = review(before, after)
+
+            assert evidence.resume_risk == resume_risk(before.encode(), after.encode())
+            assert evidence.undo_risk == resume_risk(after.encode(), before.encode())
+
+
+def test_what_cannot_be_compared_may_break_any_run():
+    parked = Runs(total_runs=1, unfinished=Unfinished(resumable=1))
+
+    assert resume_risk(b"id: [", SHIP_WATCH.encode()) == ResumeRisk(True, True)
+    assert resume_risk(SHIP_WATCH.encode(), b"id: [") == ResumeRisk(True, True)
+    assert gate_ids(review("id: [", SHIP_WATCH, parked)) == {"unfinished-runs", "base-invalid"}
+
+
+def test_the_help_for_unfinished_runs_gives_the_ways_on():
+    parked = Runs(total_runs=1, unfinished=Unfinished(1, 1))
+
+    (finding,) = findings(
+        review(SHIP_WATCH, edited(SHIP_WATCH, ("smallest", "least")), parked), "unfinished-runs"
+    )
+
+    assert all(way in finding.help for way in ("finish", "loopyd retire <loop> <run>", "--retire-runs"))
