@@ -26,10 +26,12 @@ def test_the_artifacts_target_outranks_the_specs():
 
 
 def test_asking_for_a_target_that_the_artifact_will_not_follow_is_gated():
-    evidence = review(targeting("n8n"), targeting("standalone"), target="n8n")
+    evidence = review(targeting("babysitter"), targeting("standalone"), target="babysitter")
 
     (finding,) = findings(evidence, "unproven-change")
-    assert finding.message == "asks for `standalone`, but the artifact is compiled for `n8n` and stays so"
+    assert (
+        finding.message == "asks for `standalone`, but the artifact is compiled for `babysitter` and stays so"
+    )
     assert warning_codes(evidence) == {"target-not-followed"}
 
 

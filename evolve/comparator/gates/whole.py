@@ -72,7 +72,7 @@ def _capabilities(pair: Pair) -> Iterator[Objection]:
             message = f"now uses `{capability}`, which is not enforced on {', '.join(lacking)}"
             yield Objection(_first_use(pair.candidate.spec, capability), None, message, after=capability)
     before, after = pair.base.spec.target.runtime, pair.candidate.spec.target.runtime
-    if before != after and (
+    if after not in (before, pair.deployment.target) and (
         weaker := sorted(each for each in used if support(each, after) < support(each, before))
     ):
         path = ("target", "runtime")
