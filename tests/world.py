@@ -53,10 +53,7 @@ class World:
         """In this process, which is quicker."""
         out, err = io.StringIO(), io.StringIO()
         with mock.patch.dict(os.environ, self.env), redirect_stdout(out), redirect_stderr(err):
-            try:
-                status = run([str(word) for word in words])
-            except SystemExit as leaving:
-                status = leaving.code
+            status = run([str(word) for word in words])
         return Result(status, out.getvalue(), err.getvalue())
 
     def ok(self, *words):

@@ -3,7 +3,8 @@
 from argparse import ArgumentTypeError
 from typing import Any, get_args
 
-from evolve.lifecycle.values import Role, Status
+from evolve.errors import BadInput
+from evolve.lifecycle.values import Role, Status, milliseconds
 from evolve.wording import as_unicode
 
 
@@ -33,6 +34,13 @@ def positive(text: str) -> int:
 
 def port(text: str) -> int:
     return whole(text, 0, 65_535)
+
+
+def duration(text: str) -> int:
+    try:
+        return milliseconds(text)
+    except BadInput as error:
+        raise ArgumentTypeError(error.message) from None
 
 
 def moment(text: str) -> int:

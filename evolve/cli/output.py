@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -135,6 +134,8 @@ def when(milliseconds: int | None) -> str:
 
 
 def _clipped(line: Line) -> Line:
+    import shutil
+
     *start, last, _gap = line
     room = max(
         NARROWEST_COLUMN,

@@ -1,4 +1,4 @@
-"""The folder that Loopy compiles a spec into. `loop.source.yaml` is the only file here that we write."""
+"""The folder that Loopy compiles a spec into. Only its compiler writes the output."""
 
 import os
 import stat
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from evolve.disk import Access, read_file, remove_file, replace_file, sync, temporary_for
 from evolve.errors import Refused
+from evolve.hashing import digest
 from evolve.host import documents
 
 SOURCE = "loop.source.yaml"
@@ -22,7 +23,13 @@ class Manifest(Struct):
 
     loop_id: str | None = None
     target: str | None = None
+    loopspec_version: str | None = None
     factory_version: str | None = None
+
+    @property
+    def is_compiled(self) -> bool:
+        """All five compilers write `loopspec_version`, and only two of them `factory_version`."""
+        return bool(self.loopspec_version or self.factory_version)
 
 
 class Artifact:
@@ -35,7 +42,7 @@ class Artifact:
     def is_compiled(self, *, otherwise: bool) -> bool:
         """`otherwise` is the answer when `loop.lock` is gone."""
         manifest = self.manifest()
-        return otherwise if manifest == Manifest() else manifest.factory_version is not None
+        return otherwise if manifest == Manifest() else manifest.is_compiled
 
     def siblings(self) -> list["Artifact"]:
         """The same loop for other targets, as `loopc compile --target all` lays them out."""
@@ -52,6 +59,10 @@ class Artifact:
 
     def has_host_schedule(self) -> bool:
         return any(Path(self.path, "schedule").glob("*"))
+
+    def inputs_hash(self) -> str | None:
+        content = read_file(f"{self.path}/inputs.json", documents.MAX_BYTES)
+        return None if content is None else digest(content)
 
     def read_source(self) -> bytes | None:
         return read_file(f"{self.path}/{SOURCE}", MAX_SOURCE_BYTES)

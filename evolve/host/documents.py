@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from evolve.disk import read_file, replace_file
+from evolve.disk import read_file
 from evolve.errors import Refused
 from evolve.versions import refuse_newer
 
 SCHEMA_VERSION = 1
 MAX_BYTES = 64 << 20
+UNREADABLE = "bad-host-file"
 
 T = TypeVar("T")
 
@@ -23,7 +24,7 @@ def decode(path: Path, content: bytes, shape: type[T]) -> T:
         return msgspec.json.decode(content, type=shape)
     except (ValueError, RecursionError) as error:
         raise Refused(
-            "bad-host-file", f"`{path}` cannot be read: {error}", hint="mend it, or put it back from a backup"
+            UNREADABLE, f"`{path}` cannot be read: {error}", hint="mend it, or put it back from a backup"
         ) from None
 
 
@@ -32,9 +33,9 @@ def load(path: Path, shape: type[T]) -> T | None:
     return None if content is None else decode(path, content, shape)
 
 
-def load_for_edit(path: Path) -> dict[str, Any]:
-    return load(path, dict[str, Any]) or {"schemaVersion": SCHEMA_VERSION}
+def for_edit(path: Path, content: bytes | None) -> dict[str, Any]:
+    return {"schemaVersion": SCHEMA_VERSION} if content is None else decode(path, content, dict[str, Any])
 
 
-def save(path: Path, document: dict[str, Any]) -> None:
-    replace_file(path, msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n")
+def encode(document: dict[str, Any]) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n"

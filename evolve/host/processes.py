@@ -1,7 +1,8 @@
-"""Whether the process that a lock or a claim names still holds it."""
+"""What can be told about the process that a lock or a claim of Loopy's names."""
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from evolve.disk import read_file
@@ -9,10 +10,11 @@ from evolve.disk import read_file
 MAX_PID = 2**31 - 1
 START_SLACK_SECONDS = 2
 """File times and start times are both coarse, and a doubt must count as alive."""
+JAVASCRIPT = ("node", "nodejs", "bun", "deno")
 
 
-def is_holder(pid: int, written_at: float) -> bool:
-    """False for a dead pid, and for a reused one: a process that started after the file was written."""
+def is_holder(pid: int, file: os.stat_result) -> bool:
+    """False for a dead pid, and for one that another program has been given since the file was written."""
     if not 0 < pid <= MAX_PID:
         return False
     try:
@@ -25,21 +27,62 @@ def is_holder(pid: int, written_at: float) -> bool:
 
     try:
         process = psutil.Process(pid)
-        return (
-            process.status() != psutil.STATUS_ZOMBIE
-            and process.create_time() <= written_at + START_SLACK_SECONDS
-        )
-    except psutil.ZombieProcess:
+        if process.status() == psutil.STATUS_ZOMBIE:
+            return False
+        # A start time moves with the clock and a file's time does not, so a late start alone proves nothing.
+        started_later = process.create_time() > max(file.st_mtime, file.st_ctime) + START_SLACK_SECONDS
+        return not started_later or may_be_loopy(pid, file.st_uid)
+    except psutil.NoSuchProcess:
         return False
     except psutil.Error:  # The system hides it from us, so the signal's answer stands.
         return True
 
 
+def may_be_loopy(pid: int, writer: int) -> bool:
+    """Whether this process could have written its pid into a file that belongs to the uid `writer`."""
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        if process.uids().effective not in (writer, 0):
+            return False
+        names = [process.name(), *process.cmdline()[:1]]
+        with suppress(psutil.AccessDenied):
+            names.append(process.exe())
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.Error:
+        return True
+    return any(os.path.basename(name).startswith(JAVASCRIPT) for name in names)
+
+
+def works_in(pid: int, folder: str) -> bool:
+    import psutil
+
+    with suppress(psutil.Error):
+        return Path(psutil.Process(pid).cwd()).is_relative_to(folder)
+    return False
+
+
 def lock_holder(path: Path | str) -> int | None:
     """The live pid in a lock file."""
     try:
-        written_at = os.stat(path).st_mtime
+        status = os.stat(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     digits = re.search(rb"-?\d{1,12}", read_file(path, 4096) or b"")
-    return int(digits[0]) if digits and is_holder(int(digits[0]), written_at) else None
+    return int(digits[0]) if digits and is_holder(int(digits[0]), status) else None
+
+
+def inheritors(path: Path, descriptor: int) -> list[int]:
+    """The other processes, of those that we may look into, that have the file open under that number."""
+    import psutil
+
+    found, wanted = [], (os.path.realpath(path), descriptor)
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.pid != os.getpid() and wanted in (
+                (file.path, file.fd) for file in process.open_files()
+            ):
+                found.append(process.pid)
+    return found

@@ -1,22 +1,20 @@
-"""`registry.json`, and the lock that Loopy and we both take to write it or `scheduler.json`."""
+"""`registry.json`: which loops there are, where, and on which spec."""
 
-import os
 import re
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 
-from evolve.disk import read_file, remove_file, temporary_for, write_file
-from evolve.errors import Unavailable
+from evolve.disk import read_file
 from evolve.host import documents
-from evolve.host.processes import lock_holder
+from evolve.host.lock import RegistryLock
 
-WAIT_SECONDS = 10
 LOOP_ID = r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}"
+
+Fields = dict[str, Any]
 
 
 class Entry(Struct, frozen=True, rename="camel"):
@@ -46,78 +44,24 @@ def is_loop_id(text: str) -> bool:
 class Registry:
     def __init__(self, root: Path) -> None:
         self.path = root / "registry.json"
-        self._lock = root / "registry.lock"
+        self.lock = RegistryLock(root)
 
     def entries(self) -> Mapping[str, Entry]:
         content = read_file(self.path, documents.MAX_BYTES)
         return {} if content is None else _entries(self.path, content)
 
-    def put(self, entry: Entry) -> None:
-        """Adds the entry, or moves an existing one to its path and hash."""
-        document = documents.load_for_edit(self.path)
-        loops = document.setdefault("loops", [])
-        existing = next((each for each in loops if each["id"] == entry.id), None)
-        if existing is None:
-            loops.append(to_builtins(entry))
-            loops.sort(key=lambda each: each["id"])
-        else:
-            existing.update(path=entry.path, specHash=entry.spec_hash)
-        documents.save(self.path, document)
+    def edit(self, loop: str, change: Callable[[Fields | None], Fields | None]) -> None:
+        """Replaces the loop's entry with what `change` makes of it. None is no entry."""
 
-    def remove(self, loop: str) -> None:
-        document = documents.load_for_edit(self.path)
-        document["loops"] = [each for each in document.get("loops", []) if each["id"] != loop]
-        documents.save(self.path, document)
+        def edit_loops(document: Fields) -> None:
+            loops = {each["id"]: each for each in document.get("loops", [])}
+            if (entry := change(loops.get(loop))) != loops.get(loop):
+                document["loops"] = [each for _, each in sorted((loops | {loop: entry}).items()) if each]
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Needs the store's write lock, which keeps our own threads and processes apart."""
-        temporary = temporary_for(self._lock)
-        remove_file(temporary)
-        try:
-            # Linked into place, so that the lock is never seen empty.
-            write_file(temporary, b"%d\n" % os.getpid(), durable=False)
-            self._link(temporary)
-        finally:
-            with suppress(OSError):
-                remove_file(temporary)
-        try:
-            yield
-        finally:
-            with suppress(OSError):  # The work is done, and the next writer sweeps up.
-                remove_file(self._lock)
+        self.lock.edit(self.path, edit_loops)
 
-    def sweep(self) -> None:
-        """Removes what a writer that died may have left."""
-        remove_file(temporary_for(self.path))
-        remove_file(temporary_for(self._lock))
-        self._rival()
-
-    def _link(self, temporary: Path) -> None:
-        deadline = time.monotonic() + WAIT_SECONDS
-        while True:
-            with suppress(FileExistsError):
-                os.link(temporary, self._lock)
-                return
-            holder = self._rival()
-            if time.monotonic() > deadline:
-                raise Unavailable(
-                    "busy",
-                    f"waited {WAIT_SECONDS} s for `{self._lock}`, which pid {holder} holds",
-                    hint="try again when that process has finished",
-                )
-            time.sleep(0.005)
-
-    def _rival(self) -> int | None:
-        """Another live process that holds the lock. Any other lock file is removed."""
-        seen = read_file(self._lock)
-        if seen is None:
-            return None
-        if (holder := lock_holder(self._lock)) not in (None, os.getpid()):
-            return holder
-        if read_file(self._lock) == seen:  # Loopy may have replaced it meanwhile.
-            remove_file(self._lock)
-        return None
+    def set_authority(self, loop: str, authority: str) -> None:
+        self.edit(loop, lambda entry: entry and entry | {"schedulerAuthority": authority})
 
 
 @lru_cache(maxsize=1)

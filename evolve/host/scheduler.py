@@ -1,68 +1,80 @@
-"""Claims in `scheduler.json`: who is running a loop now. Writes need the registry lock."""
+"""`scheduler.json`: who is running each loop now, and when Loopy's scheduler will next start it."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 
-from evolve.disk import remove_file, temporary_for
 from evolve.host import documents
+from evolve.host.lock import RegistryLock
 from evolve.host.processes import is_holder
+from evolve.lifecycle.values import Running
 
-US = "loopyd"
+US = "loopyd-guard"
+"""Marks a copy of one of our claims, put here for Loopy to see. We go by the claim itself."""
 
-
-class Claim(Struct, frozen=True, omit_defaults=True, rename="camel"):
-    pid: int
-    run_id: str = ""
-    action: str = ""
-    started_at: float = 0
-    by: str = ""
-    child_pid: int | None = None
-    """Ours alone: the command that `pid` started, which keeps the claim alive if `pid` is killed."""
-
-
-class Slot(Struct):
-    active: Claim | None = None
+Slot = dict[str, Any]
 
 
 class Document(Struct):
-    loops: dict[str, Slot] = {}
+    loops: dict[str, Any] = {}
+    """Left loose, so that one loop's odd entry is no trouble for another."""
 
 
 class Scheduler:
     def __init__(self, root: Path) -> None:
         self.path = root / "scheduler.json"
+        self._lock = RegistryLock(root)
 
-    def claims(self) -> dict[str, Claim]:
+    def claims(self) -> dict[str, Slot]:
         """By loop, live or not."""
         slots = (documents.load(self.path, Document) or Document()).loops
-        return {loop: slot.active for loop, slot in slots.items() if slot.active}
+        return {loop: claim for loop, slot in slots.items() if (claim := _claim_in(slot))}
 
-    def holder(self, claim: Claim) -> int | None:
-        written_at = self.path.stat().st_mtime
-        return next((pid for pid in (claim.pid, claim.child_pid) if pid and is_holder(pid, written_at)), None)
+    def running(self, claim: Slot | None) -> Running | None:
+        """The run behind a claim of Loopy's, if it is alive. As for Loopy, one with no pid is not."""
+        if claim and claim.get("by") != US and type(pid := claim.get("pid")) is int:
+            name = str(claim.get("runId") or claim.get("action"))[:128]
+            return Running("claim", name, pid, str(self.path)) if is_holder(pid, self.path.stat()) else None
+        return None
 
-    def claim(self, loop: str, claim: Claim) -> None:
-        self._put(loop, claim)
+    def announce(self, loop: str, run_id: str, action: str, at: int) -> Running | None:
+        """Shows Loopy our claim. If one of its runs got there first, returns that."""
+        claim = {"pid": os.getpid(), "runId": run_id, "action": action, "startedAt": at, "by": US}
+        rival = None
 
-    def release(self, loop: str) -> None:
-        claim = self.claims().get(loop)
-        if claim and claim.pid == os.getpid():
-            self._put(loop, None)
+        def put(slot: Slot) -> Slot:
+            nonlocal rival
+            rival = self.running(_claim_in(slot))
+            return slot if rival else slot | {"active": claim}
 
-    def _put(self, loop: str, claim: Claim | None) -> None:
-        # Rewriting the file would make a dead claim look recent, so any that we left behind go too.
-        dead = {name: None for name, held in self.claims().items() if held.by == US and not self.holder(held)}
-        document = documents.load_for_edit(self.path)
-        slots = document.setdefault("loops", {})
-        for name, active in (dead | {loop: claim}).items():
-            slots.setdefault(name, {}).pop("active", None)
-            if active:
-                slots[name]["active"] = to_builtins(active)
-            elif not slots[name]:
-                del slots[name]
-        documents.save(self.path, document)
+        self._edit(loop, put)
+        return rival
 
-    def sweep(self) -> None:
-        remove_file(temporary_for(self.path))
+    def withdraw(self, loop: str, pid: int) -> None:
+        """Removes the claim, if it names this pid."""
+        self._edit(loop, lambda slot: _without(slot, "active") if _claim_in(slot).get("pid") == pid else slot)
+
+    def reschedule(self, loop: str) -> None:
+        """With no due time, Loopy's scheduler works one out from the source."""
+        self._edit(loop, lambda slot: _without(slot, "nextDueAt", "pendingDueAt"))
+
+    def _edit(self, loop: str, change: Callable[[Slot], Slot]) -> None:
+        def edit_slots(document: Slot) -> None:
+            slots = document.get("loops", {})
+            before = slots[loop] if isinstance(slots.get(loop), dict) else {}
+            if (after := change(before)) != before:
+                document["loops"] = slots | {loop: after} if after else _without(slots, loop)
+
+        self._lock.edit(self.path, edit_slots)
+
+
+def _claim_in(slot: object) -> Slot:
+    claim = slot.get("active") if isinstance(slot, dict) else None
+    return claim if isinstance(claim, dict) else {}
+
+
+def _without(mapping: Slot, *keys: str) -> Slot:
+    return {key: value for key, value in mapping.items() if key not in keys}

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from evolve.lifecycle.state import LoopState
 from evolve.lifecycle.values import Revision
+from evolve.wording import listed
 
 
 class Disk(Struct, frozen=True):
@@ -14,6 +15,25 @@ class Disk(Struct, frozen=True):
     registry_path: str | None
     scheduler_authority: str = "host"
     installed_at: int | None = None
+    unreadable: str | None = None
+    """Why the source, which may well be there, could not be read."""
+
+
+class Output(Struct, frozen=True):
+    """The compiled output as it is now."""
+
+    compiled: bool = False
+    """Whether there is any to keep up to date."""
+    out_of_date: bool = False
+    changed: tuple[str, ...] = ()
+    """The files that are not as the last rebuild left them."""
+    unreadable_lock: str | None = None
+
+    @property
+    def drift(self) -> str | None:
+        if self.changed:
+            return f"its compiled output was changed outside loopyd: {listed(self.changed)}"
+        return None
 
 
 class Loop(Struct, frozen=True):
@@ -31,12 +51,15 @@ class Loop(Struct, frozen=True):
     @property
     def scheduled_by_loopy(self) -> bool:
         """Whether Loopy's scheduler starts it, and not a host trigger such as cron."""
-        return self.disk.scheduler_authority == "operator"
+        hold = self.state.hold
+        return self.disk.scheduler_authority == "operator" or bool(hold and hold.paused_scheduler)
 
     @property
     def drift(self) -> str | None:
-        """How the disk differs from the record, if it does."""
+        """How the source or its registry entry differs from the record, if it does."""
         disk, intent = self.disk, self.state.intent
+        if disk.unreadable:
+            return f"loop.source.yaml cannot be read: {disk.unreadable}"
         if intent and disk.source_hash in (intent.found_source, intent.revision.spec_hash):
             return None
         if disk.source_hash is None:

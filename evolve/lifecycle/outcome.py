@@ -7,9 +7,18 @@ from evolve.lifecycle.values import Revision
 
 
 def completion(
-    before: Revision | None, intent: ev.Intent, candidate: str | None, seq: int | None
+    before: Revision | None, intent: ev.Intent, candidate: str | None, seq: int
 ) -> list[ev.NewEvent]:
-    """The outcome, then an event for each other candidate that it affects, so no view repeats a rule."""
+    """The outcome, then an event for each other candidate and each run that it affects."""
+    retired = [ev.NewEvent(ev.RunRetired(intent.reason, run, seq)) for run in intent.retires]
+    if isinstance(intent, ev.Retiring):
+        return retired
+    return [*_outcome(before, intent, candidate, seq), *retired]
+
+
+def _outcome(
+    before: Revision | None, intent: ev.Intent, candidate: str | None, seq: int
+) -> list[ev.NewEvent]:
     after = intent.revision
     shared: dict[str, Any] = {
         "reason": intent.reason,
@@ -17,26 +26,34 @@ def completion(
         "replaced": before.spec_hash if before else None,
         "compiled": intent.compiled,
         "intent": seq,
+        "new_trigger": intent.new_trigger,
     }
     displaced = before.active if before and before.active != after.active else None
     superseded = [ev.NewEvent(ev.Superseded(), displaced)] if displaced else []
     match intent:
-        case ev.Approved(base_score=base_score, score=score, waivers=waivers):
-            activated = ev.Activated(**shared, base_score=base_score, score=score, waivers=waivers)
+        case ev.Approved():
+            activated = ev.Activated(
+                **shared,
+                base_score=intent.base_score,
+                score=intent.score,
+                waivers=intent.waivers,
+                trial=intent.trial,
+                expires_at=intent.expires_at,
+            )
             return [ev.NewEvent(activated, candidate), *superseded]
-        case ev.RollingBack(unwinds=unwinds):
+        case ev.RollingBack(unwinds=unwinds, cause=cause):
             unwound = [ev.NewEvent(ev.Unwound(intent.reason), each) for each in unwinds]
             reinstated = [ev.NewEvent(ev.Reinstated(), after.active)] if after.active else []
-            return [ev.NewEvent(ev.RolledBack(**shared), candidate), *unwound, *reinstated]
-        case ev.Installing(score=score, kept=kept):
-            return [ev.NewEvent(ev.Installed(**shared, score=score, kept=kept)), *superseded]
+            return [ev.NewEvent(ev.RolledBack(**shared, cause=cause), candidate), *unwound, *reinstated]
+        case ev.Installing(score=score, kept=kept, output=output):
+            return [ev.NewEvent(ev.Installed(**shared, score=score, kept=kept, output=output)), *superseded]
         case ev.Uninstalling():
             return [ev.NewEvent(ev.Uninstalled(**shared))]
-    return [ev.NewEvent(ev.Restored(**shared))]
+    return [ev.NewEvent(ev.Restored(**shared, edit=intent.kept))]
 
 
 def writes_source(intent: ev.Intent) -> bool:
-    return not isinstance(intent, ev.Installing | ev.Uninstalling)
+    return not isinstance(intent, ev.Installing | ev.Uninstalling | ev.Retiring)
 
 
 def recovery(intent: ev.Intent, source_hash: str | None) -> Literal["finished", "failed", "abandoned"]:

@@ -7,19 +7,33 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.values import NO_REBUILD, Policy, Revision
+from evolve.lifecycle.values import NO_REBUILD, Caller, Policy, Revision
 
 HEAD_FACTS = (
-    ev.Intent,
-    ev.Outcome,
-    ev.Failed,
-    ev.Abandoned,
-    ev.Rebuilding,
-    ev.Rebuilt,
-    ev.PolicySet,
-    ev.FixturesSet,
+    *(ev.Intent, ev.Outcome, ev.Failed, ev.Abandoned, ev.RunRetired),
+    *(ev.Rebuilding, ev.Rebuilt, ev.OutputRecorded),
+    *(ev.TrialPassed, ev.Kept, ev.Held, ev.Released, ev.Drifted, ev.DriftEnded, ev.PolicySet, ev.FixturesSet),
 )
 """What `LoopState` is folded from. Each overwrites its part, so the latest of each type is enough."""
+
+
+class StandingOrder(Struct, frozen=True):
+    """An approver's instruction to roll the active revision back, if its trial fails or its time is up."""
+
+    activation: ev.Event
+    trial: int | None
+    expires_at: int | None
+
+    @property
+    def approver(self) -> Caller:
+        return Caller(self.activation.actor, self.activation.os_user, "standing-order")
+
+
+class Hold(Struct, frozen=True):
+    actor: str
+    at: int
+    reason: str
+    paused_scheduler: bool
 
 
 class LoopState(Struct, frozen=True):
@@ -27,9 +41,16 @@ class LoopState(Struct, frozen=True):
     installed: bool = False
     interrupted: ev.Event | None = None
     """An intent with no outcome."""
+    last_change: ev.Event | None = None
+    """The latest outcome."""
     compiled: bool = False
     """Whether the artifact was a compiled one at the last change."""
     unbuilt: bool = False
+    """Whether the source was replaced, or a rebuild begun, since the last rebuild that succeeded."""
+    output: dict[str, str] | None = None
+    order: StandingOrder | None = None
+    hold: Hold | None = None
+    drift_noticed: bool = False
     policy: Policy = Policy()
     fixtures: dict[str, str] = {}
 
@@ -40,7 +61,8 @@ class LoopState(Struct, frozen=True):
 
     @property
     def out_of_date(self) -> bool:
-        return self.unbuilt and self.policy.rebuild != NO_REBUILD
+        """By the record alone. `Output` also knows what the artifact has become since."""
+        return self.unbuilt and self.compiled and self.policy.rebuild != NO_REBUILD
 
 
 def fold_loop(events: Iterable[ev.Event]) -> LoopState:
@@ -51,18 +73,51 @@ def evolve_loop(state: LoopState, event: ev.Event) -> LoopState:
     match event.fact:
         case ev.Intent():
             return replace(state, interrupted=event)
-        case ev.Installed(revision=revision, compiled=compiled):
-            return replace(state, interrupted=None, revision=revision, compiled=compiled, installed=True)
-        case ev.Uninstalled():
-            return replace(state, interrupted=None, installed=False)
-        case ev.Outcome(revision=revision, compiled=compiled):
-            return replace(state, interrupted=None, revision=revision, compiled=compiled, unbuilt=compiled)
-        case ev.Failed() | ev.Abandoned():
+        case ev.Outcome() as outcome:
+            return _changed(replace(state, interrupted=None, last_change=event), event, outcome)
+        case ev.Failed() | ev.Abandoned() | ev.RunRetired():
             return replace(state, interrupted=None)
-        case ev.Rebuilding() | ev.Rebuilt():
-            return replace(state, unbuilt=isinstance(event.fact, ev.Rebuilding))
+        case ev.Rebuilding():
+            return replace(state, unbuilt=True, compiled=True)
+        case ev.Rebuilt(output=output):
+            return replace(state, unbuilt=False, output=output)
+        case ev.OutputRecorded(output=output):
+            return replace(state, output=output)
+    return _arranged(state, event)
+
+
+def _changed(state: LoopState, event: ev.Event, outcome: ev.Outcome) -> LoopState:
+    if isinstance(outcome, ev.Uninstalled):
+        return replace(state, installed=False)
+    state = replace(state, revision=outcome.revision, compiled=outcome.compiled)
+    match outcome:
+        case ev.Installed(output=output):
+            return replace(state, installed=True, output=output)
+        case ev.Activated(trial=trial, expires_at=expires_at):
+            return replace(state, unbuilt=True, order=_order(event, trial, expires_at))
+        case ev.RolledBack():
+            return replace(state, unbuilt=True, order=None)
+    return replace(state, unbuilt=True)
+
+
+def _arranged(state: LoopState, event: ev.Event) -> LoopState:
+    match event.fact:
+        case ev.TrialPassed() if state.order:
+            return replace(state, order=_order(state.order.activation, None, state.order.expires_at))
+        case ev.Kept():
+            return replace(state, order=None)
+        case ev.Held(reason=reason, paused_scheduler=paused):
+            return replace(state, hold=Hold(event.actor, event.at, reason, paused))
+        case ev.Released():
+            return replace(state, hold=None)
+        case ev.Drifted() | ev.DriftEnded():
+            return replace(state, drift_noticed=isinstance(event.fact, ev.Drifted))
         case ev.PolicySet(policy=policy):
             return replace(state, policy=policy)
         case ev.FixturesSet(fixtures=fixtures):
             return replace(state, fixtures=fixtures)
     return state
+
+
+def _order(activation: ev.Event, trial: int | None, expires_at: int | None) -> StandingOrder | None:
+    return StandingOrder(activation, trial, expires_at) if trial or expires_at else None

@@ -1,63 +1,40 @@
-"""Keeps runs and changes apart."""
+"""Whether a loop is at work: by our claim, by a claim of Loopy's, or by a journal's lock."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
 
-from msgspec.structs import replace
-
-from evolve.errors import LoopydError, Refused, cause_of
+from evolve.errors import Refused
+from evolve.host.documents import UNREADABLE
+from evolve.host.processes import inheritors, is_holder
 from evolve.host.runs import RunFolders
-from evolve.host.scheduler import US, Claim
-from evolve.lifecycle.loop import Loop
-from evolve.service.home import Home, now
-from evolve.service.records.loops import Running
+from evolve.host.scheduler import Slot
+from evolve.lifecycle.values import Running
+from evolve.service.home import Home
+from evolve.store.claims import Claims
+from evolve.wording import as_unicode
 
 
-def claimant(home: Home, claim: Claim | None) -> Running | None:
-    pid = home.scheduler.holder(claim) if claim else None
-    return Running("claim", claim.run_id or claim.action, pid) if claim and pid else None
-
-
-def locked_run(artifact: str) -> Running | None:
-    return next((Running("journal-lock", run, pid) for run, pid in RunFolders(artifact).running()), None)
-
-
-def require_unclaimed(home: Home, loop: Loop) -> None:
-    _refuse(loop, claimant(home, home.scheduler.claims().get(loop.id)))
-
-
-def require_idle(home: Home, loop: Loop) -> None:
+def loopys_claims(home: Home) -> tuple[Mapping[str, Slot], str | None]:
+    """By loop; or none, and why they cannot be read."""
     try:
-        require_unclaimed(home, loop)
-        _refuse(loop, locked_run(loop.revision.path))
-    except OSError as error:
-        message = f"cannot tell whether `{loop.id}` is running: {cause_of(error)}"
-        raise Refused("unreadable-lock", message, hint="mend or remove that file") from None
+        return home.scheduler.claims(), None
+    except Refused as error:
+        if error.code != UNREADABLE:
+            raise
+        return {}, error.message
 
 
-def _refuse(loop: Loop, running: Running | None) -> None:
-    if running:
-        holds = "an active scheduler claim" if running.kind == "claim" else "a live journal lock"
-        raise Refused(
-            "running",
-            f"`{loop.id}` is running: run `{running.run_id}` has {holds} (pid {running.pid})",
-            hint="try again when that run has finished",
-        )
-
-
-@contextmanager
-def claimed(home: Home, loop_id: str, run_id: str, action: str) -> Iterator[Callable[[int], None]]:
-    """Enter it under both locks, and leave it outside them. What it yields adds a child's pid."""
-    claim = Claim(os.getpid(), run_id, action, now(), by=US)
-
-    def under_locks(edit: Callable[[], None]) -> None:
-        # The work must not fail over bookkeeping, and a claim dies with its process anyway.
-        with suppress(OSError, LoopydError), home.database.locked(), home.registry.locked():
-            edit()
-
-    home.scheduler.claim(loop_id, claim)
-    try:
-        yield lambda pid: under_locks(lambda: home.scheduler.claim(loop_id, replace(claim, child_pid=pid)))
-    finally:
-        under_locks(lambda: home.scheduler.release(loop_id))
+def running(
+    home: Home, loop_id: str, theirs: Mapping[str, Slot], runs: RunFolders | None
+) -> Iterator[Running]:
+    """Raises OSError where it cannot tell. Without `runs`, it looks only at claims."""
+    claims = Claims(home.root, loop_id)
+    if claimant := claims.claimant():
+        pid = claimant.pid
+        if not is_holder(pid, os.stat(claims.file)):  # loopyd has gone, and what it started goes on.
+            pid = next(iter(inheritors(claims.file, claimant.descriptor)), pid)
+        yield Running("claim", claimant.run_id, pid)
+    if found := home.scheduler.running(theirs.get(loop_id)):
+        yield found
+    for live in runs.running() if runs else ():
+        yield Running("journal-lock", live.run_id, live.pid, as_unicode(str(live.lock)))

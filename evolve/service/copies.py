@@ -1,8 +1,10 @@
 """The bytes of a revision, from the store and checked by hash."""
 
+from collections.abc import Iterator
+
 from evolve.errors import Refused
-from evolve.hashing import short
 from evolve.lifecycle.candidate import Candidate
+from evolve.lifecycle.decide.rollback import no_copy as no_copy
 from evolve.lifecycle.loop import Loop
 from evolve.service.home import Home
 from evolve.store import views
@@ -22,6 +24,13 @@ def base_bytes(home: Home, loop_id: str, candidate: Candidate) -> bytes:
     return home.files.read(candidate_file(loop_id, candidate.id, BASE), candidate.proposal.base_hash)
 
 
+def any_base_copy(home: Home, stream: Stream, loop_id: str, candidate: Candidate) -> bytes | None:
+    """Its own `base.yaml`, or else the same bytes from wherever they are intact."""
+    base_hash = candidate.proposal.base_hash
+    own = home.files.read_intact(candidate_file(loop_id, candidate.id, BASE), base_hash)
+    return stored_copy(home, stream, loop_id, base_hash) if own is None else own
+
+
 def stored_copy(home: Home, stream: Stream, loop_id: str, spec_hash: str) -> bytes | None:
     """These bytes, from any intact copy in the store."""
     content = home.files.read_intact(kept_file(loop_id, spec_hash), spec_hash)
@@ -34,14 +43,14 @@ def stored_copy(home: Home, stream: Stream, loop_id: str, spec_hash: str) -> byt
 
 
 def recorded_bytes(home: Home, stream: Stream, loop: Loop) -> bytes | None:
-    if loop.disk.source_hash == loop.revision.spec_hash:
+    if loop.installed and loop.disk.source_hash == loop.revision.spec_hash:
         return loop.source
     return stored_copy(home, stream, loop.id, loop.revision.spec_hash)
 
 
-def no_copy(spec_hash: str) -> Refused:
-    return Refused(
-        "no-copy",
-        f"the store has no intact copy of the spec with hash `{short(spec_hash)}`",
-        hint="propose those bytes from your own copy, or adopt what is installed",
-    )
+def lineage(stream: Stream, loop: Loop) -> Iterator[Candidate]:
+    """The active candidate, then each that a rollback would make active again."""
+    name = loop.revision.active
+    while name and (candidate := stream.candidate(loop.id, name)):
+        yield candidate
+        name = candidate.previous

@@ -2,35 +2,40 @@
 
 import sqlite3
 from collections.abc import Sequence
-from contextlib import ExitStack
 
-from evolve.errors import LoopydError, Refused, cause_of
+from evolve.errors import LoopydError, cause_of
+from evolve.host.artifact import Artifact
 from evolve.host.children import run_attached
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide.drift import require_no_drift
+from evolve.lifecycle.decide.runs import start_run
+from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
-from evolve.service.claims import claimed, require_unclaimed
 from evolve.service.home import Home
-from evolve.service.protocol.session import Attempt, deciding, writing
+from evolve.service.protocol.exclusive import Exclusive
+from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.session import Attempt, Session, recording_refusals, writing
 
 COULD_NOT_START = 127
 
 
 def execute(home: Home, caller: Caller, loop_id: str, argv: Sequence[str]) -> int:
     """Returns the command's exit status. Its words may hold a secret, so they are not recorded."""
-    with ExitStack() as claim:
-        with deciding(home, caller, Attempt("exec", loop_id)) as (session, _), home.registry.locked():
-            loop = session.open(loop_id)
-            require_no_drift(loop)
-            require_unclaimed(home, loop)
-            if loop.state.out_of_date:
-                message = f"the compiled output of `{loop_id}` is out of date"
-                raise Refused("out-of-date", message, hint=f"run `loopyd rebuild {loop_id}`")
-            revision = loop.revision
-            seq = session.append(loop_id, ev.NewEvent(ev.RunStarted(revision.spec_hash), revision.active))
-            started = claim.enter_context(claimed(home, loop_id, f"exec-{seq}", "run"))
+    _settle(home, caller, loop_id)
+    attempt = Attempt("exec", loop_id)
+    with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as alone:
+
+        def begin(session: Session, loop: Loop, started: ev.RunStarted) -> tuple[Loop, int, int]:
+            claim = alone.claim(loop, f"exec-{session.stream.head()[0] + 1}")
+            return loop, claim, session.append(loop_id, ev.NewEvent(started, loop.revision.active))
+
+        loop, claim, seq = alone.decide(_start, begin)
+        alone.unlock()
+        if loop.scheduled_by_loopy:
+            home.tell(
+                f"Loopy's scheduler starts `{loop_id}` too: a host trigger beside it runs the loop twice"
+            )
         try:
-            status = run_attached(argv, revision.path, started)
+            status = run_attached(argv, loop.revision.path, claim)
         except OSError as error:
             status = COULD_NOT_START
             home.tell(
@@ -38,7 +43,33 @@ def execute(home: Home, caller: Caller, loop_id: str, argv: Sequence[str]) -> in
             )
         try:
             with writing(home, caller) as session:
-                session.append(loop_id, ev.NewEvent(ev.RunEnded(seq, status), revision.active))
+                session.append(loop_id, ev.NewEvent(ev.RunEnded(seq, status), loop.revision.active))
         except (OSError, sqlite3.Error, LoopydError) as error:  # It did run, so its status must get through.
             home.tell(f"the run ended, but recording that failed: {cause_of(error)}")
+    if loop.state.order:
+        _settle(home, caller, loop_id)
     return status
+
+
+def _start(facts: Facts) -> ev.RunStarted:
+    loop, overdue = facts.loop, None
+    if loop.state.order:
+        from evolve.service.orders import why_due
+
+        overdue = why_due(facts)
+    return start_run(
+        loop, facts.surroundings(journals=False), Artifact(loop.revision.path).inputs_hash(), overdue
+    )
+
+
+def _settle(home: Home, caller: Caller, loop_id: str) -> None:
+    """Whatever stops it is said, and is no reason to lose a run's status. `start_run` checks again."""
+    try:
+        with home.database.reading() as stream:
+            state = stream.state(loop_id)
+        if state.order or state.interrupted:
+            from evolve.service.orders import settle
+
+            settle(home, caller, loop_id)
+    except (OSError, sqlite3.Error, LoopydError) as error:
+        home.tell(f"could not settle the standing order on `{loop_id}`: {cause_of(error)}")

@@ -1,5 +1,7 @@
 """Looks up a loop, as the record and the disk have it now, and its candidates."""
 
+from msgspec.structs import replace
+
 from evolve.errors import BadInput, NotFound, Refused, cause_of
 from evolve.hashing import digest
 from evolve.host.artifact import Artifact
@@ -8,14 +10,13 @@ from evolve.host.registry import Entry, is_loop_id
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.loop import Disk, Loop
 from evolve.lifecycle.state import LoopState
-from evolve.lifecycle.values import NO_REBUILD, Revision
+from evolve.lifecycle.values import ORIGINAL as ORIGINAL
+from evolve.lifecycle.values import Revision
 from evolve.service.home import Home
 from evolve.store import views
 from evolve.store.stream import Stream
 from evolve.wording import listed
 
-ORIGINAL = "original"
-"""Names the spec as first installed, which no candidate holds."""
 MAX_SUGGESTIONS = 5
 
 
@@ -33,28 +34,16 @@ def revision_of(state: LoopState, entry: Entry | None) -> Revision | None:
     return state.revision or (Revision(entry.path, entry.target, entry.spec_hash) if entry else None)
 
 
-def is_compiled(loop: Loop) -> bool:
-    """Whether it has output to rebuild. A lost or wrecked `loop.lock` must not hide old output."""
-    if loop.state.unbuilt or loop.state.policy.rebuild not in (None, NO_REBUILD):
-        return True
-    try:
-        return Artifact(loop.revision.path).is_compiled(otherwise=loop.state.compiled)
-    except (OSError, Refused):
-        return True
-
-
 def observe(loop_id: str, state: LoopState, revision: Revision, entry: Entry | None) -> Loop:
+    """A source that cannot be read is drift, so it stops every change and hides no history."""
     try:
         source = Artifact(revision.path).read_source()
     except OSError as error:
-        message = f"the source of `{loop_id}` cannot be read: {cause_of(error)}"
-        raise Refused(
-            "unreadable-source", message, hint="mend that file, or move it away and restore"
-        ) from None
-    return Loop(loop_id, state, revision, disk_of(None if source is None else digest(source), entry), source)
+        return Loop(loop_id, state, revision, replace(_disk(None, entry), unreadable=cause_of(error)))
+    return Loop(loop_id, state, revision, _disk(None if source is None else digest(source), entry), source)
 
 
-def disk_of(source_hash: str | None, entry: Entry | None) -> Disk:
+def _disk(source_hash: str | None, entry: Entry | None) -> Disk:
     if entry is None:
         return Disk(source_hash, None, None)
     return Disk(source_hash, entry.spec_hash, entry.path, entry.scheduler_authority, entry.installed_at)

@@ -6,21 +6,25 @@ from msgspec.structs import replace
 
 from evolve.comparator.evaluate import evaluate_alone
 from evolve.comparator.evidence import Evidence, Finding
-from evolve.errors import BadInput, Refused
+from evolve.errors import BadInput
 from evolve.hashing import digest
 from evolve.host.artifact import SOURCE, Artifact
+from evolve.host.output import output_hashes
 from evolve.host.registry import LOOP_ID, is_loop_id
-from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide.drift import require_no_drift
+from evolve.lifecycle.decide import installation
+from evolve.lifecycle.decide.installation import Offer
+from evolve.lifecycle.decide.plan import Surroundings
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Revision, encodable
-from evolve.service.claims import require_idle
 from evolve.service.home import Home
 from evolve.service.inspection import inspect, observe, require_imported, revision_of
+from evolve.service.output import output_of, sibling_notice, stale_siblings
+from evolve.service.protocol.changes import change
 from evolve.service.protocol.session import Attempt, Session, deciding
-from evolve.service.protocol.switch import Plan, switch
+from evolve.service.protocol.switch import switch
 from evolve.service.queries.checks import located, require_within_limit
-from evolve.service.queries.loops import describe
+from evolve.service.queries.loops import one_loop
+from evolve.service.queries.triggers import trigger_notices
 from evolve.service.records import Record
 from evolve.service.records.loops import LoopRecord
 from evolve.spec.problems import Problem
@@ -46,69 +50,53 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     offered = Revision(artifact.path, manifest.target or "standalone", digest(source))
     require_within_limit(source)
     evidence = evaluate_alone(source)
+    offer = Offer(
+        score=evidence.candidate.score if evidence.candidate else None,
+        problems=_remarks(evidence),
+        output=output_hashes(offered.path, offered.target, loop_id),
+    )
 
-    with (
-        deciding(home, caller, Attempt("install", loop_id, reason)) as (session, reason),
-        home.registry.locked(),
-    ):
-        loop = _place(session, loop_id, offered)
-        changed = loop.disk.registry_hash is None
-        if changed:
+    with deciding(home, caller, Attempt("install", loop_id, reason)) as (session, reason):
+        loop, registered = _at(session, loop_id, offered), home.registry.entries()
+        if loop_id not in registered:
             require_imported(home, loop)
-            is_new = loop.state.revision is None
-            if is_new:
-                _require_valid(evidence)
-            intent = ev.Installing(
-                reason=reason,
-                revision=loop.revision,
-                compiled=artifact.is_compiled(otherwise=loop.state.compiled),
-                score=evidence.candidate.score if is_new and evidence.candidate else None,
-            )
-            switch(session, loop, Plan(intent, keep=source if is_new else None))
+        paths = {entry.id: entry.path for entry in registered.values()}
+        plan = installation.install(loop, Surroundings(output=output_of(loop)), offer, paths, reason)
+        if plan:
+            switch(session, loop, plan)
         loop = inspect(home, session.stream, loop_id)
-        require_no_drift(loop)
-        return Installation(
-            describe(home, session.stream, loop), changed, _remarks(evidence) if changed else ()
-        )
+        installation.require_as_recorded(loop)
+    notices = (
+        [*offer.problems, *_about_siblings(loop), *trigger_notices(home, loop, source, installing=True)]
+        if plan
+        else []
+    )
+    return Installation(one_loop(home, loop_id), plan is not None, tuple(notices))
 
 
 def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = None) -> LoopRecord:
     """The artifact and the history stay."""
-    with (
-        deciding(home, caller, Attempt("uninstall", loop_id, reason)) as (session, reason),
-        home.registry.locked(),
-    ):
-        loop = session.open(loop_id)
-        require_idle(home, loop)
-        intent = ev.Uninstalling(reason=reason, revision=loop.revision)
-        switch(session, loop, Plan(intent))
-        return describe(home, session.stream, inspect(home, session.stream, loop_id))
+    attempt = Attempt("uninstall", loop_id, reason)
+    change(home, caller, attempt, lambda facts, around, why: installation.uninstall(facts.loop, around, why))
+    return one_loop(home, loop_id)
 
 
-def _place(session: Session, loop_id: str, offered: Revision) -> Loop:
-    """An id keeps its recorded revision for good: taking other bytes here would skip every gate."""
-    state, entries = session.stream.state(loop_id), session.home.registry.entries()
-    entry = entries.get(loop_id)
-    if entry and entry.path != offered.path:
-        hint = f"if the artifact moved, run `loopyd uninstall {loop_id}` first"
-        raise Refused(
-            "registered-elsewhere", f"`{loop_id}` is already registered at `{entry.path}`", hint=hint
-        )
-    if twin := next(
-        (each for each in entries.values() if each.path == offered.path and each.id != loop_id), None
-    ):
-        hint = f"set `loop_id` in loop.lock back to `{twin.id}`"
-        raise Refused(
-            "registered-as-other", f"`{offered.path}` is already registered as `{twin.id}`", hint=hint
-        )
+def _at(session: Session, loop_id: str, offered: Revision) -> Loop:
+    """The loop as it would be in the offered folder."""
+    state, entry = session.stream.state(loop_id), session.home.registry.entries().get(loop_id)
     recorded = revision_of(state, entry)
     revision = replace(recorded, path=offered.path, target=offered.target) if recorded else offered
     return observe(loop_id, state, revision, entry)
 
 
-def _require_valid(evidence: Evidence) -> None:
-    if evidence.candidate is None:
-        raise Refused("invalid-spec", f"{SOURCE} is not a valid LoopSpec", details=_remarks(evidence))
+def _about_siblings(loop: Loop) -> list[str]:
+    stale = stale_siblings(loop, loop.source)
+    return [
+        sibling_notice(loop.id, sibling.path)
+        if sibling.path in stale
+        else f"`{sibling.path}` holds this loop for another target: `loopc` will rebuild it with each change"
+        for sibling in Artifact(loop.revision.path).siblings()
+    ]
 
 
 def _remarks(evidence: Evidence) -> tuple[str, ...]:

@@ -27,13 +27,14 @@ def write_lock(root: Path) -> Iterator[None]:
         if not path.exists():
             path.touch(mode=0o600)
             path.chmod(0o600)
-        lock = InterProcessLock(path)
+        lock, last_holder, ours = InterProcessLock(path), read_file(path), b"%d\n" % os.getpid()
         if not lock.acquire(delay=0.002, max_delay=0.02, timeout=WAIT_SECONDS):
             lock.lockfile.close()
             raise _busy(path, f"pid {(read_file(path) or b'unknown').decode(errors='replace').strip()}")
         try:
-            lock.lockfile.truncate(0)
-            os.write(lock.lockfile.fileno(), b"%d\n" % os.getpid())
+            if last_holder != ours:  # A server nearly always follows itself.
+                lock.lockfile.truncate(0)
+                os.write(lock.lockfile.fileno(), ours)
             yield
         finally:
             lock.release()

@@ -17,7 +17,7 @@ NASTY = "a\x1b[2J\r\u202e\x9b\nb"
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 def test_each_command_has_help_with_an_example_that_parses(empty, command):
     example = empty.ok(*command.name.split(), "--help").out.split("example:\n")[1]
-    assert parse(shlex.split(example.split(">")[0])[1:])[0] is command
+    assert parse(shlex.split(re.split("[<>]", example)[0])[1:])[0] is command
     assert command.name in empty.ok("--help").out
 
 

@@ -242,12 +242,6 @@ class TestWhileTheLoopRuns:
         (world.root / "registry.lock").write_text(str(dead_pid()))
         assert [world.run(*words).status for words in attempts] == [0, 0]
 
-    def test_a_reused_pid_does_not_block(self, world, attempts):
-        lock = world.journal("old", "completed") / "lock"
-        lock.write_text(str(os.getpid()))
-        os.utime(lock, (1_000_000_000, 1_000_000_000))
-        assert [world.run(*words).status for words in attempts] == [0, 0]
-
     def test_an_unreadable_scheduler_file_or_lock_is_no_pass(self, world, attempts):
         (world.root / "scheduler.json").write_text("{")
         assert "scheduler.json` cannot be read" in world.refused(*attempts[0])

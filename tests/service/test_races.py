@@ -112,7 +112,7 @@ def test_a_wait_for_the_write_lock_is_bounded_and_names_the_holder(world, monkey
 
 
 def test_a_wait_for_loopys_registry_lock_is_bounded_and_names_the_holder(world, monkeypatch):
-    monkeypatch.setattr("evolve.host.registry.WAIT_SECONDS", 0.2)
+    monkeypatch.setattr("evolve.host.lock.WAIT_SECONDS", 0.2)
     candidate = world.propose(HARMLESS)
     (world.root / "registry.lock").write_text(str(os.getppid()))
     assert f"pid {os.getppid()} holds" in world.refused("evolve", "approve", LOOP, candidate, *WHY)

@@ -17,8 +17,9 @@ ROLLBACK = ("evolve", "rollback", LOOP, *WHY)
 
 @pytest.fixture
 def compiled(empty):
-    empty.install(factory_version="0.7.1")
+    artifact = empty.artifact(factory_version="0.7.1")
     output(empty).write_bytes(empty.source().read_bytes())
+    empty.ok("install", artifact)
     return empty
 
 
@@ -181,10 +182,13 @@ def test_a_restore_rebuilds_since_the_edit_may_have_been_compiled(compiled):
 
 def test_a_changed_schedule_says_that_the_host_trigger_needs_installing_again(world):
     assert world.ok("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY).err == ""
-    assert "host trigger" in world.ok("evolve", "approve", LOOP, world.propose(("0 */6", "30 */6")), *WHY).err
-    assert "host trigger" in world.ok(*ROLLBACK).err
+    assert (
+        "the schedule changed"
+        in world.ok("evolve", "approve", LOOP, world.propose(("0 */6", "30 */6")), *WHY).err
+    )
+    assert "the schedule changed" in world.ok(*ROLLBACK).err
     world.hand_edit(("0 */6", "30 */6"))
-    assert "host trigger" in world.ok("evolve", "restore", LOOP, *WHY).err
+    assert "the schedule changed" in world.ok("evolve", "restore", LOOP, *WHY).err
 
 
 class TestExec:
@@ -228,8 +232,7 @@ class TestExec:
         assert world.read("scheduler.json")["loops"] == {}
 
     def test_the_claim_outlives_a_killed_loopyd_while_its_command_runs(self, world):
-        wait_for_claim = f"while 'childPid' not in open({str(world.root / 'scheduler.json')!r}).read(): pass"
-        process = self.running(world, f"{wait_for_claim}\nprint('up', flush=True); input()")
+        process = self.running(world)
         process.kill()
         process.wait()
         assert "is running" in world.refused("exec", LOOP, "--", "true")

@@ -1,60 +1,102 @@
 """Decisions about a loop. The service checks the caller's role, so that a refusal goes on record."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
 
 from evolve.api.call import Call
 from evolve.api.routes.route import CANDIDATE, EVOLUTION, Route
 from evolve.api.shapes import Name, Reasoned
 from evolve.errors import BadInput
-from evolve.service import decisions, rejections
-from evolve.service.records.loops import Decided
+from evolve.lifecycle.decide.approval import Approve
+from evolve.lifecycle.decide.rollback import Restore, RollBack
+from evolve.lifecycle.values import MAX_TRIAL, milliseconds
+from evolve.service import decisions, orders, rejections
+from evolve.service.decisions import Manner
+from evolve.service.queries.loops import one_loop
+from evolve.service.records.loops import Acted, Decided
+
+Duration = Annotated[str, Meta(description="Such as `90s`, `30m`, `12h` or `7d`.")]
+LONGEST_WAIT_MS = 3_600_000
 
 
-class Action(Reasoned, frozen=True, kw_only=True):
+class Changing(Reasoned, frozen=True, kw_only=True):
+    retire_runs: bool = False
+    wait: Duration | None = None
+    dry_run: bool = False
+
+    @property
+    def manner(self) -> Manner:
+        wait_ms = 0 if self.wait is None else milliseconds(self.wait)
+        if wait_ms > LONGEST_WAIT_MS:
+            raise BadInput("bad-duration", "a request waits an hour at most", hint="use the command line")
+        return Manner(dry_run=self.dry_run, wait_ms=wait_ms)
+
+
+class Action(Changing, frozen=True, kw_only=True):
     action: Literal["activate", "reject"]
     waivers: tuple[str, ...] = ()
-    dry_run: bool = False
+    trial: Annotated[int, Meta(ge=1, le=MAX_TRIAL)] | None = None
+    lasts: Duration | None = field(default=None, name="for")
 
 
-class Rollback(Reasoned, frozen=True, kw_only=True):
+class Rollback(Changing, frozen=True, kw_only=True):
     to: Name | None = None
     expected: Name | None = None
-    dry_run: bool = False
+
+
+class Restoration(Changing, frozen=True, kw_only=True):
+    expected: Name | None = None
+
+
+class Keeping(Reasoned, frozen=True, kw_only=True):
+    expected: Name | None = None
 
 
 def decide(call: Call, asked: Action) -> Decided:
     """Activate or reject a candidate."""
     caller = call.caller(asked.actor)
     if asked.action == "activate":
-        return decisions.approve(
-            call.home, caller, call.loop, call.candidate, asked.reason, asked.waivers, dry_run=asked.dry_run
+        lasts_ms = None if asked.lasts is None else milliseconds(asked.lasts)
+        command = Approve(
+            waivers=asked.waivers, retire_runs=asked.retire_runs, trial=asked.trial, lasts_ms=lasts_ms
         )
-    if asked.dry_run:
-        raise BadInput("bad-request", "a rejection has no dry run", hint="leave out `dryRun`")
+        return decisions.approve(
+            call.home, caller, call.loop, call.candidate, asked.reason, command, asked.manner
+        )
+    if asked.dry_run or asked.retire_runs or asked.trial or asked.lasts or asked.wait:
+        message = "a rejection has no dry run, and changes nothing that runs"
+        raise BadInput(
+            "bad-request", message, hint="leave out `dryRun`, `retireRuns`, `trial`, `for` and `wait`"
+        )
     return rejections.reject(call.home, caller, call.loop, call.candidate, asked.reason)
 
 
 def roll_back(call: Call, asked: Rollback) -> Decided:
     """Go back one revision, or to an earlier one."""
-    caller = call.caller(asked.actor)
+    command = RollBack(to=asked.to, expected=asked.expected, retire_runs=asked.retire_runs)
     return decisions.roll_back(
-        call.home,
-        caller,
-        call.loop,
-        asked.reason,
-        to=asked.to,
-        expected=asked.expected,
-        dry_run=asked.dry_run,
+        call.home, call.caller(asked.actor), call.loop, asked.reason, command, asked.manner
     )
 
 
-def restore(call: Call, asked: Reasoned) -> Decided:
+def restore(call: Call, asked: Restoration) -> Decided:
     """Put the recorded revision back over a hand edit, which the store keeps."""
-    return decisions.restore(call.home, call.caller(asked.actor), call.loop, asked.reason)
+    command = Restore(expected=asked.expected, retire_runs=asked.retire_runs)
+    return decisions.restore(
+        call.home, call.caller(asked.actor), call.loop, asked.reason, command, asked.manner
+    )
+
+
+def keep(call: Call, asked: Keeping) -> Acted:
+    """Make a revision that is temporary or on trial permanent."""
+    orders.keep(call.home, call.caller(asked.actor), call.loop, asked.reason, asked.expected)
+    return Acted(one_loop(call.home, call.loop), ())
 
 
 ROUTES = (
-    Route("POST", f"{CANDIDATE}/actions", decide),
-    Route("POST", f"{EVOLUTION}/rollback", roll_back),
-    Route("POST", f"{EVOLUTION}/restore", restore),
+    Route("POST", f"{CANDIDATE}/actions", decide, work="decision"),
+    Route("POST", f"{EVOLUTION}/rollback", roll_back, work="decision"),
+    Route("POST", f"{EVOLUTION}/restore", restore, work="decision"),
+    Route("POST", f"{EVOLUTION}/keep", keep, work="decision"),
 )

@@ -2,11 +2,11 @@
 
 from evolve.api.call import Call
 from evolve.api.routes.route import API, EVOLUTION, LOOP, Route
-from evolve.api.shapes import Count, Ok, Query, Signed
-from evolve.service import rebuilds
+from evolve.api.shapes import Count, Name, Ok, Query, Reasoned, Signed
+from evolve.service import holds, rebuilds, retiring
 from evolve.service.queries import loops, outcomes, reviews
 from evolve.service.records import Record
-from evolve.service.records.loops import LoopRecord
+from evolve.service.records.loops import Acted, LoopRecord
 
 
 class LoopsQuery(Query, frozen=True):
@@ -24,9 +24,18 @@ class OneLoop(Record, frozen=True):
     version: str
 
 
+class Noted(Signed, frozen=True, kw_only=True):
+    reason: str | None = None
+
+
+class Retirement(Noted, frozen=True, kw_only=True):
+    run: Name
+
+
 def overview(call: Call, asked: LoopsQuery) -> Loops:
     """The loops by id, with what needs attention."""
-    found = loops.overview(call.home, after=asked.after, limit=asked.limit and asked.limit + 1)
+    limit = asked.limit and asked.limit + 1
+    found = loops.overview(call.home, after=asked.after, limit=limit, only=call.bearer.loops)
     page = found[: asked.limit]
     return Loops(page, page[-1].id if len(found) > len(page) else None)
 
@@ -43,14 +52,38 @@ def rebuild(call: Call, asked: Signed) -> Ok:
     return Ok(True)
 
 
+def hold(call: Call, asked: Reasoned) -> Acted:
+    """Stop new runs, and ask a live one to stop."""
+    return _acted(call, holds.hold(call.home, call.caller(asked.actor), call.loop, asked.reason))
+
+
+def release(call: Call, asked: Noted) -> Acted:
+    """End a hold."""
+    return _acted(call, holds.release(call.home, call.caller(asked.actor), call.loop, asked.reason))
+
+
+def retire(call: Call, asked: Retirement) -> Acted:
+    """Set a run aside whole, so that the next firing starts afresh."""
+    return _acted(
+        call, retiring.retire(call.home, call.caller(asked.actor), call.loop, asked.run, asked.reason)
+    )
+
+
+def _acted(call: Call, notices: list[str]) -> Acted:
+    return Acted(loops.one_loop(call.home, call.loop), tuple(notices))
+
+
 def run_outcomes(call: Call, asked: Query) -> outcomes.Outcomes:
     """How the runs that started under each revision ended."""
     return outcomes.outcomes(call.home, call.loop)
 
 
 ROUTES = (
-    Route("GET", f"{API}/loops", overview),
+    Route("GET", f"{API}/loops", overview, scoped=True),
     Route("GET", LOOP, loop),
-    Route("POST", f"{LOOP}/rebuild", rebuild),
-    Route("GET", f"{EVOLUTION}/outcomes", run_outcomes),
+    Route("POST", f"{LOOP}/rebuild", rebuild, work="decision"),
+    Route("POST", f"{LOOP}/hold", hold, work="decision"),
+    Route("POST", f"{LOOP}/release", release, work="decision"),
+    Route("POST", f"{LOOP}/retire", retire, work="decision"),
+    Route("GET", f"{EVOLUTION}/outcomes", run_outcomes, work="heavy"),
 )

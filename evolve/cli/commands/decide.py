@@ -1,50 +1,80 @@
-"""`evolve approve`, `rollback` and `restore`."""
+"""`evolve approve`, `keep`, `rollback` and `restore`."""
 
+import sys
 from argparse import Namespace
+from collections.abc import Iterator
 
 from evolve.cli.context import acting, report
+from evolve.cli.render.orders import order_terms
 from evolve.hashing import short
+from evolve.lifecycle.decide.approval import Approve
+from evolve.lifecycle.decide.rollback import Restore, RollBack
 from evolve.service import decisions
-from evolve.service.records.loops import Decided
+from evolve.service.decisions import Manner
+from evolve.service.records.loops import Acted, Decided
 
 
 def approve(arguments: Namespace) -> int:
-    decided = decisions.approve(
-        *acting(arguments),
-        arguments.loop,
-        arguments.candidate,
-        arguments.reason,
-        arguments.waive,
-        dry_run=arguments.dry_run,
+    command = Approve(
+        waivers=tuple(arguments.waive),
+        retire_runs=arguments.retire_runs,
+        trial=arguments.trial,
+        lasts_ms=arguments.lasts,
     )
-    return _announce(arguments, "would activate" if decided.dry_run else "activated", decided)
+    manner = _manner(arguments, "activated", "would activate")
+    loop, candidate, reason = arguments.loop, arguments.candidate, arguments.reason
+    return _status(decisions.approve(*acting(arguments), loop, candidate, reason, command, manner))
 
 
 def rollback(arguments: Namespace) -> int:
-    decided = decisions.roll_back(
-        *acting(arguments), arguments.loop, arguments.reason, to=arguments.to, dry_run=arguments.dry_run
-    )
-    notes = [f"also rolled back: {', '.join(decided.also_rolled_back)}"] if decided.also_rolled_back else []
-    if decided.dry_run:
-        notes.append(f"it would restore {_revision(decided)}")
-    return _announce(arguments, "would roll back" if decided.dry_run else "rolled back", decided, *notes)
+    command = RollBack(to=arguments.to, expected=arguments.expect, retire_runs=arguments.retire_runs)
+    manner = _manner(arguments, "rolled back", "would roll back")
+    return _status(decisions.roll_back(*acting(arguments), arguments.loop, arguments.reason, command, manner))
 
 
 def restore(arguments: Namespace) -> int:
-    return _announce(
-        arguments, "restored", decisions.restore(*acting(arguments), arguments.loop, arguments.reason)
+    command = Restore(expected=arguments.expect, retire_runs=arguments.retire_runs)
+    manner = Manner(report=lambda decided: _announce(arguments, "restored", decided))
+    return _status(decisions.restore(*acting(arguments), arguments.loop, arguments.reason, command, manner))
+
+
+def keep(arguments: Namespace) -> None:
+    from evolve.service import orders
+    from evolve.service.queries.loops import one_loop
+
+    home, caller = acting(arguments)
+    kept = orders.keep(home, caller, arguments.loop, arguments.reason, arguments.expect)
+    report(arguments, Acted(one_loop(home, arguments.loop), ()), f"kept '{arguments.loop}' revision {kept}")
+
+
+def _manner(arguments: Namespace, done: str, rehearsed: str) -> Manner:
+    return Manner(
+        dry_run=arguments.dry_run,
+        wait_ms=arguments.wait,
+        report=lambda decided: _announce(arguments, rehearsed if decided.dry_run else done, decided),
     )
 
 
-def _announce(arguments: Namespace, verb: str, decided: Decided, *notes: str) -> int:
+def _announce(arguments: Namespace, verb: str, decided: Decided) -> None:
     revision = decided.candidate.id if decided.candidate else _revision(decided)
-    rebuild = [f"it would rebuild with: {decided.rebuild}"] if decided.dry_run and decided.rebuild else []
-    report(
-        arguments,
-        decided,
-        f"{verb} '{decided.loop_id}' revision {revision}",
-        (*notes, *rebuild, *decided.notices),
-    )
+    line = f"{verb} '{decided.loop_id}' revision {revision}"
+    report(arguments, decided, line, (*_notes(decided), *decided.notices))
+    sys.stdout.flush()  # Only now has the caller been told.
+
+
+def _notes(decided: Decided) -> Iterator[str]:
+    if decided.also_rolled_back:
+        yield f"also rolled back: {', '.join(decided.also_rolled_back)}"
+    if decided.dry_run and decided.action == "rollback":
+        yield f"it would restore {_revision(decided)}"
+    if decided.dry_run and decided.rebuild:
+        yield f"it would rebuild with: {decided.rebuild}"
+    if decided.order:
+        yield f"{order_terms(decided.order)}, by `loopyd exec` or by the server while it is up"
+        yield f"to make it permanent: `loopyd evolve keep {decided.loop_id} --reason …`"
+
+
+def _status(decided: Decided) -> int:
     return 1 if decided.out_of_date else 0
 
 

@@ -3,8 +3,10 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from evolve.cli.output import Line, Styled, complain, on_terminal, say_fields, say_json, say_table
+from evolve.cli.output import Line, Styled, complain, on_terminal, say_fields, say_json, say_table, when
+from evolve.cli.render.orders import order_terms
 from evolve.service.home import Home
+from evolve.service.output import sibling_notice
 from evolve.service.queries import loops
 from evolve.service.records.loops import LoopRecord
 
@@ -23,31 +25,47 @@ def overview(arguments: Namespace) -> None:
             say_fields(loop.id, loop.scheduler_authority, loop.path)
     # The piped columns are Loopy's and fixed, so troubles go to stderr.
     for loop in records:
-        for label, explanation in _troubles(loop):
+        for label, explanation in (*_troubles(loop), *_arrangements(loop)):
             complain(f"`{loop.id}` {label}: {explanation}")
 
 
 def _row(loop: LoopRecord) -> Line:
-    troubles = [label for label, _ in _troubles(loop)]
+    troubles = list(dict.fromkeys(label for label, _ in _troubles(loop)))
     notes = [
-        f"{count:,} {kind}" for kind, count in (("pending", loop.pending), ("stale", loop.stale)) if count
+        *(label for label, _ in _arrangements(loop)),
+        *(f"{count:,} {kind}" for kind, count in (("pending", loop.pending), ("stale", loop.stale)) if count),
+        *(["running"] if loop.running else []),
     ]
-    attention = ", ".join([*troubles, *notes, *(["running"] if loop.running else [])])
+    attention = ", ".join([*troubles, *notes])
     style = Styled(attention, "red" if troubles else "yellow") if attention else Styled("-", "dim")
     return (Styled(loop.id, "bold"), loop.scheduler_authority, style, loop.path)
 
 
 def _troubles(loop: LoopRecord) -> Iterator[tuple[str, str]]:
+    rebuild = f"run `loopyd rebuild {loop.id}`"
     if loop.trouble:
         yield "unreadable", loop.trouble
-    if loop.drift:
-        yield "drifted", f"{loop.drift}; see `loopyd evolve adopt` and `loopyd evolve restore`"
+    elif loop.drift:
+        way_on = "see `loopyd evolve adopt` and `loopyd evolve restore`" if loop.source_drifted else rebuild
+        yield "drifted", f"{loop.drift}; {way_on}"
     if begun := loop.interrupted:
-        yield (
-            "interrupted",
-            f"`{begun.action}` by {begun.actor} has no outcome; the next command that writes recovers it",
-        )
+        recovery = "the next command that writes recovers it"
+        yield "interrupted", f"`{begun.action}` by {begun.actor} has no outcome; {recovery}"
     if loop.out_of_date:
-        yield "out of date", f"its compiled output is on another spec; run `loopyd rebuild {loop.id}`"
+        yield "out of date", f"its compiled output is on another spec; {rebuild}"
+    for path in loop.stale_siblings:
+        yield "stale sibling", sibling_notice(loop.id, path)
     if loop.needs_import:
         yield "not imported", "it has history from Loopy's own operator; run `loopyd audit import`"
+    for run in loop.attention:
+        retire = f"`loopyd retire {loop.id} {run.run_id}` sets it aside"
+        yield f"run {run.status}", f"`{run.run_id}`, {when(run.last_event_at or run.updated_at)}; {retire}"
+    if firing := loop.failed_firing:
+        yield "failing", f"its last command under `exec` exited {firing.exit_status}, {when(firing.at)}"
+
+
+def _arrangements(loop: LoopRecord) -> Iterator[tuple[str, str]]:
+    if hold := loop.hold:
+        yield "on hold", f"by {hold.actor} since {when(hold.at)}: {hold.reason}"
+    if order := loop.order:
+        yield "on trial" if order.trial else "temporary", order_terms(order)

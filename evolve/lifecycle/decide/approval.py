@@ -2,51 +2,137 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.comparator.evidence import Evidence
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
-from evolve.lifecycle.decide.candidates import require_approvable
+from evolve.lifecycle.decide.building import require_buildable
+from evolve.lifecycle.decide.candidates import afresh_command, require_approvable
+from evolve.lifecycle.decide.plan import (
+    MOST_NAMED,
+    Impact,
+    Plan,
+    Surroundings,
+    as_found,
+    require_idle,
+    require_readable_claims,
+    retry,
+    runs_to_retire,
+)
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Revision, Waived
 from evolve.wording import listed
 
-MAX_NAMED_WAIVERS = 20
+UNFINISHED_RUNS = "unfinished-runs"
+REPEATED_WARNINGS = ("target-not-followed",)
 
 
-def approve(loop: Loop, candidate: Candidate, actor: str, reason: str, waivers: Sequence[str]) -> ev.Approved:
-    proposal = candidate.proposal
+class Approve(Struct, frozen=True, kw_only=True):
+    waivers: tuple[str, ...] = ()
+    retire_runs: bool = False
+    trial: int | None = None
+    lasts_ms: int | None = None
+
+
+class Review(Struct, frozen=True, kw_only=True):
+    """A candidate's stored files, read afresh, and what has happened since they were written."""
+
+    content: bytes
+    evidence: Evidence
+    failed_fixtures: tuple[str, ...] = ()
+    """Of those that were added since."""
+    impact: Impact = Impact()
+
+
+def approve(
+    loop: Loop,
+    around: Surroundings,
+    candidate: Candidate,
+    review: Review | Refused,
+    command: Approve,
+    actor: str,
+    reason: str,
+) -> Plan:
+    """`review` is a refusal where the files are lost or damaged. Plainer causes are named before that."""
+    first_try = around.unreported
+    if first_try and isinstance(first_try.fact, ev.Approved) and first_try.candidate == candidate.id:
+        require_idle(loop, around.running)
+        return retry(first_try, first_try.fact)
+
     require_approvable(loop, candidate)
-    if unknown := [gate[:64] for gate in waivers if gate not in proposal.required]:
+    _require_waivers(candidate, command.waivers)
+    require_second_person(loop, candidate, actor)
+    _require_permanent_base(loop)
+    if isinstance(review, Refused):
+        raise review
+    if review.failed_fixtures:
+        raise Refused(
+            "fixtures",
+            f"it fails {listed(review.failed_fixtures)}, added to the fixtures since the review",
+            hint=f"see it in a fresh proposal: `{afresh_command(loop.id, candidate.id)}`",
+        )
+    require_buildable(loop, around)
+    require_readable_claims(around)
+    require_idle(loop, around.running)
+
+    # A run that the change breaks would fail at every firing, so to waive that is to retire the run.
+    waivers = tuple(gate for gate in candidate.proposal.required if gate in command.waivers)
+    retires = runs_to_retire(loop, review.impact, retire=command.retire_runs or UNFINISHED_RUNS in waivers)
+    intent = ev.Approved(
+        **as_found(loop, around),
+        reason=reason,
+        revision=revision_after(loop.revision, candidate),
+        base_score=candidate.proposal.base_score,
+        score=candidate.proposal.score,
+        waivers=waivers,
+        waived=waived_by(review.evidence, waivers),
+        retires=retires,
+        new_trigger=review.impact.new_trigger,
+        trial=command.trial,
+        expires_at=command.lasts_ms and around.now + command.lasts_ms,
+    )
+    notices = [warning.message for warning in review.evidence.warnings if warning.code in REPEATED_WARNINGS]
+    if loop.state.order:
+        notices.append(f"this ends the trial of `{loop.revision.active}`")
+    return Plan(intent, candidate.id, review.content, notices=tuple(notices))
+
+
+def _require_waivers(candidate: Candidate, waivers: Sequence[str]) -> None:
+    required = candidate.proposal.required
+    if unknown := [gate[:64] for gate in waivers if gate not in required]:
         raise Refused(
             "unknown-waiver",
-            f"unknown waiver: this candidate has nothing to waive for {listed(unknown[:MAX_NAMED_WAIVERS])}",
-            hint=f"it needs exactly {listed(proposal.required)}"
-            if proposal.required
-            else "it needs no waiver",
+            f"unknown waiver: this candidate has nothing to waive for {listed(unknown[:MOST_NAMED])}",
+            hint=f"it needs exactly {listed(required)}" if required else "it needs no waiver",
         )
-    if missing := [gate for gate in proposal.required if gate not in waivers]:
+    # Runs come and go, so whether that gate still holds is decided from the runs as they are now.
+    if missing := [gate for gate in required if gate not in (*waivers, UNFINISHED_RUNS)]:
         raise Refused(
             "waiver-required",
             f"needs a waiver for {listed(missing)}",
-            hint=f"to accept that, approve with --waive {','.join(proposal.required)}",
+            hint=f"to accept that, approve with --waive {','.join(required)}",
         )
-    if loop.state.policy.second_person and actor.strip().casefold() == candidate.proposer.strip().casefold():
+
+
+def require_second_person(loop: Loop, candidate: Candidate, actor: str) -> None:
+    if loop.state.policy.second_person and candidate.written_by(actor):
+        message = f"`{actor}` is an author of this change, and the loop's second-person policy is on"
+        raise Refused("second-person", message, hint="someone else must approve it")
+
+
+def _require_permanent_base(loop: Loop) -> None:
+    """A candidate holds all of its base, so activating it would make a temporary waiver permanent."""
+    if loop.state.order and loop.state.order.expires_at:
+        active = loop.revision.active
         raise Refused(
-            "second-person",
-            f"`{candidate.proposer}` proposed this, and the loop's second-person policy is on",
-            hint="someone else must approve it",
+            "temporary",
+            f"`{active}` is approved only for a time, and this change would make it permanent",
+            hint=f"first `loopyd evolve keep {loop.id} --reason …`,"
+            f" or `loopyd evolve rollback {loop.id} --expect {active} --reason …`",
         )
-    return ev.Approved(
-        reason=reason,
-        revision=revision_after(loop.revision, candidate),
-        base_score=proposal.base_score,
-        score=proposal.score,
-        waivers=proposal.required,
-        waived=(),
-    )
 
 
 def waived_by(evidence: Evidence, waivers: Sequence[str]) -> tuple[Waived, ...]:

@@ -1,33 +1,152 @@
 """The rules of the ways back: a rollback, and a restore over a hand edit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.errors import Refused
+from evolve.hashing import short
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
-from evolve.lifecycle.decide.drift import require_no_drift
+from evolve.lifecycle.decide.candidates import described
+from evolve.lifecycle.decide.drift import require_as_seen, require_no_drift, require_readable_source
+from evolve.lifecycle.decide.plan import (
+    Impact,
+    Plan,
+    Surroundings,
+    as_found,
+    require_idle,
+    retry,
+    runs_to_retire,
+)
 from evolve.lifecycle.loop import Loop
-from evolve.lifecycle.values import Revision
+from evolve.lifecycle.values import ORIGINAL, Cause, Revision
 
 
-def roll_back(
-    loop: Loop, undone: Sequence[Candidate], restored: Candidate | None, reason: str
-) -> ev.RollingBack:
-    """`undone` runs from the active candidate back to the oldest that goes; `restored` came before that."""
+class RollBack(Struct, frozen=True, kw_only=True):
+    to: str | None = None
+    expected: str | None = None
+    """The candidate that the caller saw as active, so that two people never undo one each."""
+    retire_runs: bool = False
+    also_retire: tuple[str, ...] = ()
+    cause: Cause | None = None
+
+
+class Restore(Struct, frozen=True, kw_only=True):
+    expected: str | None = None
+    """The hash of the edit that the caller saw, or a prefix of it."""
+    retire_runs: bool = False
+    cause: Cause | None = None
+
+
+class WayBack(Struct, frozen=True, kw_only=True):
+    undone: tuple[Candidate, ...] = ()
+    """From the active candidate back to the oldest that goes."""
+    restored: Candidate | None = None
+    """The one before those. None is the original."""
+    goal: Candidate | None = None
+    """What `to` names."""
+    content: bytes | None = None
+    """The source to put back, if the store has an intact copy."""
+    source_is_stored: bool = True
+    impact: Impact = Impact()
+
+
+def way_back(lineage: Iterable[Candidate], to: str | None, goal: Candidate | None) -> WayBack:
+    """`lineage` is the active candidate, then each that a rollback would make active again."""
+    undone: list[Candidate] = []
+    for candidate in lineage:
+        if undone and (to is None or (goal and goal.id == candidate.id)):
+            return WayBack(undone=tuple(undone), restored=candidate, goal=goal)
+        undone.append(candidate)
+    return WayBack(undone=tuple(undone), goal=goal)
+
+
+def roll_back(loop: Loop, around: Surroundings, way: WayBack, command: RollBack, reason: str) -> Plan:
+    active, first_try = loop.revision.active, around.unreported
+    if (
+        first_try
+        and isinstance(first_try.fact, ev.RollingBack)
+        and _asks_again(command, way, first_try, active)
+    ):
+        require_no_drift(loop)
+        require_idle(loop, around.running)
+        further = [f"to go back one more, add --expect {active}"] if active else []
+        return retry(first_try, first_try.fact, *further)
+
+    if command.expected and command.expected != active:
+        message = f"`{command.expected[:64]}` is no longer the active revision"
+        raise Refused("moved-on", message, hint=f"look again first: `loopyd evolve list {loop.id}`")
+    if not way.undone:
+        message = f"`{loop.id}` is on its original spec, so there is no active revision to roll back"
+        raise Refused("nothing-to-roll-back", message)
+    if way.goal and not way.restored:
+        raise Refused(
+            "not-an-earlier-revision",
+            f"`{way.goal.id}` is {described(way.goal)}, not a revision that the active one replaced",
+            hint=f"see `loopyd evolve list {loop.id} --status superseded`, or name `{ORIGINAL}`",
+        )
     require_no_drift(loop)
-    return ev.RollingBack(
+    if way.content is None:
+        raise no_copy(way.undone[-1].proposal.base_hash)
+    require_idle(loop, around.running)
+
+    retires = (*runs_to_retire(loop, way.impact, retire=command.retire_runs), *command.also_retire)
+    keep = None if way.source_is_stored else loop.source
+    intent = ev.RollingBack(
+        **as_found(loop, around, keep),
         reason=reason,
-        revision=revision_before(loop.revision, undone[-1], restored),
-        unwinds=tuple(candidate.id for candidate in undone[1:]),
+        revision=revision_before(loop.revision, way.undone[-1], way.restored),
+        unwinds=tuple(candidate.id for candidate in way.undone[1:]),
+        retires=tuple(dict.fromkeys(retires)),
+        new_trigger=way.impact.new_trigger,
+        cause=command.cause,
     )
+    return Plan(intent, active, way.content, keep)
 
 
-def restore(loop: Loop, reason: str) -> ev.Restoring:
+def _asks_again(command: RollBack, way: WayBack, first_try: ev.Event, active: str | None) -> bool:
+    leads_here = command.to is None or (way.goal.id if way.goal else None) == active
+    return leads_here and command.expected in (None, first_try.candidate) and not command.cause
+
+
+def restore(
+    loop: Loop, around: Surroundings, content: bytes | None, impact: Impact, command: Restore, reason: str
+) -> Plan:
+    """`content` is the recorded revision, if the store has an intact copy."""
+    require_readable_source(loop)
     if not loop.drift:
-        raise Refused("no-drift", f"`{loop.id}` is as recorded, so there is nothing to restore")
-    return ev.Restoring(reason=reason, revision=loop.revision)
+        if (first_try := around.unreported) and isinstance(first_try.fact, ev.Restoring):
+            require_idle(loop, around.running)
+            return retry(first_try, first_try.fact)
+        hint = f"to mend its compiled output, run `loopyd rebuild {loop.id}`" if around.output.changed else ""
+        message = f"the source of `{loop.id}` is as recorded, so there is nothing to restore"
+        raise Refused("no-drift", message, hint=hint)
+    require_as_seen(loop, command.expected)
+    if content is None:
+        raise no_copy(loop.revision.spec_hash)
+    require_idle(loop, around.running)
+
+    keep = None if loop.source == content else loop.source
+    intent = ev.Restoring(
+        **as_found(loop, around, keep),
+        reason=reason,
+        revision=loop.revision,
+        retires=runs_to_retire(loop, impact, retire=command.retire_runs),
+        new_trigger=impact.new_trigger,
+        cause=command.cause,
+    )
+    return Plan(intent, content=content, keep=keep)
+
+
+def no_copy(spec_hash: str) -> Refused:
+    return Refused(
+        "no-copy",
+        f"the store has no intact copy of the spec with hash `{short(spec_hash)}`",
+        hint="it was lost or redacted: roll back `--to` another revision, propose those bytes from your own"
+        " copy, or adopt what is installed",
+    )
 
 
 def revision_before(current: Revision, undone: Candidate, previous: Candidate | None) -> Revision:

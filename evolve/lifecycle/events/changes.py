@@ -3,7 +3,7 @@
 from typing import Literal
 
 from evolve.lifecycle.events.fact import Fact
-from evolve.lifecycle.values import Revision, Waived
+from evolve.lifecycle.values import Cause, Revision, Waived
 
 
 class Intent(Fact, frozen=True, kw_only=True):
@@ -16,11 +16,20 @@ class Intent(Fact, frozen=True, kw_only=True):
     """The hash of bytes that were copied to the store first, because no candidate holds them."""
     unsettled: tuple[str, ...] = ()
     """Other loops that recovery has yet to finish, so that the last intent names all the open ones."""
+    retires: tuple[str, ...] = ()
+    """The runs that are set aside with the change."""
+    new_trigger: bool = False
+    """Whether the schedule moves."""
+    cause: Cause | None = None
+    edited_at: int | None = None
+    """When the files that this replaces were changed outside loopyd, if they were."""
 
 
 class Installing(Intent, frozen=True, kw_only=True):
     type = "installing"
     score: int | None = None
+    output: dict[str, str] | None = None
+    """The hashes of the compiled output, by file."""
 
 
 class Uninstalling(Intent, frozen=True):
@@ -33,6 +42,8 @@ class Approved(Intent, frozen=True, kw_only=True):
     score: int | None
     waivers: tuple[str, ...]
     waived: tuple[Waived, ...]
+    trial: int | None = None
+    expires_at: int | None = None
 
 
 class RollingBack(Intent, frozen=True, kw_only=True):
@@ -44,18 +55,26 @@ class Restoring(Intent, frozen=True):
     type = "restoring"
 
 
+class Retiring(Intent, frozen=True):
+    """Only sets runs aside. Its outcome is their `run-retired`."""
+
+    type = "retiring"
+
+
 class Outcome(Fact, frozen=True, kw_only=True):
     reason: str
     revision: Revision
     replaced: str | None = None
     compiled: bool = False
     intent: int | None = None
+    new_trigger: bool = False
 
 
 class Installed(Outcome, frozen=True, kw_only=True):
     type = "installed"
     score: int | None = None
     kept: str | None = None
+    output: dict[str, str] | None = None
 
 
 class Uninstalled(Outcome, frozen=True):
@@ -67,14 +86,45 @@ class Activated(Outcome, frozen=True, kw_only=True):
     base_score: int | None
     score: int | None
     waivers: tuple[str, ...]
+    trial: int | None = None
+    """It is rolled back if one of this many first runs or firings fails."""
+    expires_at: int | None = None
+    """It is rolled back at this time, unless it is kept."""
 
 
-class RolledBack(Outcome, frozen=True):
+class RolledBack(Outcome, frozen=True, kw_only=True):
     type = "rolled-back"
+    cause: Cause | None = None
 
 
-class Restored(Outcome, frozen=True):
+class Restored(Outcome, frozen=True, kw_only=True):
     type = "restored"
+    edit: str | None = None
+    """The hash of the hand edit that was overwritten, of which the intent kept a copy."""
+
+
+class TrialPassed(Fact, frozen=True):
+    type = "trial-passed"
+    trial: int
+
+
+class Kept(Fact, frozen=True):
+    """A revision that was temporary or on trial is now there to stay."""
+
+    type = "kept"
+    reason: str
+
+
+class Drifted(Fact, frozen=True):
+    """The server noticed a change that was made outside loopyd."""
+
+    type = "drifted"
+    how: str
+    source_hash: str | None = None
+
+
+class DriftEnded(Fact, frozen=True):
+    type = "drift-ended"
 
 
 class Failed(Fact, frozen=True):
@@ -105,3 +155,5 @@ class Refusal(Fact, frozen=True, kw_only=True):
     code: str
     message: str
     reason: str | None = None
+    times: int = 1
+    """How many refusals this one stands for."""

@@ -1,9 +1,7 @@
 """Keeps compiled output on the recorded revision. A build runs outside the locks, under a claim."""
 
-import os
 import shlex
-import shutil
-from collections.abc import Callable
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,95 +10,135 @@ from evolve.errors import LoopydError, Refused, cause_of
 from evolve.hashing import digest
 from evolve.host.artifact import Artifact
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.loop import Loop
-from evolve.lifecycle.values import Caller, Revision
+from evolve.lifecycle.decide import rollback
+from evolve.lifecycle.decide.candidates import afresh_command
+from evolve.lifecycle.decide.plan import Impact, Plan, Surroundings
+from evolve.lifecycle.loop import Loop, Output
+from evolve.lifecycle.values import Caller
+from evolve.service.copies import recorded_bytes, stored_copy
 from evolve.service.home import Home
-from evolve.service.protocol.plans import Planner, plan_restore, plan_rollback
+from evolve.service.inspection import inspect
+from evolve.service.output import compiler, hashes_of, stale_siblings
+from evolve.service.protocol.facts import Facts
 from evolve.service.protocol.session import Session, writing
 from evolve.service.protocol.switch import switch
+from evolve.store.claims import Claims
+
+OURS_ALONE = Surroundings(output=Output(compiled=True))
+"""Our own claim keeps the loop idle."""
 
 
 class Builder(Struct, frozen=True):
     home: Home
     caller: Caller
-    loop: Loop
-    command: str
-    started: Callable[[int], None]
-    """Adds the command's pid to the claim."""
+    loop_id: str
+    claim: int
 
-    def build(self, revision: Revision) -> LoopydError | None:
-        """Records how it went, and returns any failure."""
-        from evolve.host.children import run_limited
+    def build(self) -> LoopydError | None:
+        """Builds the recorded revision, records how that went, and returns any failure."""
+        from evolve.host.building import run_build
 
-        failure = None
+        loop, failure, output = self._loop(), None, None
+        revision, claims = loop.revision, Claims(self.home.root, loop.id)
         try:
-            run_limited(self.command, revision.path, self.loop.state.policy.rebuild_timeout, self.started)
-            if digest(Artifact(self.loop.revision.path).read_source() or b"") != revision.spec_hash:
+            command = rebuild_command(loop, self._bring_siblings_along(loop))
+            run_build(command, revision.path, loop.state.policy.rebuild_timeout, self.claim, claims.file)
+            if digest(Artifact(revision.path).read_source() or b"") != revision.spec_hash:
                 raise Refused("drifted", "the source changed while the command ran")
+            output = hashes_of(loop)
         except (OSError, LoopydError) as error:
             failure = error if isinstance(error, LoopydError) else Refused("system", cause_of(error))
         spec_hash = revision.spec_hash
-        fact = ev.RebuildFailed(spec_hash, failure.message) if failure else ev.Rebuilt(spec_hash)
+        fact = ev.RebuildFailed(spec_hash, failure.message) if failure else ev.Rebuilt(spec_hash, output)
         with writing(self.home, self.caller) as session:
-            session.append(self.loop.id, ev.NewEvent(fact, revision.active))
+            session.append(loop.id, ev.NewEvent(fact, revision.active))
             # Loopy's compiler rewrites the source, so one that failed may have wrecked it.
-            if failure and session.open(self.loop.id).disk.source_hash != spec_hash:
-                self._switch(session, plan_restore, f"the rebuild failed: {failure.message}")
+            if failure and (wrecked := session.open(loop.id)).disk.source_hash != spec_hash:
+                switch(session, wrecked, _restoring(session, wrecked, failure))
         return failure
 
-    def build_or_undo(self, activated: Revision) -> None:
+    def build_or_undo(self) -> None:
         """An activation that cannot be built is rolled back."""
-        failure = self.build(activated)
+        failure = self.build()
         if failure is None:
             return
-        loop_id = self.loop.id
-        rebuild = f"`loopyd rebuild {loop_id}`"
-        propose = f"`loopyd evolve propose {loop_id} --from {activated.active}`"
+        rebuild = f"`loopyd rebuild {self.loop_id}`"
         try:
-            with writing(self.home, self.caller) as session:
-                restored = self._switch(session, plan_rollback, f"the rebuild failed: {failure.message}")
+            undone = self._roll_back(failure)
         except Refused as refusal:
             outcome, way_on = f"it could not be rolled back ({refusal.message}), and is out of date", rebuild
         else:
-            outcome, way_on = "it was rolled back and rebuilt", propose
-            if self.build(restored):
-                outcome, way_on = (
-                    "it was rolled back, but that rebuild failed too, so it is out of date",
-                    rebuild,
-                )
+            outcome = "it was rolled back and rebuilt"
+            way_on = f"`{afresh_command(self.loop_id, undone)}`"
+            if self.build():
+                outcome = "it was rolled back, but that rebuild failed too, so it is out of date"
+                way_on = rebuild
         raise Refused(
             "rebuild-failed",
-            f"could not rebuild `{loop_id}`: {failure.message}; {outcome}",
+            f"could not rebuild `{self.loop_id}`: {failure.message}; {outcome}",
             hint=f"mend the rebuild, then run {way_on}",
             details=failure.details,
         )
 
-    def _switch(self, session: Session, planner: Planner, reason: str) -> Revision:
-        """Our own claim keeps the loop idle."""
-        with self.home.registry.locked():
-            loop = session.open(self.loop.id)
-            plan = planner(self.home, session.stream, loop, reason)
-            switch(session, loop, replace(plan, intent=replace(plan.intent, compiled=True)))
-        return plan.intent.revision
+    def _roll_back(self, failure: LoopydError) -> str:
+        with self.home.database.reading() as stream:
+            loop = inspect(self.home, stream, self.loop_id)
+            way = Facts(self.home, stream, loop).way_back(None, retire=False)
+        # Nothing has run since the activation, so going back can break no run.
+        way = replace(way, impact=Impact(new_trigger=way.impact.new_trigger))
+        with writing(self.home, self.caller) as session:
+            loop, command = session.open(self.loop_id), rollback.RollBack(cause="rebuild-failed")
+            switch(session, loop, rollback.roll_back(loop, OURS_ALONE, way, command, _because(failure)))
+        return way.undone[0].id
+
+    def _bring_siblings_along(self, loop: Loop) -> list[str]:
+        """Gives the source to each sibling that Loopy's compiler is to rebuild, and returns their paths.
+
+        One whose own source we hold no copy of is someone else's work, and is left alone.
+        """
+        siblings = [] if loop.state.policy.rebuild else Artifact(loop.revision.path).siblings()
+        registered = {entry.path for entry in self.home.registry.entries().values()}
+        stale, ours = stale_siblings(loop, loop.source), []
+        for sibling in (each for each in siblings if each.path not in registered):
+            if sibling.path in stale:
+                if not self._is_stored(stale[sibling.path]):
+                    continue
+                sibling.write_source(loop.source)
+            ours.append(sibling.path)
+        return ours
+
+    def _is_stored(self, source: bytes | None) -> bool:
+        with self.home.database.reading() as stream:
+            return (
+                source is not None
+                and stored_copy(self.home, stream, self.loop_id, digest(source)) is not None
+            )
+
+    def _loop(self) -> Loop:
+        with self.home.database.reading() as stream:
+            return inspect(self.home, stream, self.loop_id)
 
 
-def rebuild_command(loop: Loop) -> str | None:
+def rebuild_command(loop: Loop, siblings: list[str]) -> str:
     if loop.state.policy.rebuild:
         return loop.state.policy.rebuild
-    compiler = shutil.which("loopc")
-    return compiler and shlex.join([os.path.abspath(compiler), "reprint", loop.revision.path])
+    reprint, revision, locked_target = [compiler() or "loopc", "reprint"], loop.revision, None
+    with suppress(OSError, Refused):
+        locked_target = Artifact(revision.path).manifest().target
+    # The compiler takes the target from `loop.lock`, which may be what drifted.
+    own = [
+        *reprint,
+        revision.path,
+        *(["--target", revision.target] if locked_target != revision.target else []),
+    ]
+    return " && ".join(map(shlex.join, [own, *([*reprint, path] for path in siblings)]))
 
 
-def no_way_to_rebuild(loop_id: str) -> Refused:
-    policy = f"loopyd policy set {loop_id} rebuild"
-    return Refused(
-        "no-rebuild",
-        f"`{loop_id}` runs compiled output, and there is no way to rebuild it: `loopc` is not on PATH",
-        hint=f"put `loopc` on PATH, or name a command with `{policy} '<command>' --reason …`;"
-        f" to rebuild it yourself, `{policy} none --reason …`",
-    )
+def _restoring(session: Session, loop: Loop, failure: LoopydError) -> Plan:
+    content = recorded_bytes(session.home, session.stream, loop)
+    command = rollback.Restore(cause="rebuild-failed")
+    return rollback.restore(loop, OURS_ALONE, content, Impact(), command, _because(failure))
 
 
-def left_unbuilt(loop_id: str, cause: str) -> str:
-    way_out = f"mend that, then run `loopyd rebuild {loop_id}`"
-    return f"the compiled output of `{loop_id}` is out of date: {cause}; {way_out}"
+def _because(failure: LoopydError) -> str:
+    return f"the rebuild failed: {failure.message}"

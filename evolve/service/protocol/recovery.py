@@ -13,15 +13,13 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.outcome import completion, recovery, writes_source
 from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home, now
-from evolve.service.protocol.publish import registry_is_as_found, update_pointer, update_registry
+from evolve.service.protocol.publish import finish, update_registry
 from evolve.store.stream import Stream
 
 INTERRUPTED = "interrupted before the source was replaced"
 
 
 class Recovery(Struct):
-    finished: dict[str, ev.Event] = {}
-    """By loop, the intents that have just taken effect."""
     stuck: dict[str, str] = {}
     """By loop, why an intent could not be settled."""
 
@@ -30,21 +28,17 @@ def recover(home: Home, stream: Stream, caller: Caller) -> Recovery:
     """One loop's trouble never blocks another."""
     _discard_unnamed_files(home, stream, caller)
     with suppress(OSError):
-        home.registry.sweep()
-        home.scheduler.sweep()
+        home.registry.lock.sweep(home.registry.path, home.scheduler.path)
     done = Recovery()
     for loop_id in stream.maybe_interrupted():
         state = stream.state(loop_id)
         if (event := state.interrupted) and (intent := state.intent):
             try:
-                with home.registry.locked():
-                    result = _settle(home, stream, caller, event, intent, state.revision)
+                result = _settle(home, stream, caller, event, intent, state.revision)
             except (OSError, LoopydError) as error:
                 done.stuck[loop_id] = cause_of(error)
                 continue
             home.tell(f"recovered `{loop_id}` from an interrupted `{intent.type}` by {event.actor}: {result}")
-            if result == "finished":
-                done.finished[loop_id] = event
     return done
 
 
@@ -61,9 +55,8 @@ def _settle(
 
     result = recovery(intent, source_hash)
     if result == "finished":
-        if registry_is_as_found(home, loop_id, intent):
-            update_registry(home, loop_id, intent)
-        update_pointer(home, loop_id, intent)
+        update_registry(home, loop_id, intent, [])
+        finish(home, loop_id, intent, event.seq, [])
         events = completion(before, intent, event.candidate, event.seq)
     elif result == "failed":
         events = [ev.NewEvent(ev.Failed(event.seq, INTERRUPTED), event.candidate)]

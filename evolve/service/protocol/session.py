@@ -1,4 +1,4 @@
-"""A turn at the write lock: recovery first, then the caller's own events."""
+"""One spell under the write lock: recovery first, then the caller's own events."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,7 +12,9 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
+from evolve.service.output import hashes_of, output_of
 from evolve.service.protocol.recovery import Recovery, recover
+from evolve.service.protocol.refusals import end_streaks, record_refusal
 from evolve.store.files import kept_file
 from evolve.store.stream import Stream
 
@@ -36,15 +38,31 @@ class Session(Struct, frozen=True):
             message = f"an interrupted change to `{loop_id}` cannot be recovered: {cause}"
             raise Refused("interrupted", message, hint="mend that, and try again")
         require_changeable(self.home, loop)
-        if loop.state.revision:
+        if loop.state.revision is None:
+            self._record_first_sight(loop)
+        elif loop.state.output is None and not loop.drift and _has_unrecorded_output(loop):
+            self.append(loop_id, ev.NewEvent(ev.OutputRecorded(hashes_of(loop))))
+        else:
             return loop
+        return inspect(self.home, self.stream, loop_id)
+
+    def _record_first_sight(self, loop: Loop) -> None:
         spec_hash = loop.revision.spec_hash
         copy = (
-            {kept_file(loop_id, spec_hash): loop.source} if loop.source is not None and not loop.drift else {}
+            {kept_file(loop.id, spec_hash): loop.source} if loop.source is not None and not loop.drift else {}
         )
-        installed = ev.Installed(reason=FIRST_SIGHT, revision=loop.revision, kept=spec_hash if copy else None)
-        self.append(loop_id, ev.NewEvent(installed), files=copy)
-        return inspect(self.home, self.stream, loop_id)
+        installed = ev.Installed(
+            reason=FIRST_SIGHT,
+            revision=loop.revision,
+            kept=spec_hash if copy else None,
+            output=hashes_of(loop),
+        )
+        self.append(loop.id, ev.NewEvent(installed), files=copy)
+
+
+def _has_unrecorded_output(loop: Loop) -> bool:
+    output = output_of(loop)
+    return output.compiled and not output.out_of_date
 
 
 class Attempt(Struct, frozen=True):
@@ -55,8 +73,6 @@ class Attempt(Struct, frozen=True):
     reason: str | None = None
     candidate: str | None = None
     role: Role = "approver"
-    retries: type[ev.Intent] | None = None
-    """The kind of interrupted change that this would be a second try at."""
 
     def authorize(self, caller: Caller) -> str:
         """Returns the reason as it will be recorded."""
@@ -66,30 +82,45 @@ class Attempt(Struct, frozen=True):
 
 @contextmanager
 def writing(home: Home, caller: Caller) -> Iterator[Session]:
-    with home.database.writing() as stream:
+    with home.database.writing(caller, home.tell) as stream:
         yield Session(home, stream, caller, recover(home, stream, caller))
 
 
 @contextmanager
 def deciding(home: Home, caller: Caller, attempt: Attempt) -> Iterator[tuple[Session, str]]:
     """A session, and the checked reason. Any refusal inside it becomes an event."""
-    with writing(home, caller) as session:
-        reason = None
-        try:
-            reason = attempt.authorize(caller)
-            yield session, reason
-        except (Refused, BadInput) as refusal:
-            _record(session, attempt, reason, refusal)
-            raise
+    with recording_refusals(home, caller, attempt) as reason, writing(home, caller) as session:
+        require_present(caller)
+        yield session, reason
+        end_streaks(home, session.stream, attempt.loop)
+
+
+@contextmanager
+def recording_refusals(home: Home, caller: Caller, attempt: Attempt) -> Iterator[str]:
+    """Yields the checked reason. Enter it outside the write lock."""
+    reason = None
+    try:
+        reason = attempt.authorize(caller)
+        yield reason
+    except (Refused, BadInput) as refusal:
+        if is_loop_id(attempt.loop) and refusal.code != "rebuild-failed":  # That has an event of its own.
+            caller.before_refusal()
+            with writing(home, caller) as session:
+                _record(session, attempt, reason, refusal)
+        raise
+
+
+def require_present(caller: Caller) -> None:
+    """They may have given up and asked again, or changed their mind."""
+    if caller.has_left():
+        raise Refused("client-gone", "the client left before the decision, so nothing was decided")
 
 
 def _record(session: Session, attempt: Attempt, reason: str | None, refusal: Refused | BadInput) -> None:
-    if not is_loop_id(attempt.loop):
-        return
     candidate = None
     with suppress(LoopydError):
         candidate = find_candidate(session.stream, attempt.loop, attempt.candidate or "").id
     fact = ev.Refusal(
         action=attempt.action, code=refusal.code, message=refusal.message, reason=reason or None
     )
-    session.append(attempt.loop, ev.NewEvent(fact, candidate))
+    record_refusal(session.home, session.stream, session.caller, attempt.loop, candidate, fact)

@@ -1,10 +1,18 @@
 """A loop, and a decision about it."""
 
-from typing import Literal
-
-from evolve.lifecycle.values import Policy
+from evolve.comparator.runs import RunSummary
+from evolve.lifecycle.values import Policy, Running
 from evolve.service.records import Record
 from evolve.service.records.candidates import CandidateRecord
+
+
+class Order(Record, frozen=True):
+    """The active revision will be rolled back if one of its first `trial` runs fails, or at `expires_at`."""
+
+    candidate: str | None
+    approver: str
+    trial: int | None = None
+    expires_at: int | None = None
 
 
 class Decided(Record, frozen=True, kw_only=True):
@@ -15,16 +23,26 @@ class Decided(Record, frozen=True, kw_only=True):
     active: str | None
     """The revision that is installed afterwards; None is the original."""
     also_rolled_back: tuple[str, ...] = ()
+    waivers: tuple[str, ...] = ()
+    order: Order | None = None
+    retired_runs: tuple[str, ...] = ()
     rebuild: str | None = None
     out_of_date: bool = False
+    retried: bool = False
+    """An earlier try had taken effect, and this one only finished it."""
     dry_run: bool = False
     notices: tuple[str, ...]
 
 
-class Running(Record, frozen=True):
-    kind: Literal["claim", "journal-lock"]
-    run_id: str
-    pid: int
+class OnHold(Record, frozen=True):
+    actor: str
+    reason: str
+    at: int
+
+
+class FailedFiring(Record, frozen=True):
+    at: int
+    exit_status: int
 
 
 class Interrupted(Record, frozen=True):
@@ -51,11 +69,33 @@ class LoopRecord(Record, frozen=True, kw_only=True):
     stale: int
     drifted: bool
     drift: str | None = None
+    source_drifted: bool = False
+    """Adopt or restore mends this kind. A rebuild mends `changed_output`."""
+    source_hash: str | None = None
+    adopted_by: str | None = None
+    """The pending candidate that holds the present hand edit."""
+    changed_output: tuple[str, ...] = ()
+    stale_siblings: tuple[str, ...] = ()
     compiled: bool = False
     out_of_date: bool
     running: Running | None = None
+    attention: tuple[RunSummary, ...] = ()
+    """Runs that failed, or that wait for a person."""
+    failed_firing: FailedFiring | None = None
+    """The latest command under `exec`, if it failed on the active revision."""
+    hold: OnHold | None = None
+    order: Order | None = None
+    notices: tuple[str, ...] = ()
+    """What the last change left to do or to know. Only where one loop is asked for."""
     interrupted: Interrupted | None = None
     needs_import: bool = False
     trouble: str | None = None
     """Why the loop could not be inspected."""
     policy: Policy
+
+
+class Acted(Record, frozen=True):
+    """A loop after a hold, a release, a keep, or the retiring of a run."""
+
+    loop: LoopRecord
+    notices: tuple[str, ...]

@@ -1,0 +1,12 @@
+"""A standing order in words."""
+
+from evolve.cli.output import when
+from evolve.service.records.loops import Order
+
+
+def order_terms(order: Order) -> str:
+    terms = [
+        *([f"if one of its first {order.trial:,} runs fails"] if order.trial else []),
+        *([f"at {when(order.expires_at)} UTC"] if order.expires_at else []),
+    ]
+    return f"{order.candidate} will be rolled back {', or '.join(terms)}"

@@ -1,0 +1,43 @@
+"""The rules about compiled output."""
+
+from evolve.errors import Refused
+from evolve.lifecycle import events as ev
+from evolve.lifecycle.decide.drift import require_no_drift
+from evolve.lifecycle.decide.plan import Surroundings, require_idle
+from evolve.lifecycle.loop import Loop
+from evolve.lifecycle.values import NO_REBUILD
+
+
+def rebuild(loop: Loop, around: Surroundings) -> ev.Rebuilding:
+    require_no_drift(loop)
+    if loop.state.policy.rebuild == NO_REBUILD:
+        hint = f"name a command with `loopyd policy set {loop.id} rebuild '<command>' --reason …`"
+        raise Refused("rebuild-off", f"the rebuild policy of `{loop.id}` is `none`", hint=hint)
+    if not around.output.compiled:
+        raise Refused("not-compiled", f"`{loop.id}` has no compiled output to rebuild")
+    if not around.can_rebuild:
+        raise _no_way_to_rebuild(loop)
+    require_idle(loop, around.running)
+    return ev.Rebuilding(loop.revision.spec_hash, around.edited_at)
+
+
+def require_buildable(loop: Loop, around: Surroundings) -> None:
+    """For a step forward. The way back always puts the source back, and leaves the output out of date."""
+    if around.output.unreadable_lock:
+        raise Refused("bad-host-file", around.output.unreadable_lock, hint=f"run `loopyd rebuild {loop.id}`")
+    # Loopy's scheduler runs the source, so there the change takes effect without a rebuild.
+    needed = (
+        around.output.compiled and loop.state.policy.rebuild != NO_REBUILD and not loop.scheduled_by_loopy
+    )
+    if needed and not around.can_rebuild:
+        raise _no_way_to_rebuild(loop)
+
+
+def _no_way_to_rebuild(loop: Loop) -> Refused:
+    policy = f"loopyd policy set {loop.id} rebuild"
+    return Refused(
+        "no-rebuild",
+        f"`{loop.id}` runs compiled output, and there is no way to rebuild it: `loopc` is not on PATH",
+        hint=f"put `loopc` on PATH, or name a command with `{policy} '<command>' --reason …`;"
+        f" to rebuild it yourself, `{policy} none --reason …`",
+    )

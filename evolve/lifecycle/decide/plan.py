@@ -1,0 +1,110 @@
+"""What every decision that changes a loop is told, what it answers, and the rules that they share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from evolve.errors import Refused
+from evolve.hashing import digest
+from evolve.lifecycle import events as ev
+from evolve.lifecycle.loop import Loop, Output
+from evolve.lifecycle.values import Running
+from evolve.wording import listed
+
+MOST_NAMED = 20
+
+
+class Surroundings(Struct, frozen=True, kw_only=True):
+    """What goes on around a loop at the moment of a decision."""
+
+    now: int = 0
+    running: Running | None = None
+    unreadable_claims: str | None = None
+    """Why Loopy's `scheduler.json` tells nothing. Its scheduler then starts nothing, either."""
+    output: Output = Output()
+    can_rebuild: bool = False
+    edited_at: int | None = None
+    unreported: ev.Event | None = None
+    """The loop's latest intent, if it took effect and whoever asked for it never heard that all was done."""
+
+
+class Impact(Struct, frozen=True, kw_only=True):
+    """What replacing the source would do to the loop's runs."""
+
+    broken_runs: tuple[str, ...] = ()
+    """Unfinished runs that could not go on afterwards."""
+    dead_runs: tuple[str, ...] = ()
+    """Runs that have failed already, and that every firing returns to."""
+    new_trigger: bool = False
+
+
+class Plan(Struct, frozen=True):
+    intent: ev.Intent
+    candidate: str | None = None
+    content: bytes | None = None
+    """The new source, for an intent that writes one."""
+    keep: bytes | None = None
+    """Bytes to copy to the store first, because nothing is overwritten without a copy."""
+    retried: int | None = None
+    """The number of the event that is this intent, when it has taken effect already."""
+    notices: tuple[str, ...] = ()
+
+
+class Busy(Refused):
+    """The loop is at work, so the same request may succeed later."""
+
+
+def as_found(loop: Loop, around: Surroundings, keep: bytes | None = None) -> dict[str, Any]:
+    """The fields of an intent by which recovery can tell how far the change got."""
+    return {
+        "found_source": loop.disk.source_hash,
+        "found_registry": loop.disk.registry_hash,
+        "compiled": around.output.compiled,
+        "edited_at": around.edited_at,
+        "kept": None if keep is None else digest(keep),
+    }
+
+
+def retry(first_try: ev.Event, intent: ev.Intent, *notices: str) -> Plan:
+    said = f"this finishes an earlier try by {first_try.actor}, which was cut short: nothing is done twice"
+    return Plan(intent, first_try.candidate, retried=first_try.seq, notices=(said, *notices))
+
+
+def require_idle(loop: Loop, running: Running | None) -> None:
+    if running:
+        raise busy(loop.id, running)
+
+
+def busy(loop_id: str, running: Running) -> Busy:
+    holds = "an active scheduler claim" if running.kind == "claim" else "a live journal lock"
+    where = f" in `{running.file}`" if running.file else ""
+    hint = "try again when it has finished, or use --wait; `loopyd hold` asks it to stop"
+    if running.file:
+        hint += f". If pid {running.pid} is no run, `loopyd unlock {loop_id} --reason …`"
+    message = f"`{loop_id}` is running: run `{running.run_id}` has {holds} (pid {running.pid}){where}"
+    return Busy("running", message, hint=hint)
+
+
+def require_readable_claims(around: Surroundings) -> None:
+    """For a step forward. The way back goes on without them."""
+    if around.unreadable_claims:
+        raise Refused("bad-host-file", around.unreadable_claims, hint="mend it, or delete it if it is empty")
+
+
+def runs_to_retire(loop: Loop, impact: Impact, *, retire: bool) -> tuple[str, ...]:
+    if retire:
+        return tuple(dict.fromkeys((*impact.broken_runs, *impact.dead_runs)))
+    if impact.broken_runs:
+        raise would_break(loop, impact.broken_runs)
+    return ()
+
+
+def would_break(loop: Loop, runs: Sequence[str]) -> Refused:
+    more = f" and {len(runs) - MOST_NAMED:,} more" if len(runs) > MOST_NAMED else ""
+    return Refused(
+        "unfinished-runs",
+        f"this change would break an unfinished run (`unfinished-runs`): {listed(runs[:MOST_NAMED])}{more}",
+        hint="add --retire-runs to set it aside, so that the next firing starts afresh;"
+        f" or let it finish first, or `loopyd retire {loop.id} <run> --reason …`",
+    )

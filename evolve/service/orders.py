@@ -1,0 +1,84 @@
+"""Standing orders: carries out the rollback that an approver arranged in advance, or calls it off."""
+
+from contextlib import suppress
+
+from evolve.lifecycle import events as ev
+from evolve.lifecycle.decide import orders, rollback
+from evolve.lifecycle.decide.orders import Due, Firing
+from evolve.lifecycle.decide.plan import Busy, Plan, Surroundings
+from evolve.lifecycle.values import Caller
+from evolve.service.home import Home, now
+from evolve.service.inspection import inspect
+from evolve.service.protocol.changes import change
+from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.session import Attempt, deciding, writing
+
+FIRINGS = """SELECT time_ms, ended_ms, exit_status FROM runs
+             WHERE loop = ? AND seq > ? AND exit_status IS NOT NULL ORDER BY seq LIMIT ?"""
+
+
+class _Lapsed(Exception):
+    """Someone else settled the order, or kept or replaced the revision, while we waited our turn."""
+
+
+def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
+    """Safe to call at any time, from any number of processes. A run that is going puts it off."""
+    with home.database.reading() as stream:
+        interrupted = stream.state(loop_id).interrupted
+    if interrupted:
+        with writing(home, caller):  # This recovers it.
+            pass
+    with home.database.reading() as stream:
+        facts = Facts(home, stream, inspect(home, stream, loop_id))
+        order, result = facts.loop.state.order, _result(facts)
+        if order is None or result is None or not facts.loop.installed or (not wait_ms and facts.running()):
+            return
+    if isinstance(result, ev.TrialPassed):
+        with writing(home, order.approver) as session:
+            if session.open(loop_id).state.order == order:
+                session.append(loop_id, ev.NewEvent(result, order.activation.candidate))
+        return
+
+    def rules(facts: Facts, around: Surroundings, _reason: str) -> Plan:
+        if not isinstance(due := _result(facts), Due):
+            raise _Lapsed
+        way = facts.way_back(None, retire=True)
+        return rollback.roll_back(facts.loop, around, way, due.command, f"standing order: {due.reason}")
+
+    with suppress(_Lapsed, Busy):
+        done = change(home, order.approver, Attempt("rollback", loop_id, result.reason), rules, wait_ms)
+        by = f"by {order.approver.actor}'s {done.plan.intent.reason}"
+        home.tell(f"rolled back `{loop_id}` revision {done.plan.candidate}, {by}")
+
+
+def why_due(facts: Facts) -> str | None:
+    result = _result(facts)
+    return result.reason if isinstance(result, Due) else None
+
+
+def keep(home: Home, caller: Caller, loop_id: str, reason: str, expected: str | None = None) -> str | None:
+    """Returns the candidate that is now there to stay."""
+    with deciding(home, caller, Attempt("keep", loop_id, reason)) as (session, reason):
+        loop = session.open(loop_id)
+        expected = expected and Facts(home, session.stream, loop).full_id(expected)
+        kept = orders.keep(
+            loop,
+            expected,
+            session.stream.candidate(loop_id, loop.revision.active or ""),
+            caller.actor,
+            reason,
+        )
+        session.append(loop_id, ev.NewEvent(kept, loop.revision.active))
+    return loop.revision.active
+
+
+def _result(facts: Facts) -> Due | ev.TrialPassed | None:
+    order = facts.loop.state.order
+    if order is None:
+        return None
+    firings, runs, since = [], [], order.activation
+    if order.trial:
+        rows = facts.stream.connection.execute(FIRINGS, (facts.loop.id, since.seq, order.trial))
+        firings = [Firing(*row) for row in rows]
+        runs = [run for run in facts.runs.written_since(since.at) if run.integrity != "locked"]
+    return orders.settle(order, now(), firings, runs)
