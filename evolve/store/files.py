@@ -1,5 +1,6 @@
 """The files that events name by hash. Names here are relative to the state root."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from evolve.comparator.evidence import SCHEMA_VERSION, Evidence
-from evolve.disk import make_folder, read_file, remove_file, sync, write_file
+from evolve.disk import make_folder, read_file, remove_file, write_file
 from evolve.errors import Refused, cause_of
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
@@ -97,13 +98,13 @@ class Files:
             yield
             return
         self._leave_note(seq, tuple(fresh))
+        changed = {each for name in fresh for each in self._up_to_a_folder(name)}
         for name, content in fresh.items():
             path = self.root / name
-            make_folder(path.parent)
+            make_folder(path.parent, durable=False)
             remove_file(path)
-            write_file(path, content)
-        for folder in {(self.root / name).parent for name in fresh}:
-            sync(folder)
+            write_file(path, content, durable=False)
+        flush(self.root, changed)
         yield
         with suppress(OSError):  # The event has landed, and the next writer sees that.
             self.forget_unnamed()
@@ -132,13 +133,17 @@ class Files:
     def remove(self, names: tuple[str, ...]) -> None:
         for name in names:
             remove_file(self.root / name)
-        changed = set()
         for folder in {(self.root / name).parent for name in names}:
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()
-            left = next(each for each in (folder, *folder.parents) if each.is_dir())
-            changed.add(str(left.relative_to(self.root)))
-        flush(self.root, changed)
+        flush(self.root, {self._up_to_a_folder(name)[-1] for name in names})
+
+    def _up_to_a_folder(self, name: str) -> list[str]:
+        """The name, then its parents as far as the first that exists."""
+        names = [name, os.path.dirname(name)]
+        while names[-1] and not os.path.isdir(f"{self.root}/{names[-1]}"):
+            names.append(os.path.dirname(names[-1]))
+        return names
 
 
 def _damaged(path: str, how: str) -> Refused:

@@ -13,12 +13,13 @@ from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide.redaction import reach
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
-from evolve.service.audit.traces import original_hash, sharing_words
+from evolve.service.audit.traces import sharing_words
 from evolve.service.copies import stored_copy
 from evolve.service.home import Home
 from evolve.service.inspection import ORIGINAL, find_candidate, inspect, require_imported
 from evolve.service.protocol.plans import lineage
 from evolve.service.protocol.session import Attempt, deciding
+from evolve.service.queries.revisions import hash_of
 from evolve.service.records import Record
 from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file, kept_file
@@ -107,8 +108,8 @@ def _plan(home: Home, stream: Stream, loop_id: str, name: str, reason: str) -> E
 
 
 def _named(home: Home, stream: Stream, loop: Loop, name: str) -> tuple[str, Candidate | None]:
-    if name == ORIGINAL:
-        return original_hash(stream, loop), None
+    if name == ORIGINAL and (original := hash_of(stream, loop, name)):
+        return original, None
     if re.fullmatch("[0-9a-f]{64}", name) and name not in loop.state.fixtures.values():
         as_base = [is_base for _, is_base in views.holders_of(stream, loop.id, name)]
         if (home.root / kept_file(loop.id, name)).exists() or (as_base and all(as_base)):

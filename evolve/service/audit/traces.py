@@ -8,8 +8,8 @@ from evolve.lifecycle.loop import Loop
 from evolve.service.copies import recorded_bytes
 from evolve.service.home import Home
 from evolve.service.inspection import ORIGINAL
+from evolve.service.queries.revisions import hash_of
 from evolve.store.files import CANDIDATE, candidate_file, kept_file
-from evolve.store.stream import Stream
 
 WORD = re.compile(rb"[\w+~-]{6,}")
 """Long enough to be a password, or a part of a token or of a URL."""
@@ -24,7 +24,7 @@ def sharing_words(home: Home, loop: Loop, content: bytes, removed: Collection[st
             for event in stream.history(loop.id, (ev.Proposed,))
             if event.candidate and isinstance(event.fact, ev.Proposed)
         ]
-        original = original_hash(stream, loop)
+        original = hash_of(stream, loop, ORIGINAL)
     kept = {path.name for path in (home.root / kept_file(loop.id, "")).glob("*")}
     for spec_hash in sorted(kept.difference(loop.state.fixtures.values())):
         specs.append(
@@ -38,11 +38,3 @@ def sharing_words(home: Home, loop: Loop, content: bytes, removed: Collection[st
         if file not in removed
         and not suspect.isdisjoint(WORD.findall(home.files.read_intact(file, spec_hash) or b""))
     ]
-
-
-def original_hash(stream: Stream, loop: Loop) -> str:
-    spec_hash = loop.revision.spec_hash
-    for event in stream.history(loop.id, (ev.Installed,)):
-        if isinstance(event.fact, ev.Installed) and event.fact.revision.active is None:
-            spec_hash = event.fact.revision.spec_hash
-    return spec_hash
