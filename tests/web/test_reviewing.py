@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.service.test_settings import NEVER_REPAIRS, fixture_file
 from tests.web.steps import LOOP_PAGE, button, link, review
 from tests.world import COSTLIER, HARMLESS, LOOP
 
@@ -67,3 +68,28 @@ def test_a_huge_diff_says_that_it_holds_changes_back(world, page):
     review(page, world.propose(("pattern:", "# more\n" * 3000 + "pattern:")))
     page.get_by_role("button", name="of them changed").click()
     expect(page.get_by_role("button", name="1,003 of them changed")).to_be_visible()
+
+
+def test_a_failed_scenario_shows_under_verification(world, page):
+    crash = "{ id: each, when: \"${state.status == 'red'}\", kind: reduce, over: state.attempts, body: [%s] }"
+    step = crash % "{ id: nap, kind: sleep, for: 1s }"
+    review(page, world.propose(("  - id: wait\n", f"  - {step}\n  - id: wait\n")))
+    expect(page.locator(".verdict")).to_contain_text("verification")
+    expect(page.locator(".properties .bad")).to_have_text("A scenario fails")
+
+
+def test_a_fixture_added_since_takes_the_pass_away(world, page):
+    review(page, world.propose(NEVER_REPAIRS))
+    sign(page, "alice", "fine")
+    world.ok("fixtures", "add", LOOP, fixture_file(world))
+    expect(page.locator(".verdict")).to_contain_text("It fails a fixture that was added since")
+    expect(page.locator(".fixture")).to_contain_text("Failedrepairs-once")
+    expect(button(page, "Activate")).to_be_disabled()
+
+
+def test_a_verdict_of_older_rules_is_no_pass(world, page, monkeypatch):
+    monkeypatch.setattr("evolve.service.proposals.RULES_VERSION", 1)
+    review(page, world.propose(HARMLESS))
+    expect(page.locator(".verdict")).to_contain_text("Judged under older rules")
+    button(page, "Propose afresh").click()
+    expect(page.locator(".verdict")).to_contain_text("No gates raised")

@@ -26,11 +26,11 @@ def test_a_viewer_is_told_why_each_button_is_off(world, page):
     for path, names in pages.items():
         page.goto(LOOP_PAGE + path)
         for name in names:
-            expect_off(page, name, "Your token has the viewer role")
+            expect_off(page, name, "This takes the")
     world.hand_edit(TIGHTER)
     button(page, "Review the drift").click()
     for name in ("Adopt as a candidate", "Restore the recorded revision"):
-        expect_off(dialog(page), name, "Your token has the viewer role")
+        expect_off(dialog(page), name, "This takes the")
 
 
 def test_an_uninstalled_loop_offers_nothing_that_would_fail(world, page):
@@ -69,7 +69,7 @@ def test_a_proposer_withdraws_only_their_own_candidate(world, page):
     sign_in_as(page, world, "agent", "proposer")
     review(page, theirs)
     expect_off(page, "Withdraw…", "Only its author")
-    expect_off(page, "Activate", "Your token has the proposer role")
+    expect_off(page, "Activate", "This takes the approver role")
     review(page, own)
     button(page, "Withdraw…").click()
     button(dialog(page), "Withdraw").click()

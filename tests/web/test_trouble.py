@@ -16,9 +16,14 @@ def test_a_loop_that_awaits_its_import_says_so_and_then_fills_in(empty, page):
     expect(page.locator(".row")).not_to_contain_text("Original spec")
     link(page, "bare-minimum").click()
     expect(page.get_by_text("Its history is not imported yet")).to_be_visible()
-    expect(link(page, "Propose a change")).to_be_hidden()
+    expect(button(page, "Propose a change")).to_be_disabled()
     empty.ok("audit", "import")
     expect(page.locator(".candidate-row:visible")).to_have_count(6)
+
+    # Loopy's operator knew fewer gates, so nobody waived these.
+    ((active,),) = empty.sql("SELECT candidate FROM loops")
+    page.goto(f"/loops/bare-minimum/candidates/{active}")
+    expect(page.locator(".verdict")).to_be_visible()
 
 
 def test_stale_candidates_claim_no_pass_and_hide_no_fatal_gate(world, page):
@@ -29,7 +34,7 @@ def test_stale_candidates_claim_no_pass_and_hide_no_fatal_gate(world, page):
     expect(page.locator(".row-side .badge")).to_have_text(["Stale", "Fatal", "Stale"])
     review(page, fatal)
     expect(page.locator(".verdict")).to_contain_text(["Settle the drift first", "Blocked by 1 fatal gate"])
-    expect(button(page, "Propose afresh")).to_be_hidden()
+    expect(button(page, "Propose afresh")).to_be_disabled()
 
 
 def test_an_interrupted_activation_is_the_first_thing_said(world, page):
@@ -47,14 +52,23 @@ def test_a_redacted_candidate_is_marked_and_cannot_be_reused(world, page):
     expect(page.locator(".row-side .badge")).to_have_text("Redacted")
     review(page, candidate)
     expect(page.get_by_text("Its files were redacted")).to_be_visible()
-    expect(button(page, "Propose afresh")).to_be_hidden()
+    expect(button(page, "Propose afresh")).to_be_disabled()
 
 
-def test_a_candidate_with_altered_files_is_shown_as_damaged(world, page):
+def test_open_pages_notice_a_file_that_is_damaged_and_then_mended(world, page):
     candidate = world.propose(HARMLESS)
-    world.stored(candidate, "candidate.yaml").write_text("altered")
+    evidence = world.stored(candidate, "evidence.json")
+    whole = evidence.read_bytes()
+    listing = page.context.new_page()
+    listing.goto(LOOP_PAGE)
     review(page, candidate)
-    expect(page.get_by_text("Its files cannot be trusted")).to_be_visible()
     page.get_by_label("Reason").fill("fine")
+
+    evidence.unlink()
+    expect(listing.locator(".row-side .badge")).to_have_text("Damaged")
+    expect(page.get_by_text("Its files cannot be trusted")).to_be_visible()
     expect(button(page, "Reject")).to_be_enabled()
     expect(button(page, "Activate")).to_be_disabled()
+    evidence.write_bytes(whole)
+    expect(listing.locator(".row-side .badge")).to_have_text("No gates")
+    expect(button(page, "Activate")).to_be_enabled()

@@ -53,5 +53,5 @@ export function signOut() {
 /** Why the token may not do what takes `role`, or null. The server enforces it; the page only explains. */
 export function lacks(role) {
   if (ROLES.indexOf(session.role) >= ROLES.indexOf(role)) return null;
-  return `Your token has the ${session.role} role, and this takes the ${role} role.`;
+  return `This takes the ${role} role.`;
 }

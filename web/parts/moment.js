@@ -36,6 +36,9 @@ const DIRECT = new Set([
   "redacted",
 ]);
 
+/** Their detail is the hash or the gates, which are shown already. */
+const NO_DETAIL = new Set(["proposed", "activated"]);
+
 /** `acrossLoops` adds the loop's name. */
 export function moment(event, acrossLoops = false) {
   const { seq, at, type, words, loopId, candidate, actor, osUser, surface, gates = [], detail } = event;
@@ -55,7 +58,7 @@ export function moment(event, acrossLoops = false) {
       ),
       decisionNote(event),
       gateList("Raised", gates),
-      detail && gates.length === 0 && h("p.muted", explained(type, detail)),
+      detail && !NO_DETAIL.has(type) && h("p.muted", explained(type, detail)),
     ),
     h(
       "div.moment-side",

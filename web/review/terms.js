@@ -9,8 +9,8 @@ export function activationTerms(id) {
   const input = (name, attributes) =>
     remembered(`${name} ${id}`, h("input", { autocomplete: "off", autocapitalize: "off", ...attributes }));
   // Not a number field, which would read a slip of the finger as no trial at all.
-  const trial = input("trial", { inputmode: "numeric", placeholder: "3" });
-  const limit = input("for", { placeholder: "7d" });
+  const trial = input("trial", { inputmode: "numeric", placeholder: "No trial" });
+  const limit = input("for", { placeholder: "None" });
   const [wait, retire] = [waitChoice(), retireRunsBox()];
   const summary = h("summary");
 
@@ -43,7 +43,10 @@ export function activationTerms(id) {
       h(
         "div.stack.tight",
         h("div.two-fields", field("Trial runs", trial), field("Time limit", limit)),
-        h("p.hint", "It is rolled back if a trial run fails or ends at a cap, or when the time is up."),
+        h(
+          "p.hint",
+          "It is rolled back if a trial run fails or ends at a cap, or once a time such as 12h or 7d is up.",
+        ),
         wait.element,
         retire.element,
       ),

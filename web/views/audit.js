@@ -43,7 +43,7 @@ export function auditView({ before, ...given }) {
   async function offerChoices() {
     const [{ loops, types }, { gates }] = await Promise.all([get("/audit", { limit: 1 }), get("/gates")]);
     const plainly = (values) => values.map((value) => [value, value]);
-    const kinds = [["", "Decisions and refusals"], [EVERY_TYPE, "Every event"], ...plainly(types)];
+    const kinds = [["", "Decisions"], [EVERY_TYPE, "Every event"], ...plainly(types)];
     fillChoices(controls.loop, [["", "All loops"], ...plainly(loops)], given.loop);
     fillChoices(controls.gate, [["", "Any"], ...plainly(gates.map(({ id }) => id))], given.gate);
     fillChoices(controls.type, kinds, given.type);

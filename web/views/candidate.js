@@ -60,6 +60,7 @@ export function candidateView(loopId, name) {
     fill(
       verdicts,
       verdict(candidate, loop),
+      proposersReason(candidate),
       isWaiting(candidate) && h("a.button.shortcut", { href: "#decision" }, "Go to the decision"),
     );
     notices.update(loop);
@@ -85,7 +86,7 @@ export function candidateView(loopId, name) {
 }
 
 function title(candidate) {
-  const { id, summary, proposer, authors = [], createdAt, reason, reasonBy = proposer } = candidate;
+  const { id, summary, proposer, authors = [], createdAt } = candidate;
   const others = authors.filter((author) => author !== proposer);
   return h(
     "div",
@@ -104,14 +105,17 @@ function title(candidate) {
       ),
       h("span.identifier", h("span.mono", id), copyButton(id, "candidate's id")),
     ),
-    reason &&
-      h(
-        "figure.reason",
-        h("figcaption.hint", "The reason that ", person(reasonBy), " gave, which no gate has checked"),
-        h("blockquote", reason),
-      ),
   );
 }
+
+/** It comes after the verdict, and apart from it: these are the words of whoever wants the change. */
+const proposersReason = ({ reason, proposer, reasonBy = proposer }) =>
+  reason &&
+  h(
+    "figure.card.reason",
+    h("figcaption.hint", "In the words of ", person(reasonBy), ", which no gate has checked"),
+    h("blockquote", reason),
+  );
 
 /** A gate is called waived only if the record has the waiver. An imported revision may have none. */
 function gateLabel({ status, waived = [] }) {
