@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.service.test_settings import NEVER_REPAIRS, fixture_file
-from tests.web.steps import LOOP_PAGE, button, link, review
+from tests.web.steps import LOOP_PAGE, button, link, review, sign
 from tests.world import COSTLIER, HARMLESS, LOOP
 
 PROMPT = "The rollout is red (attempt ${state.attempts}). Make the smallest safe fix."

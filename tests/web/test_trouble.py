@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.corpus import rows
@@ -6,11 +8,12 @@ from tests.web.steps import LOOP_PAGE, button, link, review
 from tests.world import BROKEN, HARMLESS, LOOP, TIGHTER
 
 
-def test_a_loop_that_awaits_its_import_says_so_and_then_fills_in(empty, page):
+def test_a_loop_that_awaits_its_import_says_so_and_then_shows_no_waiver_that_nobody_gave(empty, page):
     for row in rows("loopy-home"):
         path = empty.folder / row["path"].replace("home/", "state/")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(row["text"].replace("{ROOT}", str(empty.folder)))
+        unwaived = re.sub(r'("waivers": ?)\[[^]]*]', r"\1[]", row["text"])
+        path.write_text(unwaived.replace("{ROOT}", str(empty.folder)))
     page.goto("/")
     expect(page.locator(".row")).to_contain_text("Needs import")
     expect(page.locator(".row")).not_to_contain_text("Original spec")
@@ -20,10 +23,9 @@ def test_a_loop_that_awaits_its_import_says_so_and_then_fills_in(empty, page):
     empty.ok("audit", "import")
     expect(page.locator(".candidate-row:visible")).to_have_count(6)
 
-    # Loopy's operator knew fewer gates, so nobody waived these.
     ((active,),) = empty.sql("SELECT candidate FROM loops")
     page.goto(f"/loops/bare-minimum/candidates/{active}")
-    expect(page.locator(".verdict")).to_be_visible()
+    expect(page.locator(".gate", has_text="max-iterations").locator(".badge")).to_have_text("Not waived")
 
 
 def test_stale_candidates_claim_no_pass_and_hide_no_fatal_gate(world, page):

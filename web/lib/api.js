@@ -17,6 +17,10 @@ export class ApiError extends Error {
   }
 }
 
+/** For `catch`: a refusal of one part of a view becomes `{ error }`, so that the rest can still be shown. */
+export const refusal = (error) =>
+  error.status < 500 && !error.isPassing ? { error } : Promise.reject(error);
+
 export function sendAs(token) {
   bearer = token;
 }

@@ -7,7 +7,7 @@ import { loopUrl } from "../lib/router.js";
 import { STATES } from "../parts/badges.js";
 import { candidateRow } from "../parts/candidate-row.js";
 import { pager } from "../parts/cards.js";
-import { empty } from "../parts/states.js";
+import { empty, errorNote } from "../parts/states.js";
 import { outcomesCard } from "./outcomes-card.js";
 import { policyCard } from "./policy.js";
 import { rejectManyButton } from "./reject-many.js";
@@ -41,11 +41,11 @@ export function candidatesTab(loopId, { status, before }) {
     ),
     tick: outcomes.tick,
     peek: () => get(`${evolutionApi(loopId)}/candidates`, { lean: true, status, before, limit: PAGE }),
-    update(loop, { candidates, next }) {
+    update(loop, { candidates = [], next, error }) {
       fill(rows, candidates.map(candidateRow));
       fill(
         below,
-        candidates.length === 0 && nothing(),
+        error ? errorNote(error) : candidates.length === 0 && nothing(),
         pager(before && at({ status }), next && at({ status, before: next })),
       );
       fill(actions, rejectManyButton(loop));

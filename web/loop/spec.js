@@ -1,6 +1,6 @@
 // The text of the recorded revision.
 
-import { evolutionApi, get } from "../lib/api.js";
+import { evolutionApi, get, refusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { shortHash } from "../lib/format.js";
 import { card, copyButton } from "../parts/cards.js";
@@ -14,7 +14,7 @@ export function specTab(loopId) {
     element,
     async update({ specHash }) {
       if (specHash === shown) return;
-      const { yaml, error } = await get(`${evolutionApi(loopId)}/revisions/installed`).catch(refused);
+      const { yaml, error } = await get(`${evolutionApi(loopId)}/revisions/installed`).catch(refusal);
       if (error) return element.replaceChildren(errorNote(error));
       const aside = [h("span.mono", { title: specHash }, shortHash(specHash)), copyButton(yaml, "spec")];
       element.replaceChildren(card("loop.source.yaml", aside, sourceListing(yaml)));
@@ -22,6 +22,3 @@ export function specTab(loopId) {
     },
   };
 }
-
-/** A spec that was redacted or lost must not take the rest of the loop's page with it. */
-const refused = (error) => (error.isPassing ? Promise.reject(error) : { error });

@@ -69,7 +69,7 @@ export function candidateView(loopId, name) {
     outcomes.element.hidden = candidate.status !== "active";
     fill(history, await historyCard(candidate));
   }
-  const ownRow = () =>
+  const ownRow = async () =>
     seq && get(`${evolutionApi(loopId)}/candidates`, { lean: true, before: seq + 1, limit: 1 });
   const watch = watchLoop(loopId, update, ownRow);
 
