@@ -21,9 +21,8 @@ class Call(Struct, frozen=True):
     loop: str = ""
     candidate: str = ""
     revision: str = ""
-    run: str = ""
-    """These four are the parameters that a path can have."""
+    """These three are the parameters that a path can have."""
 
     def caller(self, actor: str | None) -> Caller:
         caller = self.bearer.caller(actor)
-        return structs.replace(caller, has_left=self.has_left)
+        return structs.replace(caller, has_left=self.has_left, before_refusal=self.before_refusal)

@@ -8,7 +8,7 @@ from flask import Request, Response
 
 from evolve.api import rates
 from evolve.api.call import Call
-from evolve.api.credentials import token_in
+from evolve.api.credentials import bearer_of, token_in
 from evolve.api.guards import read_input
 from evolve.api.listing import Listing
 from evolve.api.replies import reply
@@ -31,10 +31,12 @@ class Dispatcher:
     def answer(self, route: Route, request: Request, bearer: Bearer, path: dict[str, str]) -> Response:
         _require_in_scope(route, bearer, path.get("loop"))
         asked = read_input(request, route.takes)
-        # Only a request that is refused anyway meets the limit on refusals, so it blocks no rollback.
-        before_refusal = partial(self._refusals.spend, bearer.name) if bearer.name else lambda: None
+        token = token_in(request.environ)
         hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
-        has_left = partial(self._has_left, hung_up, token_in(request.environ))
+        has_left, before_refusal = (
+            partial(self._has_left, hung_up, token),
+            partial(self._count_refusal, token),
+        )
         call = Call(self._home, self._listing, request, bearer, has_left, before_refusal, **path)
         if route.status == CREATED and bearer.name:
             self._proposals.spend(bearer.name, ceil((request.content_length or 1) / rates.PROPOSAL_BYTES))
@@ -44,6 +46,11 @@ class Dispatcher:
     def _has_left(self, hung_up: Callable[[], bool], token: str) -> bool:
         """A request can wait for minutes, and revoking its token must end it too."""
         return hung_up() or authenticate(self._home, token) is None
+
+    def _count_refusal(self, token: str) -> None:
+        """Only a request that is refused anyway meets this limit, so it blocks no rollback."""
+        if name := bearer_of(self._home, token).name:  # It raises for a token that was revoked meanwhile.
+            self._refusals.spend(name)
 
 
 def _require_in_scope(route: Route, bearer: Bearer, loop_id: str | None) -> None:

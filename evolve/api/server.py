@@ -23,6 +23,7 @@ from evolve.host.operator import running_operator
 from evolve.service.audit.migration import migrate
 from evolve.service.home import Home, identify
 from evolve.service.settings.tokens import owner_token
+from evolve.service.upkeep import Upkeep
 from evolve.service.webhooks.delivery import Courier
 
 SWITCH_SECONDS = 0.00025
@@ -33,6 +34,7 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
     """Blocks until SIGTERM or SIGINT. Port 0 picks a free one; `ready` gets the port once it is listening."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[log] if log else None)
     sys.setswitchinterval(SWITCH_SECONDS)
+    home = Home(home.root, tell=logging.getLogger("loopyd").warning)
     migrate(home, identify(None, "cli"))
     owner_token(home)
     app = create_app(home)
@@ -64,7 +66,10 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
 
 
 def _jobs(home: Home, port: int) -> list[jobs.Job]:
-    return [jobs.Job("delivering webhooks", Courier(home, f"http://{HOST}:{port}"), pause=0.5)]
+    return [
+        jobs.Job("upkeep", Upkeep(home)),
+        jobs.Job("delivering webhooks", Courier(home, f"http://{HOST}:{port}"), pause=0.5),
+    ]
 
 
 def _listen(home: Home, port: int) -> socket.socket:

@@ -1,10 +1,13 @@
 import json
 import re
 
+import msgspec
 import pytest
 
+from evolve.api.routes import ROUTES
 from evolve.service.queries import loops
 from tests.api.client import CANDIDATES, EVOLUTION, WireClient, document, serving
+from tests.corpus import PROJECT
 from tests.world import World
 
 HEALTH = "/api/v1/health"
@@ -173,3 +176,15 @@ def test_the_page_loads_without_a_token_under_a_strict_policy(shared, path):
     assert (reply.status, reply.headers["Referrer-Policy"]) == (200, "no-referrer")
     assert "default-src 'none'" in policy
     assert "unsafe" not in policy
+
+
+def test_every_route_is_in_the_manual_and_has_its_own_operation():
+    manual = (PROJECT / "docs" / "api.md").read_text(encoding="utf-8")
+    operations = [each for methods in document()["paths"].values() for each in methods.values()]
+    assert len({each["operationId"] for each in operations if each["summary"]}) == len(ROUTES)
+    for route in ROUTES:
+        path = route.path.replace("/api/v1", "").replace("/loops/<loop>/evolution", "…")
+        start = f"| `{route.method} {path.replace('<', '{').replace('>', '}')}` |"
+        (row,) = (line for line in manual.splitlines() if line.startswith(start))
+        fields = {field.encode_name for field in msgspec.structs.fields(route.takes)} - {"actor"}
+        assert [name for name in fields if not re.search(rf"`{name}\b", row)] == [], row
