@@ -11,14 +11,14 @@ from evolve.hashing import digest, short
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide import proposal
-from evolve.lifecycle.decide.candidates import is_adoption, require_as_seen
+from evolve.lifecycle.decide.candidates import is_adoption
 from evolve.lifecycle.decide.drift import require_no_drift
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
 from evolve.service.limits import TooMany
-from evolve.service.protocol.session import Attempt, Session, deciding
+from evolve.service.protocol.session import Attempt, Session, recording_refusals, require_present, writing
 from evolve.service.queries import drafts
 from evolve.service.queries.drafts import Draft, Judged
 from evolve.service.queries.reviews import checked_record, record_of
@@ -66,9 +66,8 @@ class Proposer(msgspec.Struct, frozen=True):
 
     def of_hand_edit(self, expected: str | None = None) -> CandidateRecord:
         def gather(stream: Stream, loop: Loop) -> Draft:
-            require_as_seen(loop, expected)
             return replace(
-                drafts.of_file(self.home, stream, loop, proposal.edit_to_adopt(loop)), adopted=True
+                drafts.of_file(self.home, stream, loop, proposal.edit_to_adopt(loop, expected)), adopted=True
             )
 
         return self._propose(gather)
@@ -77,23 +76,20 @@ class Proposer(msgspec.Struct, frozen=True):
         """Merging and judging are slow, so they happen outside the write lock."""
         home, caller = self.home, self.caller
         attempt = Attempt("propose", self.loop_id, self.reason, role="proposer")
-        try:
-            attempt.authorize(caller)
-            with home.database.reading() as stream:
-                loop = inspect(home, stream, self.loop_id)
-                require_changeable(home, loop)
-                draft = gather(stream, loop)
-        except Refused:
-            # A change under way, or a crashed one, looks like drift from outside the lock.
-            with deciding(home, caller, attempt) as (session, _):
-                draft = gather(session.stream, session.open(self.loop_id))
-        try:
+        with recording_refusals(home, caller, attempt) as reason:
+            try:
+                with home.database.reading() as stream:
+                    loop = inspect(home, stream, self.loop_id)
+                    require_changeable(home, loop)
+                    draft = gather(stream, loop)
+            except Refused:
+                # A change under way, or a crashed one, looks like drift from outside the lock.
+                with writing(home, caller) as session:
+                    draft = gather(session.stream, session.open(self.loop_id))
             judged = drafts.judge(home, draft)
-        except Refused:
-            with deciding(home, caller, attempt):  # Puts the refusal on record.
-                raise
-        with deciding(home, caller, attempt) as (session, reason):
-            return self._record(session, draft, judged, reason)
+            with writing(home, caller) as session:
+                require_present(caller)
+                return self._record(session, draft, judged, reason)
 
     def _record(self, session: Session, draft: Draft, judged: Judged, reason: str) -> CandidateRecord:
         loop, stream = session.open(self.loop_id), session.stream

@@ -55,8 +55,9 @@ class PendingCounts:
             return list(tally.waiting.values())
 
     def page(self, stream: Stream, loop: str, before: int, limit: int | None) -> list[tuple[int, str]]:
-        """The `seq` and id of each, newest first. With no tally yet, a search stops at a full page."""
+        """The `seq` and id of each, newest first. A search can stop at a full page, and a tally cannot."""
         if loop not in self._tallies:
+            self._tallies[loop] = _Tally()  # For whoever asks again, as a server does.
             return stream.connection.execute(_PAGE, (loop, before, limit or -1)).fetchall()
         earlier = (each for each in reversed(self.waiting(stream, loop)) if each.seq < before)
         return [(each.seq, each.id) for each in islice(earlier, limit)]

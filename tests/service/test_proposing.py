@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shlex
 import stat
 
 import pytest
@@ -10,6 +11,7 @@ from tests.world import BROKEN, COSTLIER, HARMLESS, LOOP, TIGHTER, hash_of
 
 
 def test_a_proposal_prints_one_line_for_scripts(world):
+    (world.source().parent / "inputs.json").write_text('{"status_url": "x"}')
     draft = world.draft(COSTLIER)
     result = world.process("evolve", "propose", LOOP, draft, "--actor", "alice")
     candidate = rf"candidate-\d{{13}}-{hash_of(draft.read_bytes())[:10]}"
@@ -25,6 +27,49 @@ def test_a_fatal_proposal_is_stored_exits_1_and_says_why_on_stderr(world):
     assert "terminat" in result.err
     assert "line 42, column 1" in result.err
     assert list(world.statuses().values()) == ["candidate"]
+
+
+@pytest.mark.parametrize(
+    ("content", "warned"),
+    [
+        (None, True),
+        ("{}", True),
+        ('{"status_url": 1}', False),
+        ('\ufeff{"status_url": 1}', True),
+        ("[", True),
+    ],
+)
+def test_a_default_is_warned_of_unless_loopy_finds_the_input_in_inputs_json(world, content, warned):
+    if content:
+        (world.source().parent / "inputs.json").write_text(content)
+    codes = [warning["code"] for warning in world.show(world.propose(HARMLESS))["warnings"]]
+    assert ("default-not-applied" in codes) == warned
+
+
+@pytest.mark.parametrize(("manifest", "warned"), [({}, False), ({"loopspec_version": "0.1"}, True)])
+def test_only_a_compiled_artifact_has_a_target_of_its_own(empty, manifest, warned):
+    empty.install(spec=base(LOOP) + "target: { runtime: n8n }\n", **manifest)
+    codes = [warning["code"] for warning in empty.show(empty.propose(HARMLESS))["warnings"]]
+    assert ("target-not-followed" in codes) == warned
+
+
+def test_a_review_says_why_a_change_is_safe_or_which_gate_names_it(world):
+    review = world.ok("evolve", "show", LOOP, world.propose(HARMLESS, COSTLIER)).out
+    assert re.search(r"max_iterations: 40 → 30\n +tighter: \w", review)
+    assert re.search(r"budget.tokens: .*\n +gated: budget-tokens\n", review)
+
+
+def test_the_commands_that_a_review_prints_work(world):
+    def follow(candidate):
+        command = world.ok("evolve", "show", LOOP, candidate).out.splitlines()[-1]
+        return world.ok(*shlex.split(command)[1:]).out
+
+    stale = world.propose(COSTLIER)
+    world.activate(HARMLESS)
+    fresh = follow(stale).split()[0]
+    assert fresh in follow(stale).splitlines()[0]
+    assert [follow(fresh).split()[0] for _ in range(2)] == ["activated", "rolled"]
+    assert follow(world.propose(BROKEN)).startswith("rejected")
 
 
 def test_a_changed_loop_id_is_fatal(world):

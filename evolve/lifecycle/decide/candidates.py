@@ -85,13 +85,6 @@ def require_pending(candidate: Candidate) -> None:
         )
 
 
-def require_as_seen(loop: Loop, expected: str | None) -> None:
-    """`expected` is the hash of the hand edit that the caller looked at, or the start of it."""
-    if expected is not None and not (expected and (loop.disk.source_hash or "").startswith(expected.lower())):
-        message = f"the source of `{loop.id}` is no longer the one that was seen"
-        raise Refused("moved-on", message, hint="look at the edit again")
-
-
 def is_adoption(loop: Loop, candidate: Candidate) -> bool:
     """Whether it was adopted from a hand edit that is still in place."""
     return candidate.proposal.adopted and loop.disk.source_hash == candidate.proposal.spec_hash

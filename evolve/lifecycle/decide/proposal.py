@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
-from evolve.lifecycle.decide.drift import ways_out_of_drift
+from evolve.lifecycle.decide.drift import require_as_seen, require_readable_source, ways_out_of_drift
 from evolve.lifecycle.loop import Loop
 
 MOST_WAITING = 250
@@ -66,7 +66,9 @@ def propose(loop: Loop, judged: ev.Proposed, new_id: str, actor: str, reason: st
     return Proposal(successor, (*([] if twin else [ev.NewEvent(fact, new_id)]), *pointers))
 
 
-def edit_to_adopt(loop: Loop) -> bytes:
+def edit_to_adopt(loop: Loop, expected: str | None = None) -> bytes:
+    require_readable_source(loop)
+    require_as_seen(loop, expected)
     if loop.source is None or loop.disk.source_hash == loop.revision.spec_hash:
         hint = ways_out_of_drift(loop) if loop.drift else ""
         raise Refused("no-edit", f"the source of `{loop.id}` has no edit to adopt", hint=hint)

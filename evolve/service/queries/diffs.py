@@ -6,8 +6,8 @@ from evolve.errors import Refused
 from evolve.hashing import digest
 from evolve.service.copies import base_bytes, candidate_bytes
 from evolve.service.home import Home
-from evolve.service.inspection import find_candidate
-from evolve.service.queries.reviews import readable_loop, verdict_fields
+from evolve.service.inspection import find_candidate, inspect
+from evolve.service.queries.reviews import verdict_fields
 from evolve.service.queries.revisions import INSTALLED, deployment_of, revision_bytes
 from evolve.service.records import Record
 from evolve.service.records.candidates import Verdict
@@ -27,7 +27,7 @@ class SpecText(Record, frozen=True):
 
 def of_candidate(home: Home, loop_id: str, name: str, context: int = 3) -> tuple[Hunk, ...]:
     with home.database.reading() as stream:
-        candidate = find_candidate(stream, readable_loop(home, stream, loop_id).id, name)
+        candidate = find_candidate(stream, inspect(home, stream, loop_id).id, name)
     after = candidate_bytes(home, loop_id, candidate)
     if candidate.base_redacted:
         raise Refused("redacted", f"the base of `{candidate.id}` was redacted")
@@ -37,7 +37,7 @@ def of_candidate(home: Home, loop_id: str, name: str, context: int = 3) -> tuple
 
 def between(home: Home, loop_id: str, first: str, second: str, context: int = 3) -> RevisionDiff:
     with home.database.reading() as stream:
-        loop = readable_loop(home, stream, loop_id)
+        loop = inspect(home, stream, loop_id)
         before, after = (revision_bytes(home, stream, loop, name) for name in (first, second))
     evidence = evaluate(before, after, deployment_of(loop))
     return RevisionDiff(**verdict_fields(evidence), diff=hunks(as_text(before), as_text(after), context))
@@ -45,7 +45,7 @@ def between(home: Home, loop_id: str, first: str, second: str, context: int = 3)
 
 def text_of(home: Home, loop_id: str, name: str = INSTALLED) -> SpecText:
     with home.database.reading() as stream:
-        content = revision_bytes(home, stream, readable_loop(home, stream, loop_id), name)
+        content = revision_bytes(home, stream, inspect(home, stream, loop_id), name)
     return SpecText(as_text(content), digest(content))
 
 

@@ -12,9 +12,10 @@ from evolve.errors import NotFound, Refused
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
+from evolve.lifecycle.decide.rollback import no_copy
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.merging.reversals import taken_back
-from evolve.service.copies import candidate_bytes, no_copy, recorded_bytes, stored_copy
+from evolve.service.copies import any_base_copy, candidate_bytes, lineage, recorded_bytes
 from evolve.service.home import Home
 from evolve.service.queries.checks import require_within_limit
 from evolve.service.queries.revisions import deployment_of, revision_bytes
@@ -50,7 +51,7 @@ class Judged(Struct, frozen=True):
 
 def of_file(home: Home, stream: Stream, loop: Loop, source: bytes, base: str | None = None) -> Draft:
     require_within_limit(source)
-    activations = tuple(islice(_lineage(stream, loop), RECENT_ACTIVATIONS))
+    activations = tuple(islice(lineage(stream, loop), RECENT_ACTIVATIONS))
     draft = Draft(loop, recorded_bytes(home, stream, loop), source, activations)
     if base is None:
         return draft
@@ -66,10 +67,9 @@ def of_file(home: Home, stream: Stream, loop: Loop, source: bytes, base: str | N
 
 def of_candidate(home: Home, stream: Stream, loop: Loop, earlier: Candidate, *, exact: bool) -> Draft:
     draft = replace(of_file(home, stream, loop, candidate_bytes(home, loop.id, earlier)), copy_of=earlier.id)
-    base_hash = earlier.proposal.base_hash
-    if exact or base_hash == loop.revision.spec_hash:
+    if exact or earlier.proposal.base_hash == loop.revision.spec_hash:
         return draft
-    base = _base_of(home, loop, earlier) or stored_copy(home, stream, loop.id, base_hash)
+    base = any_base_copy(home, stream, loop.id, earlier)
     if base is None:
         raise Refused(
             "no-copy",
@@ -109,18 +109,10 @@ def _merged(draft: Draft) -> tuple[bytes, ev.Merge | None]:
 def _reversals(home: Home, draft: Draft, source: bytes) -> Iterator[ev.Reversal]:
     if draft.installed is None or not draft.activations:
         return
-    earlier = (_base_of(home, draft.loop, each) for each in draft.activations)
+    earlier = (
+        home.files.read_intact(candidate_file(draft.loop.id, each.id, BASE), each.proposal.base_hash)
+        for each in draft.activations
+    )
     for each, lines in zip(draft.activations, taken_back(draft.installed, source, earlier), strict=True):
         if lines and each.activation:
             yield ev.Reversal(each.id, each.authors, each.activation.actor, each.activation.at, lines)
-
-
-def _base_of(home: Home, loop: Loop, candidate: Candidate) -> bytes | None:
-    return home.files.read_intact(candidate_file(loop.id, candidate.id, BASE), candidate.proposal.base_hash)
-
-
-def _lineage(stream: Stream, loop: Loop) -> Iterator[Candidate]:
-    name = loop.revision.active
-    while name and (candidate := stream.candidate(loop.id, name)):
-        yield candidate
-        name = candidate.previous

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Status
 from evolve.service.home import Home
-from evolve.service.inspection import find_candidate
-from evolve.service.queries.reviews import checked_record, listed, readable_loop
+from evolve.service.inspection import find_candidate, inspect
+from evolve.service.queries.reviews import checked_record, listed
 from evolve.service.records import Record
 from evolve.service.records.candidates import Brief, CandidateRecord
 from evolve.store import views
@@ -61,7 +61,7 @@ def page(
     home: Home, loop_id: str, *, limit: int | None, status: Status | None = None, before: int | None = None
 ) -> Iterator[Page]:
     with home.database.reading() as stream:
-        loop = readable_loop(home, stream, loop_id)
+        loop = inspect(home, stream, loop_id)
         found = listed(home, stream, loop, status, before, limit and limit + 1)
         yield Page(home, stream, loop, [name for _, name in found[:limit]], _next(found, limit))
 
@@ -69,7 +69,7 @@ def page(
 def revisions(home: Home, loop_id: str, *, limit: int, before: int | None = None) -> Briefs:
     """Every candidate that was ever activated, in the order of that."""
     with home.database.reading() as stream:
-        loop = readable_loop(home, stream, loop_id)
+        loop = inspect(home, stream, loop_id)
         found = views.activated(stream, loop_id, before, limit + 1)
         return Briefs([_brief_of(home, stream, loop, name) for _, name in found[:limit]], _next(found, limit))
 
@@ -83,7 +83,7 @@ def inbox(home: Home, sees: Callable[[str], bool], *, limit: int, before: int | 
             for each in home.pending.waiting(stream, loop_id)
         ]
         found = sorted((each for each in waiting if each[0] < (before or views.NEWEST)), reverse=True)
-        loop_of = cache(lambda loop_id: readable_loop(home, stream, loop_id))
+        loop_of = cache(lambda loop_id: inspect(home, stream, loop_id))
         briefs = [_brief_of(home, stream, loop_of(loop_id), name) for _, loop_id, name in found[:limit]]
     return Inbox(briefs, len(waiting), _next(found, limit))
 

@@ -2,6 +2,7 @@
 
 from evolve.comparator.textdiff import hunks
 from evolve.errors import Refused
+from evolve.lifecycle.decide.drift import require_readable_source
 from evolve.lifecycle.events import Merge, Reversal
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
@@ -21,9 +22,11 @@ def preview(home: Home, loop_id: str, source: bytes | None, base: str | None = N
     """With no draft, it judges the source on disk."""
     with home.database.reading() as stream:
         loop = inspect(home, stream, loop_id)
-        source = loop.source if source is None else source
         if source is None:
-            raise Refused("no-edit", f"the source of `{loop_id}` is missing")
+            require_readable_source(loop)
+            source = loop.source if loop.installed else None  # It may hold what was redacted from the store.
+        if source is None:
+            raise Refused("no-edit", f"the source of `{loop_id}` is missing, or not installed")
         draft = drafts.of_file(home, stream, loop, source, base)
     judged = drafts.judge(home, draft)
     text = as_text(judged.source)

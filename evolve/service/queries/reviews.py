@@ -10,10 +10,10 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Status
-from evolve.service.copies import candidate_bytes
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect, require_imported
 from evolve.service.records.candidates import CandidateRecord, Precedent
+from evolve.service.scenarios import failing_since
 from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, proposal_files
 from evolve.store.stream import Stream
@@ -24,7 +24,7 @@ MAX_PRECEDENTS = 3
 def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
     """With all its files checked, and tried against the fixtures that were added since its review."""
     with home.database.reading() as stream:
-        loop = readable_loop(home, stream, loop_id)
+        loop = inspect(home, stream, loop_id)
         require_imported(home, loop)
         found = find_candidate(stream, loop_id, name)
         record = replace(checked_record(home, loop, found), precedents=_precedents(stream, loop, found))
@@ -37,7 +37,7 @@ def candidates(
     home: Home, loop_id: str, *, limit: int, status: Status | None = None, before: int | None = None
 ) -> list[CandidateRecord]:
     with home.database.reading() as stream:
-        loop = readable_loop(home, stream, loop_id)
+        loop = inspect(home, stream, loop_id)
         found = listed(home, stream, loop, status, before, limit)
         return [checked_record(home, loop, find_candidate(stream, loop_id, name)) for _, name in found]
 
@@ -55,12 +55,8 @@ def listed(
 def version(home: Home, loop_id: str) -> str:
     """Changes whenever anything about the loop is recorded, or its source changes."""
     with home.database.reading() as stream:
-        loop = readable_loop(home, stream, loop_id)
+        loop = inspect(home, stream, loop_id)
         return f"{views.latest_hash(stream, loop_id)}-{loop.disk.source_hash}"
-
-
-def readable_loop(home: Home, stream: Stream, loop_id: str) -> Loop:
-    return inspect(home, stream, loop_id)
 
 
 def record_of(home: Home, stream: Stream, loop: Loop, candidate_id: str) -> CandidateRecord:
@@ -177,13 +173,8 @@ def _precedents(stream: Stream, loop: Loop, found: Candidate) -> tuple[Precedent
 
 
 def _failing_fixtures(home: Home, loop: Loop, found: Candidate) -> tuple[FixtureResult, ...]:
-    added = {name: held for name, held in loop.state.fixtures.items() if held not in found.proposal.fixtures}
-    if not added:
-        return ()
-    from evolve.service.scenarios import failing, load_fixtures
-
     try:
-        failed = failing(candidate_bytes(home, loop.id, found), load_fixtures(home, loop.id, added))
+        failed = failing_since(home, loop, found)
     except Refused as damage:
-        failed = dict.fromkeys(added, damage.message)
+        failed = {"a fixture that cannot be read": damage.message}
     return tuple(FixtureResult(name, False, detail) for name, detail in failed.items())

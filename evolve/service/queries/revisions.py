@@ -9,10 +9,12 @@ from evolve.hashing import short
 from evolve.host.artifact import Artifact
 from evolve.host.inputs import input_names
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.decide.rollback import no_copy
 from evolve.lifecycle.loop import Loop
-from evolve.service.copies import candidate_bytes, no_copy, recorded_bytes, stored_copy
+from evolve.lifecycle.values import ORIGINAL
+from evolve.service.copies import candidate_bytes, recorded_bytes, stored_copy
 from evolve.service.home import Home
-from evolve.service.inspection import MAX_SUGGESTIONS, ORIGINAL, find_candidate
+from evolve.service.inspection import MAX_SUGGESTIONS, find_candidate
 from evolve.store import views
 from evolve.store.stream import Stream
 from evolve.wording import listed
@@ -26,8 +28,7 @@ def revision_bytes(home: Home, stream: Stream, loop: Loop, name: str) -> bytes:
     spec_hash = hash_of(stream, loop, name)
     if spec_hash is None:
         return candidate_bytes(home, loop.id, find_candidate(stream, loop.id, name))
-    # The artifact of an uninstalled loop may still hold what was redacted from the store.
-    is_installed = loop.installed and spec_hash == loop.revision.spec_hash
+    is_installed = spec_hash == loop.revision.spec_hash
     content = (
         recorded_bytes(home, stream, loop) if is_installed else stored_copy(home, stream, loop.id, spec_hash)
     )
