@@ -3,7 +3,7 @@ DROP VIEW IF EXISTS decisions;
 CREATE VIEW decisions AS
 SELECT * FROM log
 WHERE loop IS NOT NULL AND type NOT IN (
-  'installing', 'uninstalling', 'approved', 'rolling-back', 'restoring', 'rebuilding',
+  'installing', 'uninstalling', 'approved', 'rolling-back', 'restoring', 'retiring', 'rebuilding',
   'proposed', 'superseded', 'reinstated', 'base-redacted', 'run-started', 'run-ended', 'output-recorded');
 
 -- The audit log reads each type of event in order, by loop (see 0001), by actor or by gate.

@@ -67,9 +67,7 @@ class Database:
                 yield Stream(connection)
 
     @contextmanager
-    def writing(
-        self, caller: Caller | None = None, tell: Callable[[str], None] = lambda _news: None
-    ) -> Iterator[Stream]:
+    def writing(self, caller: Caller, tell: Callable[[str], None]) -> Iterator[Stream]:
         """Holds the write lock until the connection is closed, because closing may checkpoint.
 
         An older database is migrated first, so that an upgrade stops neither cron nor a rollback.
@@ -84,11 +82,6 @@ class Database:
                 if outstanding_migrations(connection, self.path):
                     from evolve.store.migrate import upgrade
 
-                    if caller is None:
-                        hint = "run `loopyd audit migrate`, which backs it up first"
-                        raise Unavailable(
-                            "older-database", f"`{self.path}` is from an older loopyd", hint=hint
-                        )
                     _, backup = upgrade(connection, self.path, caller)
                     tell(f"upgraded `{self.path}` from an older loopyd; the backup is `{backup}`")
                 yield Stream(connection)
@@ -131,8 +124,6 @@ class Database:
             if path.exists() and (owner := path.stat().st_uid):
                 hint = f"run loopyd as that user: `sudo -u '#{owner}' loopyd …`"
                 raise Unavailable("other-owner", f"`{path}` belongs to uid {owner}, not to root", hint=hint)
-
-    _require_owner = require_owner
 
     @contextmanager
     def _connection(self, mode: str) -> Iterator[sqlite3.Connection]:

@@ -113,6 +113,17 @@ def test_a_message_is_tried_again_under_one_id_before_the_next_and_no_redirect_i
     assert world.ok("webhook", "list").out.endswith("\tok\n")
 
 
+def test_the_end_of_a_trial_is_told_with_its_cause(world, receiver):
+    candidate = world.propose(HARMLESS)
+    world.ok("webhook", "add", "chat", receiver.url)
+    world.ok("evolve", "approve", LOOP, candidate, *WHY, "--trial", "2")
+    world.process("exec", LOOP, "--", "false")
+    deliver(world)
+    begun, ended = (json.loads(body) for body, _ in receiver.take(2))
+    assert ", on trial for 2 runs. " in begun["text"]
+    assert (ended["data"]["cause"], ", because its trial failed. " in ended["text"]) == ("trial-failed", True)
+
+
 def test_rejecting_many_is_one_message(world, receiver):
     first, second, third = (world.propose(edit) for edit in (HARMLESS, TIGHTER, COSTLIER))
     world.ok("webhook", "add", "chat", receiver.url)

@@ -12,12 +12,11 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide.redaction import reach
 from evolve.lifecycle.loop import Loop
-from evolve.lifecycle.values import Caller
+from evolve.lifecycle.values import ORIGINAL, Caller
 from evolve.service.audit.traces import sharing_words
-from evolve.service.copies import stored_copy
+from evolve.service.copies import lineage, stored_copy
 from evolve.service.home import Home
-from evolve.service.inspection import ORIGINAL, find_candidate, inspect, require_imported
-from evolve.service.protocol.plans import lineage
+from evolve.service.inspection import find_candidate, inspect, require_imported
 from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.queries.revisions import hash_of
 from evolve.service.records import Record

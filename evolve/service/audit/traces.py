@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.loop import Loop
+from evolve.lifecycle.values import ORIGINAL
 from evolve.service.copies import recorded_bytes
 from evolve.service.home import Home
-from evolve.service.inspection import ORIGINAL
 from evolve.service.queries.revisions import hash_of
 from evolve.store.files import CANDIDATE, candidate_file, kept_file
 

@@ -2,17 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import Any
 
-from evolve.errors import BadInput, Refused, cause_of
-from evolve.host import documents
-from evolve.host.pointer import pointer_path
+from evolve.errors import BadInput, Refused
 from evolve.lifecycle import events as ev
+from evolve.service.audit.agreement import Agreement, compare_with_disk
 from evolve.service.home import Home
-from evolve.service.queries import loops
 from evolve.service.records import Record
-from evolve.service.records.loops import LoopRecord
 from evolve.store.files import EVIDENCE, named_by
 from evolve.store.integrity import chained_events, schema_faults
 from evolve.store.stream import Stream
@@ -67,24 +62,17 @@ def verify(home: Home, kept_head: str | None, progress: Callable[[int, int], Non
     breaks += [f"`{home.root / name}` is named by no event: the history was cut" for name in sorted(unnamed)]
 
     # The loops are read through the views, which mean nothing once the record is broken.
-    intact = not breaks and _readable(home.registry.path, breaks)
-    installed = [_settled(home, loop) for loop in loops.overview(home, activity=False)] if intact else []
-    breaks += [
-        f"`{loop.id}`: {loop.drift or loop.trouble}" for loop in installed if loop.drift or loop.trouble
-    ]
-    for path in (home.scheduler.path, *(pointer_path(home.root, loop.id) for loop in installed)):
-        _readable(path, breaks)
+    disk = Agreement() if breaks else compare_with_disk(home)
+    breaks += disk.breaks
     return Verified(
         ok=not breaks,
         events=events,
         files=files,
-        loops=len(installed),
+        loops=disk.loops,
         head=token,
         breaks=tuple(breaks[:MAX_BREAKS]),
         omitted_breaks=len(breaks[MAX_BREAKS:]),
-        notices=tuple(
-            f"`{loop.id}` has an interrupted change to recover" for loop in installed if loop.interrupted
-        ),
+        notices=tuple(disk.notices),
     )
 
 
@@ -106,16 +94,6 @@ def _excuse_redactions(home: Home, after: int, damage: dict[str, str]) -> None:
             _check_files(home, event, {}, damage)
 
 
-def _readable(path: Path, breaks: list[str]) -> bool:
-    """One of the files that Loopy reads too. A missing one is as good as a new one."""
-    try:
-        documents.load(path, dict[str, Any])
-    except (OSError, Refused) as error:
-        breaks.append(cause_of(error))
-        return False
-    return True
-
-
 def _against_head(stream: Stream, kept_head: str | None) -> Iterator[str]:
     if kept_head is None:
         return
@@ -127,14 +105,6 @@ def _against_head(stream: Stream, kept_head: str | None) -> Iterator[str]:
         yield f"the history was cut: the head token names event {seq}, and the last one is {stream.head()[0]}"
     elif found != parts[2]:
         yield f"the history was rewritten: event {seq} is not the one that the head token names"
-
-
-def _settled(home: Home, loop: LoopRecord) -> LoopRecord:
-    """A decision that lands while we look can seem like drift, so drift must hold still to count."""
-    for _ in range(5):
-        if not loop.drift or loop == (loop := loops.one_loop(home, loop.id)):
-            break
-    return loop
 
 
 def _token(stream: Stream) -> str:

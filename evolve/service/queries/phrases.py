@@ -1,13 +1,17 @@
 """What each type of event is called, and the one line that says more about it."""
 
+import time
+
 from evolve.hashing import short
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.values import Cause
 from evolve.wording import counted
 
 WORDS = {
     "approved": "began to activate",
     "rolling-back": "began a rollback",
     "restoring": "began a restore",
+    "retiring": "began to retire a run",
     "installing": "began to install the loop",
     "uninstalling": "began to uninstall the loop",
     "installed": "installed the loop",
@@ -25,11 +29,12 @@ WORDS = {
     "rebuild-failed": "could not rebuild the output",
     "output-recorded": "recorded the compiled output",
     "drifted": "noticed a change made outside loopyd",
+    "drift-ended": "found the loop as recorded again",
     "held": "held the loop",
     "released": "released the loop",
     "kept": "made permanent",
     "trial-passed": "saw the trial pass",
-    "unlocked": "set a lock file aside",
+    "unlocked": "set a stale lock aside",
     "run-started": "started a run",
     "run-ended": "ended a run",
     "run-retired": "retired a run",
@@ -47,58 +52,86 @@ WORDS = {
 }
 """They follow the actor's name. A type that is not here reads well as it is."""
 
+CAUSES: dict[Cause, str] = {
+    "trial-failed": "its trial failed",
+    "expired": "its time was up",
+    "rebuild-failed": "its rebuild failed",
+}
+
 
 def words_for(fact: ev.Fact) -> str:
     return WORDS.get(fact.type) or fact.type.replace("-", " ")
 
 
 def detail_of(fact: ev.Fact) -> str:
-    return _about_a_change(fact) or _about_upkeep(fact)
+    return _about_a_decision(fact) or _about_trouble(fact) or _about_a_run(fact) or _about_upkeep(fact)
 
 
-def _about_a_change(fact: ev.Fact) -> str:
+def terms_of(fact: ev.Approved | ev.Activated) -> list[str]:
+    """What makes an activation less than permanent."""
+    terms = [f"on trial for {counted(fact.trial, 'run')}"] if fact.trial else []
+    if fact.expires_at:
+        terms.append(time.strftime("until %Y-%m-%d %H:%M:%S UTC", time.gmtime(fact.expires_at // 1000)))
+    return terms
+
+
+def _about_a_decision(fact: ev.Fact) -> str:
     match fact:
         case ev.Proposed(fatal=fatal, required=required):
             return "gates: " + (", ".join((*fatal, *required)) or "none")
-        case (
-            ev.RolledBack(revision=revision)
-            | ev.RollingBack(revision=revision)
-            | ev.Restored(revision=revision)
-        ):
-            return f"back to {revision.active or 'the original'}"
+        case ev.Reproposed(successor=successor):
+            return f"as {successor}"
+        case ev.Rejected(among=among) if among > 1:
+            return f"with {counted(among - 1, 'other')}"
+        case ev.Approved() | ev.Activated():
+            return ", ".join((f"spec {short(fact.revision.spec_hash)}", *terms_of(fact)))
+        case ev.RollingBack() | ev.RolledBack() | ev.Restored():
+            cause = None if isinstance(fact, ev.Restored) else fact.cause
+            back = f"back to {fact.revision.active or 'the original'}"
+            return f"{back}, because {CAUSES[cause]}" if cause else back
+        case ev.Retiring(retires=runs):
+            return ", ".join(runs)
         case ev.Intent(revision=revision) | ev.Outcome(revision=revision):
             return f"spec {short(revision.spec_hash)}"
-        case ev.Refusal(action=action, message=message):
-            return f"{action}: {message}"
-        case ev.Failed(cause=cause) | ev.RebuildFailed(cause=cause):
+    return ""
+
+
+def _about_trouble(fact: ev.Fact) -> str:
+    match fact:
+        case ev.Refusal(action=action, message=message, times=times):
+            return f"{action}: {message}" + (f" ({times:,} times)" if times > 1 else "")
+        case ev.Failed(cause=cause) | ev.RebuildFailed(cause=cause) | ev.Drifted(how=cause):
             return cause
         case ev.Abandoned():
             return "the source was neither the old nor the new"
         case ev.Recovered(intent=intent, result=result):
             return f"event {intent} was interrupted: {result}"
-        case (
-            ev.Rebuilding(spec_hash=spec_hash)
-            | ev.Rebuilt(spec_hash=spec_hash)
-            | ev.RunStarted(spec_hash=spec_hash)
-        ):
-            return f"spec {short(spec_hash)}"
+    return ""
+
+
+def _about_a_run(fact: ev.Fact) -> str:
+    match fact:
+        case ev.Rebuilding() | ev.Rebuilt() | ev.RunStarted():
+            return f"spec {short(fact.spec_hash)}"
+        case ev.OutputRecorded(output=output):
+            return counted(len(output), "file")
+        case ev.RunEnded(exit_status=status):
+            return f"exit status {status}"
+        case ev.RunRetired(run=run) | ev.Unlocked(run=run):
+            return f"run {run}"
+        case ev.TrialPassed(trial=runs):
+            return f"after {counted(runs, 'run')}"
     return ""
 
 
 def _about_upkeep(fact: ev.Fact) -> str:
     match fact:
-        case ev.RunEnded(exit_status=status):
-            return f"exit status {status}"
-        case ev.Rejected(among=among) if among > 1:
-            return f"with {counted(among - 1, 'other')}"
-        case ev.Reproposed(successor=successor):
-            return f"as {successor}"
         case ev.PolicySet(setting=setting, value=value):
             return f"{setting}: {value}"
-        case ev.TokenCreated(name=name, role=role):
-            return f"{name} ({role})"
-        case ev.Redacted(files=files) | ev.Discarded(files=files):
-            return f"{counted(len(files), 'file')} removed" if files else ""
+        case ev.TokenCreated(name=name, role=role, loops=loops):
+            return f"{name} ({role}{' of ' + ', '.join(loops) if loops else ''})"
+        case ev.Redacted(files=files) | ev.Discarded(files=files) if files:
+            return f"{counted(len(files), 'file')} removed"
         case ev.Migrated(migrations=migrations):
             return ", ".join(migrations)
     return getattr(fact, "name", "")

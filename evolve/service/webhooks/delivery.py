@@ -4,12 +4,14 @@ There is no queue but the stream. A receiver's place in it moves on only after i
 crash repeats one at worst, and what the command line did while the server was down is simply next.
 """
 
+import logging
 import threading
 import time
 
 import msgspec
 from msgspec.structs import replace
 
+from evolve.errors import cause_of
 from evolve.service.home import Home, now
 from evolve.service.webhooks.messages import message, next_news
 from evolve.store.webhooks import Progress, WebhookFiles, WebhookRow, webhooks
@@ -43,7 +45,9 @@ class Courier:
         try:
             while (pause := self._deliver_next(row)) is not None:
                 time.sleep(pause)
-        except OSError:  # With no way to note its progress, it would send one message over and over.
+        except OSError as error:
+            logging.getLogger("loopyd").error("webhook `%s` is paused: %s", row.name, cause_of(error))
+            # With no way to note its progress, it would send one message over and over.
             time.sleep(LONGEST_PAUSE_SECONDS)
 
     def _deliver_next(self, row: WebhookRow) -> float | None:

@@ -4,6 +4,8 @@ import re
 from datetime import UTC, datetime
 
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.values import Cause
+from evolve.service.queries.phrases import CAUSES, terms_of
 from evolve.service.queries.timeline import moment
 from evolve.service.records import Record
 from evolve.store.log import Filter, matching
@@ -26,6 +28,8 @@ class Subject(Record, frozen=True, kw_only=True):
     actor: str
     gates: tuple[str, ...]
     """Those that a proposal raised, or that an activation waived."""
+    cause: Cause | None = None
+    """Why a rollback happened by itself."""
     link: str
 
 
@@ -63,6 +67,7 @@ def message(events: list[ev.Event], address: str) -> Message:
         others=tuple(each.candidate for each in others if each.candidate),
         actor=_plain(event.actor),
         gates=said.gates or said.waivers,
+        cause=event.fact.cause if isinstance(event.fact, ev.RolledBack) else None,
         link=f"{address}/loops/{loop_id}/{page}",
     )
     what = " ".join(filter(None, (subject.actor, said.words, event.candidate)))
@@ -78,8 +83,11 @@ def _remark(fact: ev.Fact) -> str:
             return f", which waits for a decision (gates: {', '.join(required) or 'none'})"
         case ev.Rejected(among=among) if among > 1:
             return f" and {counted(among - 1, 'other')}"
-        case ev.Activated(waivers=waivers) if waivers:
-            return f", waiving {', '.join(waivers)}"
+        case ev.Activated(waivers=waivers):
+            waiving = [f"waiving {', '.join(waivers)}"] if waivers else []
+            return "".join(f", {part}" for part in (*terms_of(fact), *waiving))
+        case ev.RolledBack(cause=cause) if cause:
+            return f", because {CAUSES[cause]}"
     return ""
 
 

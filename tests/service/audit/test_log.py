@@ -109,6 +109,26 @@ def test_the_api_pages_across_loops_and_offers_the_filters_choices(busy):
     assert api.get("/api/v1/audit?type=activate", 400)["code"] == "unknown-type"
 
 
+def test_a_token_that_is_kept_to_a_loop_learns_nothing_of_the_rest(busy):
+    token = busy.ok("token", "create", "narrow", "--role", "viewer", "--loop", LOOP).out.strip()
+    api = Client(busy, token)
+    page = api.get("/api/v1/audit")
+    assert ({each["loopId"] for each in page["events"]}, page["loops"]) == ({LOOP}, [LOOP])
+    assert {row["loop"] for row in table(api.get("/api/v1/audit/csv")["csv"])} == {LOOP}
+    assert api.get("/api/v1/audit?loop=other")["events"] == []
+
+
+def test_the_timeline_leaves_out_every_intent_and_shows_a_type_that_is_new(world):
+    kinds = [name for name, kind in ev.FACT_TYPES.items() if issubclass(kind, ev.Intent)]
+    world.tamper(
+        ";".join(
+            f"INSERT INTO events VALUES (NULL, 0, 'x', NULL, '{kind}', '', '', '', '{{}}', '')"
+            for kind in (*kinds, "brand-new")
+        )
+    )
+    assert world.sql("SELECT type FROM decisions WHERE loop = 'x'") == [("brand-new",)]
+
+
 def test_a_loops_history_needs_neither_its_source_nor_the_registry(busy):
     busy.source().unlink()
     busy.source().mkdir()

@@ -36,8 +36,9 @@ def test_a_damaged_file_is_refused_by_hash_and_never_installed(world, name, dama
 
 
 def test_a_damaged_base_is_never_restored(world):
-    world.stored(world.activate(HARMLESS), "base.yaml").write_bytes(world.draft(COSTLIER).read_bytes())
-    assert "does not match its recorded hash" in world.refused("evolve", "rollback", LOOP, *WHY)
+    for path in (world.stored(world.activate(HARMLESS), "base.yaml"), *world.root.glob("kept/*/*")):
+        path.write_bytes(world.draft(COSTLIER).read_bytes())
+    assert "no intact copy" in world.refused("evolve", "rollback", LOOP, *WHY)
 
 
 def test_damage_to_what_is_undone_does_not_block_a_rollback_and_the_source_is_kept(world):
@@ -105,6 +106,14 @@ def test_verify_checks_the_triggers_and_views(history, script, named):
 def test_verify_checks_each_installed_source(history):
     history.hand_edit(COSTLIER)
     assert "`ship-watch`: loop.source.yaml was changed" in history.refused("audit", "verify")
+
+
+def test_verify_names_compiled_output_that_was_changed(empty):
+    artifact = empty.artifact(factory_version="0.7.1")
+    (artifact / "loop.mjs").write_text("// as compiled")
+    empty.ok("install", artifact), empty.ok("audit", "verify")
+    (artifact / "loop.mjs").write_text("// something else")
+    assert "`loop.mjs`" in empty.refused("audit", "verify")
 
 
 @pytest.mark.parametrize("content", ["", "[]", None])
