@@ -66,9 +66,8 @@ class Proposer(msgspec.Struct, frozen=True):
 
     def of_hand_edit(self, expected: str | None = None) -> CandidateRecord:
         def gather(stream: Stream, loop: Loop) -> Draft:
-            return replace(
-                drafts.of_file(self.home, stream, loop, proposal.edit_to_adopt(loop, expected)), adopted=True
-            )
+            edit = proposal.edit_to_adopt(loop, expected)
+            return replace(drafts.of_file(self.home, stream, loop, edit), adopted=True)
 
         return self._propose(gather)
 
@@ -106,7 +105,7 @@ class Proposer(msgspec.Struct, frozen=True):
         kin = _kin(session, loop, fact, draft.copy_of)
         made = proposal.propose(loop, fact, new_id, self.caller.actor, reason, kin)
         is_new = made.candidate == new_id
-        if is_new and len(made.events) == 1:
+        if made.adds:
             self._require_room(stream)
         if made.events:
             session.append(loop.id, *made.events, files=files if is_new else None)

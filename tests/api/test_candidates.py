@@ -49,6 +49,7 @@ def test_a_token_may_have_only_so_many_waiting(world, api, monkeypatch):
     recorded = world.types()
     reply = bot.send("POST", CANDIDATES, {"yaml": base(LOOP)})
     assert (reply.status, reply.json["code"], reply.headers["Retry-After"]) == (429, "too-many-pending", "60")
+    bot.post(f"{CANDIDATES}/{stale[0]}/repropose", 429, exact=True)
     assert world.types() == recorded
     owners = [api.propose(HARMLESS, actor="owner")["id"] for _ in range(3)]
     bot.post(f"{CANDIDATES}/{owners[0]}/repropose", 201)  # It waits already.

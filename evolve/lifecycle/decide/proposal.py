@@ -32,6 +32,8 @@ class Proposal(Struct, frozen=True):
     candidate: str
     """The new one, or the one that already waits."""
     events: tuple[ev.NewEvent, ...]
+    adds: bool
+    """Whether one more candidate waits afterwards."""
 
 
 def propose(loop: Loop, judged: ev.Proposed, new_id: str, actor: str, reason: str, kin: Kin) -> Proposal:
@@ -41,7 +43,7 @@ def propose(loop: Loop, judged: ev.Proposed, new_id: str, actor: str, reason: st
     )
     if earlier is None:
         fact = replace(judged, authors=_authors(kin.same_bytes, actor), reason=reason)
-        return Proposal(new_id, (ev.NewEvent(fact, new_id),))
+        return Proposal(new_id, (ev.NewEvent(fact, new_id),), adds=True)
 
     if judged.merged and judged.spec_hash == judged.base_hash:
         raise Refused(
@@ -63,7 +65,10 @@ def propose(loop: Loop, judged: ev.Proposed, new_id: str, actor: str, reason: st
         for each in replaced
         if successor not in (each.id, each.successor)
     ]
-    return Proposal(successor, (*([] if twin else [ev.NewEvent(fact, new_id)]), *pointers))
+    if twin:
+        return Proposal(successor, tuple(pointers), adds=False)
+    adds = not any(each.waiting for each in replaced)
+    return Proposal(successor, (ev.NewEvent(fact, new_id), *pointers), adds)
 
 
 def edit_to_adopt(loop: Loop, expected: str | None = None) -> bytes:
