@@ -22,7 +22,8 @@ from evolve.api.guards import too_large
 from evolve.api.lanes import Lanes
 from evolve.api.replies import HEADERS, JSON, encoded, failure_of, protocol_failure
 
-MAX_CONNECTIONS = 1000
+MAX_IDLE = 500
+"""Connections that wait for their client. The lanes limit those that wait for us."""
 MAX_HELD_BYTES = 256 << 20
 """Of unfinished requests and unread replies together."""
 MAX_PIPELINED = 16
@@ -35,7 +36,7 @@ SETTINGS: dict[str, Any] = {
     "ident": "",
     "log_socket_errors": False,
     "clear_untrusted_proxy_headers": False,  # Nothing reads them.
-    "connection_limit": 2 * MAX_CONNECTIONS,  # Reached only if no client can be dropped.
+    "connection_limit": OPEN_FILES // 2,
     "channel_request_lookahead": 1,  # Reading on is how waitress notices that a client has left.
     "outbuf_high_watermark": sys.maxsize,  # No thread waits for a reader. Past 1 MiB, a reply goes to a file.
     "recv_bytes": 32 << 10,
@@ -109,12 +110,19 @@ class Connections:
     def poll(self) -> None:
         """Reads and writes what the sockets are ready for, and makes room for more."""
         wasyncore.loop(timeout=TICK_SECONDS, use_poll=True, map=self._sockets, count=1)
-        while len(self._open) > MAX_CONNECTIONS and _drop_one(list(self._open.values())):
-            pass
-        while sum(map(Connection.held_bytes, self._open.values())) > MAX_HELD_BYTES:
-            holders = [each for each in self._open.values() if each.held_bytes()]
-            if len(holders) == 1 or not _drop_one(holders):
-                break
+        if len(self._open) > MAX_IDLE:
+            for connection in self._slowest_first()[:-MAX_IDLE]:
+                connection.handle_close()
+        if (held := sum(map(Connection.held_bytes, self._open.values()))) > MAX_HELD_BYTES:
+            # The last is spared, so that one reply can be of any size.
+            for connection in [each for each in self._slowest_first() if each.held_bytes()][:-1]:
+                held -= connection.held_bytes()
+                connection.handle_close()
+                if held <= MAX_HELD_BYTES:
+                    break
+
+    def _slowest_first(self) -> list[Connection]:
+        return sorted(filter(Connection.waits_for_client, self._open.values()), key=Connection.waiting_since)
 
     def _accept(self) -> None:
         """Waitress takes one in each round of all the sockets, which keeps a newcomer in a long line."""
@@ -139,15 +147,6 @@ class Connections:
         for connection in list(self._open.values()):
             connection.handle_close()  # So that a decision which still waits sees that its caller has left.
         wasyncore.close_all(self._sockets)
-
-
-def _drop_one(connections: list[Connection]) -> bool:
-    slowest = min(
-        filter(Connection.waits_for_client, connections), key=Connection.waiting_since, default=None
-    )
-    if slowest is not None:
-        slowest.handle_close()
-    return slowest is not None
 
 
 def _allow_open_files() -> None:

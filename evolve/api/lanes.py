@@ -16,7 +16,7 @@ from evolve.api.guards import MAX_REQUEST_BYTES
 from evolve.api.routes.route import Work
 
 MAX_WAITING = 400
-"""In a lane. Each keeps a connection, and some must be left for newcomers."""
+"""In a lane. Each keeps a connection and a body."""
 ALWAYS_WAITING = 8
 """A token may have this many in a lane, however full others have made it."""
 

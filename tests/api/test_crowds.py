@@ -93,7 +93,7 @@ def is_dropped(client):
 
 @pytest.mark.parametrize("sent", ["", "GET / HT", "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"])
 def test_unfinished_requests_make_room_oldest_first_but_a_waiting_decision_stays(stage, monkeypatch, sent):
-    monkeypatch.setattr(connections, "MAX_CONNECTIONS", ROOM)
+    monkeypatch.setattr(connections, "MAX_IDLE", ROOM)
     waiting = stage.ask("decision", stage.owner.token)
     wait_until(lambda: stage.begun)
     crowd = [stage.connect(sent) for _ in range(CROWD)]

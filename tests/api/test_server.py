@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from evolve.api import daemon, jobs
-from tests.api.client import CANDIDATES, WireClient, serving, wait_until
+from tests.api.client import CANDIDATES, EVOLUTION, WireClient, named_token, serving, wait_until
 from tests.world import HARMLESS, LOOP, dead_pid, finish
 
 RIVALS = 48
@@ -139,6 +139,26 @@ def test_a_stopping_server_finishes_the_decision_that_it_began(empty):
         daemon.stop(empty.home)
         assert decision.result()["candidate"]["status"] == "active"
     assert empty.types()[-1] == "rebuilt"
+
+
+def test_the_server_rolls_back_a_temporary_approval_by_itself(world, wire):
+    candidate = wire.propose(HARMLESS)["id"]
+    wire.decide(candidate, **{"for": "1s"})
+    wait_until(lambda: world.types()[-1] == "rolled-back")
+    world.assert_consistent()
+
+
+def test_a_waiting_rollback_ends_when_its_token_is_revoked(world, wire):
+    candidate = world.activate(HARMLESS)
+    alice = WireClient(world, wire.port, named_token(world, "alice", "approver"))
+    server = psutil.Process(daemon.running(world.home).pid)
+    world.claim(os.getpid())
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(alice.post, f"{EVOLUTION}/rollback", 401, reason="later", wait="1h")
+        wait_until(lambda: any(file.path.endswith(f"claims/{LOOP}/lock") for file in server.open_files()))
+        world.ok("token", "revoke", "alice")
+        assert waiting.result()["code"] == "revoked"
+    assert world.show(candidate)["status"] == "active"
 
 
 def test_parallel_proposals_all_land_and_one_rival_activation_wins(world, wire):

@@ -83,6 +83,11 @@ def test_the_owners_token_is_replaced_on_record(world, api):
     world.ok("audit", "verify")
 
 
+def test_the_owners_token_may_be_saved_by_an_editor(world):
+    (world.root / "token").write_bytes(b"\xef\xbb\xbfchosen-by-hand\r\n")
+    assert Client(world, "chosen-by-hand").get(SESSION)["role"] == "approver"
+
+
 def test_a_tokens_loops_are_shown_and_must_exist(world):
     world.install("other")
     kept = Client(world, named_token(world, "agent", "viewer", LOOP, "other", LOOP))

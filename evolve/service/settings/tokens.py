@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 
 from evolve.disk import read_file, replace_file
@@ -125,7 +126,7 @@ def _hashed(token: str) -> str:
 
 
 def _stored_owner_token(home: Home) -> bytes:
-    return (read_file(home.root / OWNER_FILE) or b"").strip()
+    return (read_file(home.root / OWNER_FILE) or b"").removeprefix(BOM_UTF8).strip()
 
 
 def _renew_owner_token(home: Home) -> None:
