@@ -1,19 +1,17 @@
 """Deletes a spec that held a secret from every file that holds or quotes it. The events never did."""
 
 import re
-from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.errors import Refused
-from evolve.host.history import RECORD
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide.redaction import reach
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import ORIGINAL, Caller
-from evolve.service.audit.traces import sharing_words
+from evolve.service.audit.traces import files_of, sharing_words
 from evolve.service.copies import lineage, stored_copy
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect, require_imported
@@ -21,7 +19,7 @@ from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.queries.revisions import hash_of
 from evolve.service.records import Record
 from evolve.store import views
-from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file, kept_file
+from evolve.store.files import kept_file
 from evolve.store.stream import Stream
 from evolve.wording import counted, listed
 
@@ -81,12 +79,9 @@ def _plan(home: Home, stream: Stream, loop_id: str, name: str, reason: str) -> E
 
     holders = dict(views.holders_of(stream, loop_id, spec_hash)) if everywhere else {}
     holders |= {target: False} if target else {}
-    files = [kept_file(loop_id, spec_hash)] if everywhere else []
-    for holder, is_base in holders.items():
-        names = (BASE, EVIDENCE, RECORD) if is_base else (BASE, CANDIDATE, EVIDENCE, RECORD)
-        files += [candidate_file(loop_id, holder, each) for each in names]
     needed = {loop.revision.spec_hash, *earlier.values()} - ({spec_hash} if everywhere else set())
-    files = _sparing_last_copies(home, stream, loop_id, files, holders, needed)
+    files = [kept_file(loop_id, spec_hash)] if everywhere else []
+    files += files_of(home, stream, loop_id, holders, needed)
 
     events = [ev.NewEvent(ev.Redacted(reason, tuple(files), spec_hash), target)]
     events += [
@@ -115,26 +110,6 @@ def _named(home: Home, stream: Stream, loop: Loop, name: str) -> tuple[str, Cand
             return name, None
     candidate = find_candidate(stream, loop.id, name)
     return candidate.proposal.spec_hash, candidate
-
-
-def _sparing_last_copies(
-    home: Home, stream: Stream, loop_id: str, files: list[str], holders: dict[str, bool], needed: set[str]
-) -> list[str]:
-    """A redacted candidate's base goes with it, unless no other copy of a revision that we need is intact."""
-    doomed = set(files)
-    for holder in (name for name, is_base in holders.items() if not is_base):
-        base_hash = find_candidate(stream, loop_id, holder).proposal.base_hash
-        copies = (
-            candidate_file(loop_id, other, BASE if is_base else CANDIDATE)
-            for other, is_base in views.holders_of(stream, loop_id, base_hash)
-        )
-        if base_hash in needed and not any(
-            name not in doomed and home.files.read_intact(name, base_hash) is not None
-            for name in chain([kept_file(loop_id, base_hash)], copies)
-        ):
-            doomed.discard(candidate_file(loop_id, holder, BASE))
-        needed.discard(base_hash)
-    return [name for name in files if name in doomed]
 
 
 def _notices(loop: Loop, spec_hash: str, lost: list[str], earlier: dict[str, str], others: int) -> list[str]:

@@ -130,7 +130,9 @@ def _about_upkeep(fact: ev.Fact) -> str:
             return f"{setting}: {value}"
         case ev.TokenCreated(name=name, role=role, loops=loops):
             return f"{name} ({role}{' of ' + ', '.join(loops) if loops else ''})"
-        case ev.Redacted(files=files) | ev.Discarded(files=files) if files:
+        case ev.Redacted(spec_hash=str(spec_hash)):
+            return f"spec {short(spec_hash)}"
+        case ev.Redacted(files=files) | ev.Discarded(files=files):
             return f"{counted(len(files), 'file')} removed"
         case ev.Migrated(migrations=migrations):
             return ", ".join(migrations)
