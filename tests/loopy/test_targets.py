@@ -1,0 +1,40 @@
+import re
+
+import pytest
+
+from evolve.host.artifact import TARGETS
+from tests.corpus import edited
+from tests.loopy.toolchain import PARKING, V2, WHY
+from tests.recorded import TALLY
+
+
+def contents(folder):
+    """The bundled runtime is left out, since its comments depend on the folder that the compiler ran in."""
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != "runtime.bundle.mjs")
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.mark.parametrize(
+    ("compiled", "installed"), [*((each, each) for each in TARGETS), ("all", "claude-native")]
+)
+def test_output_is_what_the_compiler_gives_for_the_active_revision(loopy, empty, compiled, installed):
+    second = edited(TALLY, *V2)
+    folder = loopy.compile(TALLY, compiled)
+    first_output, second_output = contents(folder), contents(loopy.compile(second, compiled, out="expected"))
+    empty.ok("install", folder / installed)
+
+    _, approve = loopy.approval(second)
+    assert contents(folder) == first_output != second_output
+    empty.ok(*approve)
+    assert contents(folder) == second_output
+    empty.ok("evolve", "rollback", "tally", *WHY)
+    assert contents(folder) == first_output
+    assert not any(empty.loop("tally")[trouble] for trouble in ("drifted", "outOfDate"))
+    empty.ok("audit", "verify")
+
+
+@pytest.mark.parametrize("pause", ["45m", "90m", "2d"])
+def test_our_trigger_has_the_cadence_of_loopys(loopy, empty, pause):
+    artifact = loopy.install(edited(PARKING, ("1100ms", pause), ('cron, cron: "*/5 * * * *"', "watch")))
+    (cadence,) = re.findall(r"(?m)^([^#].*) cd ", (artifact / "schedule" / "crontab.txt").read_text())
+    assert empty.ok("trigger", "tally", "--json").json["cron"] == cadence
