@@ -6,7 +6,6 @@ from functools import cached_property
 from heapq import nlargest
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,9 +31,6 @@ class LiveRun(Struct, frozen=True):
     pid: int
     lock: Path
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.run_id, self.pid))
-
 
 class RunFolders:
     """One look at the runs: each directory is listed once, so make a new one to look again."""
@@ -47,10 +43,6 @@ class RunFolders:
     @cached_property
     def _directories(self) -> list[RunDirectory]:
         return run_directories(self._artifact)
-
-    @property
-    def names(self) -> list[str]:
-        return [run.id for run in self._all()]
 
     def folder_of(self, run_id: str) -> Path | None:
         """The id is only compared with those of the runs, so it can lead nowhere else."""

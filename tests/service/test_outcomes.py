@@ -3,11 +3,12 @@ import time
 
 import pytest
 
+from evolve.service.upkeep import Upkeep
 from tests.corpus import rows
 from tests.recorded import TALLY, place
 
 WHY = ("--reason", "reviewed")
-COSTLY = ("prompt: cheap", "prompt: costly")
+CHANGE = ("max_iterations: 50", "max_iterations: 40")
 COMPILED = {"loopspec_version": "0.1", "factory_version": "0.7.1"}
 
 
@@ -39,7 +40,7 @@ def outcomes(world, *fields, loop="tally"):
 
 def test_each_run_counts_under_the_revision_that_ran_it(empty, runs, at):
     at(200)
-    candidate = empty.activate(COSTLY, loop="tally")
+    candidate = empty.activate(CHANGE, loop="tally")
     at(300)
     empty.ok("evolve", "rollback", "tally", *WHY)
     samples = {
@@ -72,7 +73,7 @@ def test_each_revision_has_its_score_and_the_time_that_it_went_live(empty, at):
 @pytest.mark.parametrize("folder", ["runs/default", "retired/default-12"])
 def test_one_long_run_is_split_at_the_change(empty, runs, at, folder):
     at(200)
-    candidate = empty.activate(COSTLY, loop="tally")
+    candidate = empty.activate(CHANGE, loop="tally")
     place(runs.parent / folder, "cheap then costly", 110, 120, 130, 210, 220)
     assert outcomes(empty, "runs", "iterations", "tokens", "usd") == {
         "original": (1, 3, 30, 0.03),
@@ -82,14 +83,14 @@ def test_one_long_run_is_split_at_the_change(empty, runs, at, folder):
 
 def test_an_ending_belongs_to_the_revision_that_met_it(empty, runs, at):
     at(200)
-    candidate = empty.activate(COSTLY, loop="tally")
+    candidate = empty.activate(CHANGE, loop="tally")
     place(runs / "default", "failed at a cap", 110, 120, 210)
     assert outcomes(empty, "capped", "other", "iterations") == {"original": (0, 1, 2), candidate: (1, 0, 5)}
 
 
 def test_what_a_damaged_journal_does_not_date_is_given_to_no_revision(empty, runs, at):
     at(200)
-    candidate = empty.activate(COSTLY, loop="tally")
+    candidate = empty.activate(CHANGE, loop="tally")
     journal = place(runs / "default", "cheap then costly", 110, 120, 130, 210, 220) / "events.jsonl"
     journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:6]))
     assert outcomes(empty, "iterations", "usd") == {
@@ -114,7 +115,7 @@ def test_unbuilt_output_runs_the_old_revision_and_loopys_operator_the_source(
     empty, runs, at, folder, ran_the_source
 ):
     at(200)
-    candidate = empty.activate(COSTLY, loop="tally")
+    candidate = empty.activate(CHANGE, loop="tally")
     at(300)
     empty.ok("policy", "set", "tally", "rebuild", "false", *WHY)
     empty.run("evolve", "rollback", "tally", *WHY)
@@ -148,11 +149,31 @@ def test_imported_revisions_get_the_runs_of_loopys_scheduler(empty):
 
 
 def test_what_ran_under_a_hand_edit_is_set_apart_during_it_and_afterwards(empty, runs, at):
-    empty.hand_edit(COSTLY, loop="tally")
+    empty.hand_edit(CHANGE, loop="tally")
     now = round(time.time())
     place(runs / "default", "cheap then costly", 110, 120, 130, now + 10, now + 30)
     assert outcomes(empty, "iterations", "usd") == {"original": (3, 0.03), "handEdited": (2, 1.2)}
     assert "(hand edit)\t" in empty.ok("evolve", "outcomes", "tally").out
     at(now + 20)
-    empty.ok("evolve", "restore", "tally", "--retire-runs", *WHY)
+    empty.ok("evolve", "restore", "tally", *WHY)
     assert outcomes(empty, "iterations", "usd") == {"original": (4, 0.63), "handEdited": (1, 0.6)}
+
+
+def test_what_ran_on_changed_output_is_set_apart_until_it_is_rebuilt(empty, runs, at):
+    (runs.parent.parent / "loop.mjs").write_text("// compiled from another spec")
+    now = round(time.time())
+    place(runs / "default", "cheap then costly", 110, 120, 130, now + 10, now + 30)
+    at(now + 20)
+    empty.ok("rebuild", "tally")
+    assert outcomes(empty, "iterations") == {"original": (4,), "handEdited": (1,)}
+
+
+def test_an_edit_that_was_undone_by_hand_is_set_apart_if_the_server_saw_it(empty, runs, at):
+    at(200)
+    empty.hand_edit(CHANGE, loop="tally")
+    Upkeep(empty.home)()
+    at(300)
+    empty.source("tally").write_text(TALLY)
+    Upkeep(empty.home)()
+    place(runs / "default", "cheap then costly", 110, 120, 130, 210, 310)
+    assert outcomes(empty, "iterations") == {"original": (4,), "handEdited": (1,)}

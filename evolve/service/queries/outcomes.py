@@ -9,8 +9,10 @@ from evolve.host.journal import Reading
 from evolve.host.operator_log import OperatorRuns
 from evolve.host.run_directory import DEFAULT_RUN, Run
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.values import ORIGINAL
 from evolve.service.home import Home
-from evolve.service.inspection import ORIGINAL, inspect
+from evolve.service.inspection import inspect
+from evolve.service.output import edited_at, output_of
 from evolve.service.queries.periods import PERIOD_FACTS, Live, Periods, Recorded, periods_of
 from evolve.service.records import Record
 from evolve.service.runs import runs_of
@@ -69,7 +71,7 @@ def outcomes(home: Home, loop_id: str, progress: Callable[[int, int], None] | No
     with home.database.reading() as stream:
         loop = inspect(home, stream, loop_id)
         events = list(stream.history(loop_id, PERIOD_FACTS))
-    source, output = periods_of(loop, events, None)
+    source, output = periods_of(loop, events, edited_at(loop, output_of(loop)))
 
     totals: dict[Live, Totals] = defaultdict(Totals)
     by_operator = OperatorRuns(home.root, loop.id)

@@ -8,7 +8,9 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.state import LoopState, evolve_loop
 
-PERIOD_FACTS = (ev.Intent, ev.Outcome, ev.Rebuilding, ev.Rebuilt, ev.PolicySet)
+SETTLING_FACTS = (ev.Installed, ev.Activated, ev.RolledBack, ev.Restored, ev.Rebuilt, ev.DriftEnded)
+"""After each, the source is the recorded revision."""
+PERIOD_FACTS = (*SETTLING_FACTS, ev.Intent, ev.Rebuilding, ev.Drifted, ev.PolicySet)
 
 
 class Recorded(NamedTuple):
@@ -45,26 +47,42 @@ def periods_of(loop: Loop, events: Sequence[ev.Event], edited_at: int | None) ->
 
     `edited_at` is when the files were changed outside loopyd, if they are so now.
     """
-    source, _ = both = Periods(), Periods()
-    # Loopy may have registered the loop long before we first recorded it.
-    first = next((event for event in events if isinstance(event.fact, ev.Outcome)), None)
-    revision = first.fact.revision if first and isinstance(first.fact, ev.Outcome) else loop.revision
-    known_times = (at for at in (loop.disk.installed_at, first and first.at) if at)
-    since = min(known_times, default=0)
-    for periods in both:
-        periods.begin(since, Recorded(revision.active, revision.spec_hash))
+    source, output = Periods(), Periods()
 
+    def begin(at: int, in_source: Live, in_output: Live) -> None:
+        source.begin(at, in_source)
+        output.begin(at, in_output)
+
+    since, built = _beginning(loop, events)
+    begin(since, built, built)
     state = LoopState()
+    noticed_at = found_edited_at = None
     for event in events:
         was_out_of_date, state = state.out_of_date, evolve_loop(state, event)
-        if found_edited_at := getattr(event.fact, "edited_at", None):
-            for periods in both:
-                periods.begin(found_edited_at, "hand-edit")
-        changed = isinstance(event.fact, ev.Outcome | ev.Rebuilt) or was_out_of_date > state.out_of_date
-        if changed and state.revision:
-            for periods in (source,) if state.out_of_date else both:
-                periods.begin(event.at, Recorded(state.revision.active, state.revision.spec_hash))
+        fact, revision = event.fact, state.revision
+        if isinstance(fact, ev.Intent | ev.Rebuilding):
+            found_edited_at = fact.edited_at
+        elif isinstance(fact, ev.Drifted) and revision and fact.source_hash != revision.spec_hash:
+            noticed_at = noticed_at or event.at
+        elif revision and (isinstance(fact, SETTLING_FACTS) or was_out_of_date > state.out_of_date):
+            if edit := _earliest(noticed_at, found_edited_at):
+                built = "hand-edit"
+                begin(edit, built, built)
+            noticed_at = found_edited_at = None
+            installed = Recorded(revision.active, revision.spec_hash)
+            built = built if state.out_of_date else installed
+            begin(event.at, installed, built)
     if edited_at:
-        for periods in both:
-            periods.begin(edited_at, "hand-edit")
-    return both
+        begin(_earliest(noticed_at, edited_at), "hand-edit", "hand-edit")
+    return source, output
+
+
+def _beginning(loop: Loop, events: Sequence[ev.Event]) -> tuple[int, Live]:
+    """Loopy may have registered the loop long before we first recorded it."""
+    changes = ((event.at, event.fact.revision) for event in events if isinstance(event.fact, ev.Outcome))
+    recorded_at, revision = next(changes, (None, loop.revision))
+    return _earliest(loop.disk.installed_at, recorded_at), Recorded(revision.active, revision.spec_hash)
+
+
+def _earliest(*times: int | None) -> int:
+    return min(filter(None, times), default=0)

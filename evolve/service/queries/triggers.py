@@ -9,8 +9,9 @@ from evolve.assets import asset_folder
 from evolve.errors import LoopydError, Refused
 from evolve.host.artifact import Artifact
 from evolve.host.triggers import Job, crontab_line, service_unit, timer_unit
+from evolve.lifecycle.decide.rollback import no_copy
 from evolve.lifecycle.loop import Loop
-from evolve.service.copies import no_copy, recorded_bytes
+from evolve.service.copies import recorded_bytes
 from evolve.service.home import HOME_VARIABLE, Home
 from evolve.service.inspection import inspect, unknown_loop
 from evolve.service.records import Record
