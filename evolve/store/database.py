@@ -110,7 +110,7 @@ class Database:
 
     def require_no_history(self) -> None:
         """An empty answer or a fresh start would silently drop the record, and every policy with it."""
-        named = any(self.root.glob("kept/*/*")) or any(self.root.glob("revisions/*/*/evidence.json"))
+        named = (self.root / "kept").exists() or any(self.root.glob("revisions/*/*/evidence.json"))
         if named and not self.exists():  # The first writer may have made both while we looked.
             raise Unavailable(
                 "lost-database",

@@ -35,9 +35,8 @@ def table(text):
     return list(csv.DictReader(io.StringIO(text, newline="")))
 
 
-@pytest.mark.parametrize(
-    ("flags", "numbers"),
-    [
+def test_filters(busy):
+    cases = [
         ((), [1, 2, 3, 4, 5, 6, 7, 8, 9]),
         (("--loop", "other"), [3, 4, 5, 6]),
         (("--actor", "bob", "--type", "activated,proposed"), [9]),
@@ -49,10 +48,8 @@ def table(text):
         (("--after", 4, "--limit", 2), [5, 6]),
         (("--limit", 2), [8, 9]),
         (("--actor", "' OR 1 --"), []),
-    ],
-)
-def test_filters(busy, flags, numbers):
-    assert [event["seq"] for event in shipped(busy, *flags)] == numbers
+    ]
+    assert [(flags, [event["seq"] for event in shipped(busy, *flags)]) for flags, _ in cases] == cases
 
 
 def test_a_table_has_readable_times(busy):

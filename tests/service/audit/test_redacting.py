@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 
 from evolve.service.audit.backup import backup
@@ -133,6 +135,24 @@ def test_an_uninstalled_loop_can_lose_everything_though_its_artifact_keeps_the_s
     assert "still the source" in redact(leaky, active)["notices"][-1]
     assert holding_the_secret(leaky) == routes_showing_the_secret(Client(leaky)) == []
     leaky.ok("audit", "verify")
+
+
+def test_a_redaction_that_was_cut_short_is_finished_by_the_next_writer(leaky):
+    leaky.activate(MENDED)
+    with mock.patch("evolve.store.files.Files.remove", side_effect=OSError(5, "Input/output error")):
+        leaky.refused("audit", "redact", LOOP, "original", *WHY)
+    copy = World(leaky.folder / "copy")
+    leaky.ok("audit", "backup", copy.root)
+    leaky.propose(HARMLESS)
+    assert holding_the_secret(leaky) == holding_the_secret(copy) == []
+    leaky.assert_consistent()
+
+
+def test_a_lost_database_is_noticed_though_a_redaction_took_all_the_evidence(leaky):
+    leaky.activate(MENDED)
+    redact(leaky, "original")
+    (leaky.root / "audit.db").unlink()
+    assert "is gone" in leaky.refused("list")
 
 
 def test_the_last_copy_of_an_earlier_revision_is_spared(world):
