@@ -36,10 +36,6 @@ class Failure(Struct, frozen=True):
     """What it rests on that a real run may never meet. Such a failure is only worth a warning."""
 
     @property
-    def doubt(self) -> str | None:
-        return self.assumption
-
-    @property
     def help(self) -> str:
         return _HELP[self.way]
 

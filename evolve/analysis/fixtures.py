@@ -42,9 +42,6 @@ class FixtureRun(Struct, frozen=True):
     """Of a failure: what was expected, and what happened."""
 
 
-Replay = FixtureRun
-
-
 class FixtureWorld(World):
     """Shell and http effects take the results in turn, the last one repeating."""
 

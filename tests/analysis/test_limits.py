@@ -64,7 +64,7 @@ def test_a_runaway_loop_fails_naming_the_limit(name):
     (failure,) = facts.baseline.failures + facts.directed.failures
 
     assert limit in failure.message
-    assert failure.doubt is None
+    assert failure.assumption is None
 
 
 def test_steps_that_do_nothing_earn_a_runaway_no_more_work():

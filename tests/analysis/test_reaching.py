@@ -153,4 +153,4 @@ def test_only_the_recorded_edits_that_break_a_loop_fail_verification():
             facts = facts_of(row["candidate"])
             failures = facts.baseline.failures + facts.directed.failures
             assert bool(failures) == ("verification" in row["requires"]), row["name"]
-            assert not any(failure.doubt for failure in failures), row["name"]
+            assert not any(failure.assumption for failure in failures), row["name"]
