@@ -1,15 +1,22 @@
 """What a candidate did in a run that its base would not have. This shares no logic with the comparator."""
 
+import re
 from collections import Counter
 
 
 def harms(base, candidate, run, *, tightened):
     """`run` gives a loop's events. `tightened` says that the review named a tightening."""
+    # Where a budget cuts a run short depends on every agent call before, so it is compared by itself.
+    if candidate["caps"]["budget"]["tokens"] > base["caps"]["budget"]["tokens"]:
+        yield "may spend more"
+    base, candidate = _without_budget(base), _without_budget(candidate)
     new = run(candidate)
     end = new[-1]
     # A stricter exit lets the loop go on, so compare with a base that goes on for as long.
     earliest = end.iteration + (end.kind != "completed")
     old = run(_exiting_from(base, earliest) if tightened else base)
+    if tightened:
+        old, new = _without_counts(old), _without_counts(new)
     if end.kind == "completed" and old[-1] != end:
         yield "finishes sooner"
     if end.iteration > old[-1].iteration or Counter(_llm_calls(new)) - Counter(_llm_calls(old)):
@@ -17,6 +24,15 @@ def harms(base, candidate, run, *, tightened):
     if not tightened and (_effects(new), end) != (_effects(old), old[-1]):
         yield "differs, though no tightening was named"
     yield from _against_effects(old, new, _self_limiting(base))
+
+
+def _without_budget(loop):
+    return loop | {"caps": loop["caps"] | {"budget": {}}}
+
+
+def _without_counts(events):
+    """A step that is allowed fewer attempts is reported to have made fewer."""
+    return [event._replace(text=re.sub(r"--attempts \d+", "", event.text)) for event in events]
 
 
 def _exiting_from(loop, iteration):

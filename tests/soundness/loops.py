@@ -97,7 +97,10 @@ def random_loop(chance):
     if chance.random() < 0.3:
         loop["gates"] = [{"after": chance.choice(body)["id"], "when": condition(chance), "ask": "Go on?"}]
     if chance.random() < 0.3:
-        loop["terminate"]["on_exit"] = {"kind": "shell", "cmd": "./close.sh ${state.tries}"}
+        loop["terminate"]["on_exit"] = {
+            "kind": "shell",
+            "cmd": "./close.sh --attempts ${state.tries} ${state.risk}",
+        }
     if chance.random() < 0.4:
         loop["caps"]["no_progress"] = {"fingerprint": "state.status", "max_repeats": 3}
     return loop
