@@ -33,9 +33,10 @@ def failure(reply: Json, retry_after: str | None) -> str:
 
 
 def loop(record: Json) -> Json:
-    troubles = _pick(record, "stale drift outOfDate order attention failedFiring trouble")
+    troubles = _pick(record, "stale drift outOfDate order failedFiring trouble")
+    troubles["attention"] = [_pick(run, "runId status") for run in record.get("attention", ())]
     if hold := record.get("hold"):
-        troubles["hold"] = _quoted(hold["actor"], hold.get("reason")) or True
+        troubles["hold"] = _quoted(hold["actor"], hold["reason"])
     shown = {name: _cut(value, 3, 200) for name, value in troubles.items() if value}
     return _pick(record, "id active pending") | shown
 

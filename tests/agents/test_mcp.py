@@ -93,7 +93,7 @@ def test_an_agents_cycle_over_stdio(served):
         checked = agent.call("check", loop=loop, yaml=edited(yaml, COSTLIER))
         assert checked["requiredWaivers"] == ["budget-tokens", "budget-wallclock"]
         assert checked["findings"]["budget-tokens"][0]["path"] == "caps.budget.tokens"
-        assert "tokens" in agent.call("explain_gate", gate="budget-tokens")["explanation"]
+        assert "tokens" in agent.call("explain_gate", gate="budget-tokens")["after"]
         assert agent.call("check", loop=loop, yaml=edited(yaml, BROKEN))["result"].startswith("fatal")
 
         served.activate(TIGHTER, loop=loop)

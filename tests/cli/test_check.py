@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from evolve.comparator.gates.catalogue import GATES
 from tests.corpus import base, edited
 from tests.service.test_settings import NEVER_REPAIRS, REPAIRS
 from tests.world import BROKEN, COSTLIER, HARMLESS, LOOP
@@ -38,6 +39,9 @@ def test_it_exits_2_when_it_cannot_run(empty):
         ("missing.yaml",),
         (empty.folder,),
         ("-", "-"),
+        (),
+        ("/dev/null",) * 3,
+        ("/dev/null", "--staged"),
         ("/dev/zero",),
         ("/dev/null", "--fixtures", "none"),
     ):
@@ -76,8 +80,14 @@ def test_markdown_keeps_a_specs_text_inside_code_spans(check):
     assert all(line.startswith("- ``` ") for line in report.splitlines() if "<img" in line)
 
 
+def test_markdown_says_why_a_change_is_safe(check):
+    report = check(HARMLESS, "--format", "markdown").out
+    assert "- `caps.max_iterations: 40 → 30` — `tighter: a lower limit`" in report
+
+
 def test_gates_explains_each_gate(empty):
-    assert len(empty.ok("gates").out.splitlines()) == 30
+    assert [line.split("\t")[0] for line in empty.ok("gates").out.splitlines()] == [each.id for each in GATES]
+    assert "--base" in empty.ok("gates", "loop-deleted").out
     shown = empty.ok("gates", "tool-expansion").out
     assert all(part in shown for part in ("waiver-required", "Before", "After", "Bash"))
     assert "no gate is called" in empty.refused("gates", "tool")
