@@ -1,6 +1,7 @@
 """Every command, in the new store and in the large one."""
 
 import json
+import os
 import re
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -24,6 +25,9 @@ COMMANDS = (
     "uninstall {loop}; install {artifact}",
     "exec {loop} -- true",
     "rebuild {built}",
+    "hold {busy} {why}; release {busy}",
+    "retire {busy} {run}",
+    "unlock {busy} {why}",
     "policy set {loop} second-person off; policy show {loop}",
     "evolve propose {loop} {draft}",
     "evolve propose {loop} {draft} --base original",
@@ -35,6 +39,10 @@ COMMANDS = (
     "evolve diff {loop} original {candidate}",
     "evolve approve {loop} {candidate} {waive} {why} --dry-run",
     "evolve approve {loop} {candidate} {waive} {why}; evolve rollback {loop} {why}",
+    "evolve approve {loop} {candidate} {waive} {why} --trial 3; exec {loop} -- true;"
+    " evolve rollback {loop} {why}",
+    "evolve approve {loop} {candidate} {waive} {why} --for 1d; evolve keep {loop} {why};"
+    " evolve rollback {loop} {why}",
     "evolve reject {loop} {candidate} {why}; audit redact {loop} {candidate} {why}",
     "evolve reject {loop} --proposer nobody --dry-run {why}",
     "evolve withdraw {loop} {candidate}",
@@ -53,7 +61,9 @@ COMMANDS = (
     "audit log --json",
     "audit export waivers",
     "audit verify",
+    "audit migrate",
     "audit import",
+    "webhook add chat {url}; webhook list; webhook remove chat",
 )
 
 
@@ -76,6 +86,8 @@ def _run(store: Store, line: str, timed: Stopwatch) -> None:
         "edited": "watch-2",
         "built": "watch-3",
         "page": PAGE,
+        "url": "https://hooks.invalid/",  # No server runs meanwhile, so nothing is posted.
+        "run": store.new_run() if "{run}" in line else "",
         "why": "--reason=benchmark",
         "artifact": store.path(LOOP),
         "source": store.path(LOOP) / "loop.source.yaml",
@@ -87,6 +99,8 @@ def _run(store: Store, line: str, timed: Stopwatch) -> None:
     values["draft"] = store.draft(draft := next(store.drafts))
     values["edit"] = edit = store.folder / "edit.yaml"
     edit.write_text(draft.replace(LOOP, "watch-2"))
+    if line.startswith("unlock"):  # This process is alive, and is no run.
+        (store.path(BUSY) / ".loopy/runs/run-0/lock").write_text(str(os.getpid()))
     merges = "--base" in line or "--from" in line
     with jobs.overtaken(store, LOOP, store.spec) if merges else nullcontext(), timed():
         for command in line.split(";"):

@@ -96,11 +96,15 @@ def drafts(base: str) -> Iterator[str]:
         yield base.replace(*usable[number % len(usable)], 1)
 
 
-def add_runs(artifact: Path, number: int) -> None:
-    """Finished runs of WATCH, of about 100 events each."""
+def add_run(artifact: Path, run_id: str) -> None:
+    """A finished run of WATCH, of about 100 events."""
     pending = [{"state": "pending", "errors": 9}] * 5
     results = [*[*pending, {"state": "red", "errors": 9}, {}] * 3, *pending, {"state": "green", "errors": 0}]
-    write_run(artifact, "run-0", results)
+    write_run(artifact, run_id, results)
+
+
+def add_runs(artifact: Path, number: int) -> None:
+    add_run(artifact, "run-0")
     first = artifact / ".loopy" / "runs" / "run-0"
     for n in range(1, number):
         (folder := first.with_name(f"run-{n}")).mkdir()

@@ -37,17 +37,22 @@ READS = (
     "/audit?gate=budget-tokens",
     "/audit/csv",
 )
-WRITES = {
-    f"{HERE}/check": ("yaml",),
-    f"{HERE}/candidates": ("yaml",),
-    f"{HERE}/candidates/{{candidate}}/repropose": (),
-    f"{HERE}/candidates/{{candidate}}/withdraw": (),
-    f"{HERE}/reject": ("candidates", "reason"),
-}
-"""With the fields of each body."""
+# Requests that `;` joins are timed together, because the later ones undo the first.
+WRITES = (
+    f"{HERE}/check",
+    f"{HERE}/candidates",
+    f"{HERE}/candidates/{{candidate}}/repropose",
+    f"{HERE}/candidates/{{candidate}}/withdraw",
+    f"{HERE}/reject",
+    f"{HERE}/candidates/{{candidate}}/actions; {HERE}/keep; {HERE}/rollback",
+    f"/loops/{BUSY}/hold; /loops/{BUSY}/release",
+    f"/loops/{BUSY}/retire",
+)
 TOOLS = ("read_spec", "read_outcomes", "read_history", "list_candidates")
 PAGES = (
     "/",
+    "/inbox",
+    "/audit",
     "/gates",
     *(f"/loops/{LOOP}{tab}" for tab in ("", "/revisions", "/timeline", "/compare", "/spec", "/propose")),
     f"/loops/{LOOP}/candidates/{{candidate}}",
@@ -57,11 +62,9 @@ PAGES = (
 
 def routes(stores: Sequence[Store], timer: Timer) -> None:
     def rows() -> Iterator[tuple[str, list[Job]]]:
-        for path, fields in (dict.fromkeys(READS) | WRITES).items():
-            name = f"`{'GET' if fields is None else 'POST'} {path.replace(HERE, '…')}`"
-            yield name, [partial(_request, store, client, path, fields) for store, client in both]
-        decisions = [jobs.approve_and_roll_back(client, LOOP, store.drafts) for store, client in both]
-        yield "`POST …/actions; POST …/rollback`", decisions
+        for method, lines, job in (("GET", READS, _read), ("POST", WRITES, _write)):
+            for line in lines:
+                yield f"`{method} {line.replace(HERE, '…')}`", [partial(job, *each, line) for each in both]
         with ExitStack() as stack:
             calls = [stack.enter_context(agent.connected(*each)) for each in both]
             yield "MCP `list_loops`", [just(call, "list_loops") for call in calls]
@@ -105,13 +108,24 @@ def _serving(stores: Sequence[Store]) -> Iterator[list[tuple[Store, Client]]]:
         yield [(store, stack.enter_context(store.serving())) for store in stores]
 
 
-def _request(store: Store, client: Client, path: str, fields: Sequence[str] | None, timed: Stopwatch) -> None:
-    """Each comes after a change, so that no cache can answer."""
+def _read(store: Store, client: Client, path: str, timed: Stopwatch) -> None:
+    """After a change, so that no cache can answer."""
     made = client.propose(LOOP, next(store.drafts))
-    values = {"yaml": next(store.drafts), "candidates": [made.id], "reason": "benchmark"}
-    with jobs.overtaken(client, LOOP, store.spec) if "repropose" in path else nullcontext(), timed():
-        client.call(
-            path.format(candidate=made.id), None if fields is None else {f: values[f] for f in fields}
-        )
-    if fields is None:  # Or the inbox would grow with every row.
-        client.reject(LOOP, made)
+    with timed():
+        client.call(path.format(candidate=made.id))
+    client.reject(LOOP, made)  # Or the inbox would grow with every row.
+
+
+def _write(store: Store, client: Client, line: str, timed: Stopwatch) -> None:
+    made, why = client.propose(LOOP, next(store.drafts)), {"reason": "benchmark"}
+    draft = {"yaml": next(store.drafts)}
+    bodies = {
+        "check": draft,
+        "candidates": draft,
+        "reject": why | {"candidates": [made.id]},
+        "actions": why | {"action": "activate", "waivers": made.gates, "for": "1d"},
+        "retire": why | {"run": store.new_run() if "retire" in line else ""},
+    }
+    with jobs.overtaken(client, LOOP, store.spec) if "repropose" in line else nullcontext(), timed():
+        for path in line.split("; "):
+            client.call(path.format(candidate=made.id), bodies.get(path.rpartition("/")[2], why))

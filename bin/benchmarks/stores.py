@@ -5,6 +5,7 @@ import os
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest import mock
+from uuid import uuid4
 
 from benchmarks import inputs
 from benchmarks.subject import Subject
@@ -47,6 +48,10 @@ class Store(Subject):
             session.append(
                 LOOP, *[ev.NewEvent(ev.RunStarted("0" * 64))] * (events - session.stream.head()[0])
             )
+
+    def new_run(self) -> str:
+        inputs.add_run(self.path(BUSY), run_id := uuid4().hex)
+        return run_id
 
 
 def new_and_large(folder: Path, size: int) -> tuple[Store, Store]:
