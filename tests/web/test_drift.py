@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.web.steps import LOOP_PAGE, button, decide, dialog, link, notice, review, sign
@@ -75,9 +77,9 @@ def test_changed_output_is_drift_that_a_rebuild_mends(empty, page):
 
 
 def test_the_notice_about_the_host_trigger_outlives_a_reload(world, page):
-    world.activate(("0 */6 * * *", "0 */12 * * *"), waive="schedule")
+    world.activate(("0 */6 * * *", "0 */12 * * *"))
     page.goto(LOOP_PAGE)
-    expect(notice(page, "trigger")).to_be_visible()
+    expect(notice(page, "The schedule changed").locator("pre")).to_have_text(re.compile(r"^0 \*/12 .*[^.]$"))
 
 
 def test_an_unreadable_source_hides_no_history(world, page):

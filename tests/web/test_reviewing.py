@@ -25,7 +25,7 @@ def test_a_gate_stays_waived_after_a_rollback_and_a_rejected_one_never_was(world
 
 def test_a_deletion_leads_to_the_line_that_was_deleted(world, page):
     review(page, world.propose(("notify: { policy: on-failure, channels: [ops] }\n", "")))
-    button(page.locator(".gate"), "old line 57").click()
+    button(page.locator(".gate", has_text="notification-removed"), "old line 57").click()
     expect(page.locator("tr.revealed .code.removed")).to_contain_text("notify:")
 
 
@@ -58,7 +58,7 @@ def test_backticks_in_a_command_stay_in_sight(world, page):
         page, world.propose(("terminate:", "  - { id: more, kind: shell, cmd: echo `whoami` }\nterminate:"))
     )
     for place in (".finding", ".line-note"):
-        expect(page.locator(place)).to_contain_text("echo `whoami`")
+        expect(page.locator(place).first).to_contain_text("echo `whoami`")
     world.ok("policy", "set", LOOP, "rebuild", "make `whoami`", "--reason", "ours")
     page.goto(f"{LOOP_PAGE}/timeline")
     expect(page.locator(".moment").first).to_contain_text("make `whoami`")

@@ -1,11 +1,20 @@
+import os
 import re
+import subprocess
+import sys
 
 from playwright.sync_api import expect
 
-from tests.corpus import rows
-from tests.service.test_faults import killed_at
+from tests.corpus import PROJECT, rows
 from tests.web.steps import LOOP_PAGE, button, link, review
 from tests.world import BROKEN, HARMLESS, LOOP, TIGHTER
+
+DIES_AT_THE_SOURCE = """
+import os, sys
+from evolve.cli.main import run
+sys.addaudithook(lambda event, paths: event == "os.rename" and "loop.source" in str(paths[1]) and os._exit(1))
+run(sys.argv[1:])
+"""
 
 
 def test_a_loop_that_awaits_its_import_says_so_and_then_shows_no_waiver_that_nobody_gave(empty, page):
@@ -41,7 +50,10 @@ def test_stale_candidates_claim_no_pass_and_hide_no_fatal_gate(world, page):
 
 def test_an_interrupted_activation_is_the_first_thing_said(world, page):
     candidate = world.propose(HARMLESS)
-    killed_at(world, "rename", 2, "evolve", "approve", LOOP, candidate, "--reason", "fine")
+    approve = ("evolve", "approve", LOOP, candidate, "--reason", "fine")
+    subprocess.run(
+        [sys.executable, "-c", DIES_AT_THE_SOURCE, *approve], env=os.environ | world.env, cwd=PROJECT
+    )
     review(page, candidate)
     expect(page.locator(".verdict").first).to_contain_text("Its activation is unfinished")
 

@@ -53,7 +53,7 @@ function ageText(at) {
   const seconds = (at - Date.now()) / 1000;
   if (Math.abs(seconds) >= OLD_SECONDS) return `on ${day.format(at)}`;
   const [unit, size] = AGES.find(([, each]) => Math.abs(seconds) >= each) ?? [];
-  return unit ? relative.format(Math.trunc(seconds / size), unit) : "just now";
+  return unit ? relative.format((seconds < 0 ? Math.trunc : Math.round)(seconds / size), unit) : "just now";
 }
 
 /** A message with `code` in it. */

@@ -4,8 +4,8 @@ import { evolutionApi, get, loopApi, post } from "../lib/api.js";
 import { candidateUrl, navigate } from "../lib/router.js";
 import { lacks } from "../lib/session.js";
 import { openDecision } from "../parts/dialog.js";
+import { runOptions } from "../parts/run-options.js";
 import { notice } from "../parts/states.js";
-import { retireRunsBox } from "../parts/timing.js";
 import { toast } from "../parts/toasts.js";
 import { difference } from "../review/difference.js";
 
@@ -13,7 +13,7 @@ const MISSING = "missing";
 
 export function openDrift(loopId) {
   const api = evolutionApi(loopId);
-  const retire = retireRunsBox();
+  const runs = runOptions();
   /** The hash of the source that is on show. Both decisions name it, and are refused if it has changed since. */
   let expected;
   let edited = false;
@@ -49,7 +49,7 @@ export function openDrift(loopId) {
     needsReason: true,
     obstacle: () => lacks("approver"),
     async run(signature) {
-      const { notices } = await post(`${api}/restore`, { ...signature, ...retire.fields(), expected });
+      const { notices } = await runs.send(`${api}/restore`, { ...signature, expected });
       toast("Restored the recorded revision", notices);
     },
   };
@@ -58,7 +58,7 @@ export function openDrift(loopId) {
     advice: "Adopting sends the edit through the gates. Restoring keeps a copy of it in the store.",
     wide: true,
     preview,
-    options: retire.element,
+    options: [runs.controls, runs.status],
     actions: [adopt, restore],
   });
 }

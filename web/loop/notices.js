@@ -6,7 +6,7 @@ import { age, person, sentence } from "../lib/format.js";
 import { candidateUrl } from "../lib/router.js";
 import { attempts, offer } from "../parts/attempts.js";
 import { currentActor } from "../parts/forms.js";
-import { notice } from "../parts/states.js";
+import { notice, noticeLines } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
 import { openDrift } from "./drift.js";
 import { cannotRebuild } from "./obstacles.js";
@@ -28,7 +28,7 @@ export function loopNotices(loopId) {
       aboutTheSource(loop),
       aboutTheOutput(loop, offer(cannotRebuild(loop), button("button", "Rebuild", rebuild))),
       runNotices(loop),
-      loop.notices?.map((each) => notice("neutral", "info", null, sentence(each))),
+      loop.notices && notice("neutral", "info", "From the last change", noticeLines(loop.notices)),
     );
     element.hidden = !list.hasChildNodes();
   }
@@ -58,8 +58,8 @@ function aboutTheRecord({ installed, trouble, interrupted, needsImport }) {
   ];
 }
 
-function aboutTheSource({ id, sourceDrifted, drift, adoptedBy }) {
-  if (!sourceDrifted) return null;
+function aboutTheSource({ id, sourceDrifted, drift, adoptedBy, trouble }) {
+  if (!sourceDrifted || trouble) return null;
   const body = [
     sentence(`what is on disk is not what was approved: ${drift}`),
     adoptedBy && [

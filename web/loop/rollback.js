@@ -5,8 +5,8 @@ import { h } from "../lib/dom.js";
 import { count, shortHash, shortId } from "../lib/format.js";
 import { openDecision } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
+import { runOptions } from "../parts/run-options.js";
 import { errorNote, notice } from "../parts/states.js";
-import { retireRunsBox, waitChoice } from "../parts/timing.js";
 import { toast } from "../parts/toasts.js";
 import { difference } from "../review/difference.js";
 import { plannedEffects } from "../review/plan.js";
@@ -20,14 +20,14 @@ export function rollbackButton(loop, to, words = "Roll back…") {
 
 function openRollback(loop, to) {
   const api = evolutionApi(loop.id);
-  const [wait, retire] = [waitChoice(), retireRunsBox()];
+  const runs = runOptions();
   // Naming the revision that was seen keeps two people from undoing one each.
-  const target = () => ({ to, expected: loop.active, ...retire.fields() });
+  const target = { to, expected: loop.active };
 
   async function preview() {
     const plan = await post(`${api}/rollback`, {
-      ...target(),
-      ...wait.fields(),
+      ...target,
+      ...runs.fields(),
       reason: "preview",
       dryRun: true,
     });
@@ -44,7 +44,7 @@ function openRollback(loop, to) {
     words: "Roll back",
     needsReason: true,
     async run(signature) {
-      const done = await wait.send(`${api}/rollback`, { ...target(), ...signature });
+      const done = await runs.send(`${api}/rollback`, { ...target, ...signature });
       toast(`Rolled back to ${named(done.active)}`, done.notices);
     },
   };
@@ -53,7 +53,7 @@ function openRollback(loop, to) {
     advice: "The earlier spec comes back byte for byte. Journals stay as they are.",
     wide: true,
     preview,
-    options: h("div.stack.tight", h("div.signature", wait.element, retire.element), wait.status),
+    options: [runs.controls, runs.status],
     actions: [confirm],
   });
 }

@@ -13,7 +13,8 @@ export const hasFailingRuns = ({ attention = [], failedFiring }) =>
 /** Most pressing first. Each gives the loop's badge for one thing that is wrong, if it is. */
 const TROUBLES = [
   (loop) => loop.trouble && ["bad", "blocked", "Unreadable"],
-  (loop) => loop.drifted && ["bad", "pencil", loop.sourceDrifted ? "Drifted" : "Output drifted"],
+  (loop) =>
+    loop.drifted && !loop.trouble && ["bad", "pencil", loop.sourceDrifted ? "Drifted" : "Output drifted"],
   (loop) => hasFailingRuns(loop) && ["bad", "warning", "Runs need attention"],
   (loop) => loop.interrupted && ["warn", "warning", "Change unfinished"],
   (loop) => loop.outOfDate && ["warn", "warning", "Output out of date"],

@@ -1,11 +1,12 @@
 // What a loop's runs are doing, and what has been arranged for them.
 
 import { h } from "../lib/dom.js";
-import { age, count, dateAndTime, person } from "../lib/format.js";
+import { age, person } from "../lib/format.js";
 import { offer, unless } from "../parts/attempts.js";
 import { revisionLink, runBadge } from "../parts/badges.js";
 import { decisionNote } from "../parts/decision-note.js";
 import { notice } from "../parts/states.js";
+import { whenRolledBack } from "../review/plan.js";
 import { keepButton, releaseButton, retireButton } from "./controls.js";
 import { cannotAct } from "./obstacles.js";
 
@@ -44,20 +45,15 @@ export function runNotices(loop) {
   ];
 }
 
-function standingOrder({ id, order: { candidate, approver, trial, expiresAt } }, keep) {
-  const conditions = [
-    trial && `if one of its first ${count(trial, "run")} fails or ends at a cap`,
-    expiresAt && `on ${dateAndTime(expiresAt)}`,
-  ];
-  const title = [trial && "On trial", expiresAt && (trial ? "temporary" : "Temporary")]
-    .filter(Boolean)
-    .join(", and ");
+function standingOrder({ id, order }, keep) {
+  const { candidate, approver, trial, expiresAt } = order;
+  const title = expiresAt ? (trial ? "Temporary, and on trial" : "Temporary") : "On trial";
   const body = [
     "By order of ",
     person(approver),
     ", ",
     revisionLink(id, candidate),
-    ` is rolled back ${conditions.filter(Boolean).join(", or else ")}.`,
+    ` is rolled back ${whenRolledBack(order)}.`,
   ];
   return notice("violet", trial ? "flask" : "stale", title, body, keep);
 }

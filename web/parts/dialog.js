@@ -74,7 +74,7 @@ export function openDecision({ title, advice, preview, options, actions, wide })
     h(
       "footer.stack.tight",
       advice && h("p.muted", advice),
-      options && h("div", { onchange: show }, options),
+      options && h("div.stack.tight", { onchange: show }, options),
       h("div.signature", field("Your name", name), field("Reason", reason)),
       errors,
       h("div.actions", hint, buttons),

@@ -9,18 +9,19 @@ import { icon } from "./icons.js";
 
 /** A tone and an icon, and the types of event that get them. */
 const LOOKS = [
-  ["good", "check", ["activated", "kept"]],
+  ["good", "check", ["activated", "kept", "trial-passed"]],
   ["accent", "pending", ["proposed"]],
   ["bad", "close", ["rejected"]],
   ["bad", "warning", ["failed", "abandoned", "rebuild-failed"]],
   ["violet", "undo", ["rolled-back", "unwound", "restored"]],
   ["warn", "blocked", ["refused"]],
   ["warn", "again", ["recovered"]],
+  ["bad", "pencil", ["drifted"]],
   ["warn", "pause", ["held"]],
   ["neutral", "play", ["released", "run-started"]],
   ["neutral", "plus", ["installed", "fixture-added"]],
   ["neutral", "close", ["uninstalled", "fixture-removed", "withdrawn"]],
-  ["neutral", "again", ["rebuilt"]],
+  ["neutral", "again", ["rebuilt", "reproposed"]],
   ["neutral", "lock", ["redacted", "token-created", "token-revoked"]],
   ["neutral", "sliders", ["policy-set"]],
 ];
@@ -34,10 +35,10 @@ const DIRECT = new Set([
   "rolled-back",
   "unwound",
   "redacted",
+  "base-redacted",
+  "reproposed",
+  "kept",
 ]);
-
-/** Their detail is the hash or the gates, which are shown already. */
-const NO_DETAIL = new Set(["proposed", "activated"]);
 
 /** `acrossLoops` adds the loop's name. */
 export function moment(event, acrossLoops = false) {
@@ -58,7 +59,7 @@ export function moment(event, acrossLoops = false) {
       ),
       decisionNote(event),
       gateList("Raised", gates),
-      detail && !NO_DETAIL.has(type) && h("p.muted", explained(type, detail)),
+      detail && gates.length === 0 && h("p.muted", explained(type, detail)),
     ),
     h(
       "div.moment-side",

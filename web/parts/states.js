@@ -32,6 +32,10 @@ export function notice(tone, symbol, title, body, ...actions) {
   );
 }
 
+/** The server's notices are sentences, but for a line to copy, such as a crontab's, which is shown exactly. */
+export const noticeLines = (notices) =>
+  notices.map((line) => (/^[a-z`]/.test(line) ? h("p", sentence(line)) : h("pre.output.to-copy", line)));
+
 export const errorNote = (error) =>
   h("div.notice.bad.error", icon("warning"), h("div.notice-text", explained(error)));
 

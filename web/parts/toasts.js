@@ -1,9 +1,8 @@
 // Confirms what was done. One that carries notices stays until it is dismissed.
 
 import { h } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
 import { icon } from "./icons.js";
-import { notice } from "./states.js";
+import { notice, noticeLines } from "./states.js";
 
 const SHOWN_MS = 5000;
 
@@ -14,7 +13,7 @@ export function toast(title, notices = []) {
     pressing ? "warn" : "good",
     pressing ? "warning" : "passed",
     title,
-    pressing && notices.map((each) => h("p", sentence(each))),
+    pressing && noticeLines(notices),
     h("button.quiet", { type: "button", "aria-label": "Dismiss", onclick: dismiss }, icon("close")),
   );
   document.getElementById("toasts").append(element);

@@ -37,14 +37,14 @@ export function decisionPanel({ id, loopId, requiredWaivers }) {
     toast(`${verb} ${shortId(id)}`, notices);
   }
   const activate = button("button.primary", "Activate", async () =>
-    finish("Activated", await terms.wait.send(path, activation())),
+    finish("Activated", await terms.runs.send(path, activation())),
   );
   const reject = button("button.cautious", "Reject", async () =>
     finish("Rejected", await post(path, signed("reject"))),
   );
   const rehearse = button("button.quiet", "Dry run", async () => {
     fill(rehearsal);
-    const plan = await post(path, { ...activation(), ...terms.wait.fields(), dryRun: true });
+    const plan = await post(path, { ...activation(), dryRun: true });
     runsHaveEnded = !plan.retiredRuns;
     sync();
     fill(
@@ -86,7 +86,7 @@ export function decisionPanel({ id, loopId, requiredWaivers }) {
 
   return {
     // An error outlasts the form: a failed rebuild has rolled the candidate back by the time it is read.
-    element: [form, terms.wait.status, errors],
+    element: [form, terms.runs.status, errors],
     update(...fresh) {
       [candidate, loop] = fresh;
       form.hidden = !isWaiting(candidate);

@@ -1,16 +1,20 @@
 // What a dry run says that a decision would do besides changing the source.
 
 import { h } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { count, dateAndTime } from "../lib/format.js";
+import { noticeLines } from "../parts/states.js";
 
-export const plannedEffects = ({ retiredRuns, rebuild, notices }) => [
-  retiredRuns &&
-    h(
-      "p",
-      "It retires",
-      retiredRuns.map((id) => [" ", h("code", id)]),
-      ".",
-    ),
+/** When a standing order rolls its revision back. */
+export const whenRolledBack = ({ trial, expiresAt }) =>
+  [
+    trial && `if one of its first ${count(trial, "run")} fails or ends at a cap`,
+    expiresAt && `on ${dateAndTime(expiresAt)}`,
+  ]
+    .filter(Boolean)
+    .join(", or else ");
+
+export const plannedEffects = ({ order, rebuild, notices }) => [
   rebuild && h("p", "It then runs ", h("code", rebuild), "."),
-  notices.map((each) => h("p", sentence(each))),
+  order && h("p", `It is rolled back ${whenRolledBack(order)}.`),
+  noticeLines(notices),
 ];

@@ -3,7 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { clear, field, isFilled, remembered } from "../parts/forms.js";
-import { retireRunsBox, waitChoice } from "../parts/timing.js";
+import { runOptions } from "../parts/run-options.js";
 
 export function activationTerms(id) {
   const input = (name, attributes) =>
@@ -11,20 +11,20 @@ export function activationTerms(id) {
   // Not a number field, which would read a slip of the finger as no trial at all.
   const trial = input("trial", { inputmode: "numeric", placeholder: "No trial" });
   const limit = input("for", { placeholder: "None" });
-  const [wait, retire] = [waitChoice(), retireRunsBox()];
+  const runs = runOptions();
   const summary = h("summary");
 
   const fields = () => ({
     ...(isFilled(trial) && { trial: Number(trial.value) }),
     ...(isFilled(limit) && { for: limit.value.trim() }),
-    ...retire.fields(),
+    ...runs.fields(),
   });
   const mistake = () =>
     isFilled(trial) && !/^\s*[1-9]\d*\s*$/.test(trial.value) && "A trial is a number of runs, such as 3.";
 
   /** Folded away, it still says what is set. */
   function render() {
-    const set = { ...fields(), ...wait.fields() };
+    const set = fields();
     const words = [
       set.trial > 0 && `trial of ${count(set.trial, "run")}`,
       set.for && `for ${set.for}`,
@@ -47,11 +47,10 @@ export function activationTerms(id) {
           "p.hint",
           "It is rolled back if a trial run fails or ends at a cap, or once a time such as 12h or 7d is up.",
         ),
-        wait.element,
-        retire.element,
+        runs.controls,
       ),
     ),
-    wait,
+    runs,
     fields,
     mistake,
     clear: () => clear(trial, limit),
