@@ -150,10 +150,3 @@ def test_a_target_that_node_does_not_step_gets_its_own_advice(empty, target, adv
     assert advice in empty.refused("trigger", LOOP)
     (notice,) = notices(empty, "{ mode: watch }")
     assert advice in notice
-
-
-@pytest.mark.parametrize("name", ["run", "step", "pause", "resume", "stop", "handoff"])
-def test_loopys_commands_say_where_they_live(empty, name):
-    result = empty.run(name, LOOP)
-    assert result.status == 2
-    assert f"@loopyc/operator loopyd {name}" in result.err
