@@ -1,4 +1,4 @@
-"""A spec compiled once, to be run any number of times."""
+"""A spec that can be run any number of times. Each step is compiled once, when first needed."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -35,7 +35,7 @@ class Program:
         self.placed = {placed.step.id: placed for placed in steps(spec)}
         self._compiler = StepCompiler(spec)
         self._steps = self._compiler.with_approvals(spec.body, ends_iteration=True)
-        self._compiled_steps: dict[int, CompiledStep] = {}
+        self._compiled_steps: list[CompiledStep | None] = [None] * len(self._steps)
         self._until = metered_condition(spec.terminate.until)
         self._on_exit = _exit_step(spec.terminate.on_exit) if spec.terminate.on_exit else None
         no_progress = spec.caps.no_progress
@@ -67,9 +67,9 @@ class Program:
         return [self._compiled(index) for index in sorted(positions.union(self._active))]
 
     def _compiled(self, index: int) -> CompiledStep:
-        if index not in self._compiled_steps:
-            self._compiled_steps[index] = self._compiler.compile(self._steps[index])
-        return self._compiled_steps[index]
+        if (compiled := self._compiled_steps[index]) is None:
+            compiled = self._compiled_steps[index] = self._compiler.compile(self._steps[index])
+        return compiled
 
     def path_of(self, step_id: str | None) -> Path:
         return ("body",) if step_id is None else self.placed[step_id].path

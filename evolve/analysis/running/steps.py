@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from itertools import pairwise
 from math import isfinite
+
+from msgspec import Struct
 
 from evolve.analysis.running.metering import Metered, metered_condition, metered_template
 from evolve.analysis.running.run import Capped, Fault, Run
 from evolve.spec.durations import duration_ms
-from evolve.spec.expressions.operators import add
+from evolve.spec.expressions.evaluator import add
 from evolve.spec.members import member, parse_save_path, value_at
 from evolve.spec.model import (
     AgentStep,
@@ -118,7 +119,7 @@ class StepCompiler:
 
     def _effect(self, step: EffectStep) -> Perform:
         if is_inert(step):
-            return partial(_answer, step)
+            return _InertEffect(step)
         is_agent = isinstance(step, AgentStep)
         save = _save(step) if step.save else None
         writes = list(_on_done(step.id, step.on_done))
@@ -147,8 +148,13 @@ def is_inert(step: Step) -> bool:
     return isinstance(step, BreakpointStep)
 
 
-def _answer(step: EffectStep, run: Run) -> None:
-    run.world.answer(run, step)
+class _InertEffect(Struct, frozen=True):
+    """A sixth of the size of a closure, which counts in a spec of thousands of plain commands."""
+
+    step: EffectStep
+
+    def __call__(self, run: Run) -> None:
+        run.world.answer(run, self.step)
 
 
 def _sleep_until(step_id: str, text: str, until: Metered) -> Perform:

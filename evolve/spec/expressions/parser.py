@@ -45,27 +45,35 @@ def parse_condition(text: str) -> Expression:
     return _parse(text[2:-1] if text.startswith("${") and text.endswith("}") else text)
 
 
-@cached_by_text
 def parse_template(text: str) -> Template:
     """Text with any number of `${ }`. Raises ExpressionError."""
+    if "${" in text:
+        return _parse_template(text)
+    return (text,) if text else ()
+
+
+@cached_by_text
+def _parse_template(text: str) -> Template:
     parts: list[str | Expression] = []
     position = 0
     while (start := text.find("${", position)) >= 0:
         inside = re.compile(_UP_TO_CLOSING_BRACE).match(text, start + 2)
         if not inside:
             raise ExpressionError(f"{quoted(text[start:])} is never closed", "close each quote, then add `}`")
-        parts += (text[position:start], _parse(inside[0][:-1]))
+        parts += (text[position:start], _parse_placeholder(inside[0][:-1]))
         position = inside.end()
     parts.append(text[position:])
     return tuple(part for part in parts if part != "")
 
 
-@cached_by_text
 def _parse(text: str) -> Expression:
     parser = _Parser(_tokens(text))
     expression, _ = parser.expression(0, 1)
     parser.expect(_END)
     return expression
+
+
+_parse_placeholder = cached_by_text(_parse)
 
 
 def _tokens(text: str) -> list[str]:

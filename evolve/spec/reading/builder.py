@@ -1,6 +1,5 @@
 """Events to a tree of values, within limits, with a stack of its own in place of recursion."""
 
-from sys import intern
 from typing import Any
 
 from msgspec import Struct
@@ -188,7 +187,7 @@ class _Builder:
     def _key_name(self, key: Node, mapping: Node) -> str | None:
         """The key as JavaScript spells it, where every key is text."""
         if type(key.value) is str and key.value not in mapping.children and key.value != "__proto__":
-            return intern(key.value)  # the same few keys recur in every step
+            return key.value
         if type(key.value) in (list, dict):
             self.report("a key cannot be a list or a mapping", "quote it if it is text", key.mark)
         elif key.value == "__proto__":

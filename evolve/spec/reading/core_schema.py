@@ -2,6 +2,7 @@
 
 import re
 from math import isfinite, nan
+from sys import intern
 
 from evolve.spec.values import Value, plain_number, to_number
 
@@ -46,4 +47,4 @@ def _resolve(text: str) -> tuple[str, Value]:
             return "float", nan
         if re.fullmatch(_FLOAT, text):
             return "float", float(text)
-    return "str", text
+    return "str", intern(text)  # keys, kinds and the like recur in every step
