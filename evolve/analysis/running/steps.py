@@ -1,17 +1,15 @@
 """Steps, compiled to closures."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
-from math import isfinite
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from evolve.analysis.running.metering import Metered, metered_condition, metered_template
+from evolve.analysis.running.metering import Metered, metered_condition
 from evolve.analysis.running.run import Capped, Fault, Run
+from evolve.analysis.running.writes import Perform, compile_on_done, compile_save
 from evolve.spec.durations import duration_ms
-from evolve.spec.expressions.evaluator import add
-from evolve.spec.members import member, parse_save_path, value_at
+from evolve.spec.members import member
 from evolve.spec.model import (
     AgentStep,
     BreakpointStep,
@@ -24,10 +22,9 @@ from evolve.spec.model import (
     SleepStep,
     Step,
 )
-from evolve.spec.values import Method, Value, is_number, json_round_trip, truthy
+from evolve.spec.values import Value, is_number, truthy
 from evolve.spec.wording import described, quoted
 
-Perform = Callable[[Run], None]
 CompiledStep = tuple[str, Metered | None, Perform]
 """Its id, its `when`, and what it does."""
 Body = Sequence[CompiledStep]
@@ -121,8 +118,8 @@ class StepCompiler:
         if is_inert(step):
             return _InertEffect(step)
         is_agent = isinstance(step, AgentStep)
-        save = _save(step) if step.save else None
-        writes = list(_on_done(step.id, step.on_done))
+        save = compile_save(step) if step.save else None
+        writes = list(compile_on_done(step.id, step.on_done))
         work = _WRITE_WORK * (is_agent + len(writes)) + sum(
             _WRITE_WORK + len(path) // 8 for path in step.save.values()
         )
@@ -175,48 +172,3 @@ def _add_usage(run: Run, result: Value) -> None:
         tokens, usd = member(usage, "tokens"), member(usage, "usd")
         run.tokens += tokens if is_number(tokens) else 0
         run.usd += usd if is_number(usd) else 0
-
-
-def _save(step: EffectStep) -> Callable[[Run, Value], None]:
-    saves = [(variable, parse_save_path(path)) for variable, path in step.save.items()]
-    paths = sorted(names for _, names in saves if names is not None)
-    # Only by overlapping paths can two variables come to share a list or a mapping.
-    overlaps = any(longer[: len(shorter)] == shorter for shorter, longer in pairwise(paths))
-
-    def save(run: Run, result: Value) -> None:
-        for variable, names in saves:
-            value = value_at(result, names)
-            run.store(variable, value)
-            if type(value) is Method or (overlaps and type(value) in (list, dict)):
-                run.risk(variable, step.id)
-
-    return save
-
-
-def _on_done(step_id: str, on_done: OnDone) -> Iterable[Perform]:
-    if on_done.incr:
-        yield _increment(step_id, on_done.incr)
-    for variable, value in on_done.set.items():
-        yield _write(Run.store, variable, value)
-    for variable, value in on_done.append.items():
-        yield _write(Run.append, variable, value)
-
-
-def _increment(step_id: str, variable: str) -> Perform:
-    def increment(run: Run) -> None:
-        count = run.state[variable]
-        if (type(count) is float or type(count) is int) and abs(count) < 1e15:
-            run.state[variable] = count + 1
-            return
-        run.store(variable, count := add(count, 1))
-        if type(count) is float and not isfinite(count):
-            run.risk(variable, step_id)
-
-    return increment
-
-
-def _write(put: Callable[[Run, str, Value], None], variable: str, value: Value) -> Perform:
-    if isinstance(value, str):
-        render = metered_template(value)
-        return lambda run: put(run, variable, render(run))
-    return lambda run: put(run, variable, json_round_trip(value))  # a new list or mapping each time
