@@ -1,3 +1,5 @@
+import time
+
 from playwright.sync_api import expect
 
 from evolve.api import daemon
@@ -47,3 +49,16 @@ def test_an_address_that_names_nothing_says_so(world, page):
     ):
         page.goto(path)
         expect(page.get_by_role("heading", name="Not found")).to_be_visible()
+
+
+def test_a_limit_is_explained_until_its_time_is_up(world, page):
+    limited = {"error": "too many proposals", "code": "too-many-proposals", "hint": "try again in a minute"}
+    page.route(
+        "**/candidates", lambda route: route.fulfill(status=429, json=limited, headers={"Retry-After": "60"})
+    )
+    page.goto(f"{LOOP_PAGE}/propose")
+    retype(page, *HARMLESS)
+    button(page, "Propose").click()
+    expect(notice(page, "Too many proposals")).to_contain_text("Try again in a minute")
+    page.clock.set_system_time(time.time() + 61)
+    expect(notice(page, "Too many proposals")).to_be_hidden()

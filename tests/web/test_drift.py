@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.corpus import base, edited
 from tests.web.steps import LOOP_PAGE, button, decide, dialog, link, notice, review, sign
 from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, TIGHTEST
 
@@ -91,3 +92,12 @@ def test_an_unreadable_source_hides_no_history(world, page):
     expect(page.locator(".candidate-row")).to_have_count(1)
     link(page, "Timeline").click()
     expect(page.locator(".moment")).to_contain_text(["alice activated", "installed the loop"])
+
+
+def test_a_sibling_folder_on_another_spec_is_named(empty, page):
+    spec = base(LOOP)
+    folder = empty.artifact("standalone", spec, loop_id=LOOP)
+    empty.artifact("n8n", edited(spec, HARMLESS), loop_id=LOOP, target="n8n")
+    empty.ok("install", folder)
+    page.goto(LOOP_PAGE)
+    expect(notice(page, "Sibling folders hold another spec")).to_contain_text("artifacts/n8n")

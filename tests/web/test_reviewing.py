@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.corpus import base, edited
 from tests.service.test_settings import NEVER_REPAIRS, fixture_file
 from tests.web.steps import LOOP_PAGE, button, link, review, sign
 from tests.world import COSTLIER, HARMLESS, LOOP
@@ -27,6 +28,15 @@ def test_a_deletion_leads_to_the_line_that_was_deleted(world, page):
     review(page, world.propose(("notify: { policy: on-failure, channels: [ops] }\n", "")))
     button(page.locator(".gate", has_text="notification-removed"), "old line 57").click()
     expect(page.locator("tr.revealed .code.removed")).to_contain_text("notify:")
+
+
+def test_a_reworded_prompt_leads_to_the_words_that_changed(empty, page):
+    empty.install(
+        spec=edited(base(LOOP), (f'"{PROMPT}"', "|\n      One.\n      Two.\n      Never touch prod."))
+    )
+    review(page, empty.propose(("Never touch", "Also mend")))
+    button(page.locator(".gate", has_text="instructions-changed"), "line 31").click()
+    expect(page.locator("tr.revealed ins")).to_have_text("Also mend")
 
 
 def test_a_changed_line_faces_its_own_old_self_with_only_the_changed_words_marked(world, page):

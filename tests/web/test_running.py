@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 from tests.web.steps import LOOP_PAGE, button, decide, dialog, link, notice, review, sign
 from tests.world import HARMLESS, LOOP, TIGHTER, dead_pid
 
+NEW_COUNTER = (
+    ("    attempts:", "    tries: { type: int, init: 0 }\n    attempts:"),
+    ("incr: attempts", "incr: tries"),
+)
+
 
 def activate_on_terms(page, **terms):
     sign(page, "alice", "for now")
@@ -72,3 +77,19 @@ def test_a_rollback_waits_for_the_run_unless_it_is_stopped(world, page):
     expect(page.get_by_text("Waiting for the run to end")).to_be_visible()
     world.claim(dead_pid())
     expect(page.locator(".candidate-row .state")).to_have_text("Rolled back")
+
+
+def test_a_parked_run_takes_a_waiver_only_while_it_is_in_the_way(world, page):
+    folder = world.journal("default", "between steps")
+    review(page, world.propose(*NEW_COUNTER))
+    sign(page, "alice", "fine")
+    expect(button(page, "Activate")).to_be_disabled()
+    button(page, "Dry run").click()
+    expect(page.locator("#decision .error")).to_contain_text("default")
+
+    page.get_by_text("Trial, time limit and runs").click()
+    page.get_by_label("Retire the parked runs").check()
+    expect(page.locator(".waivers")).to_have_text("unfinished-runsnot needed")
+    button(page, "Activate").click()
+    expect(page.locator("#toasts")).to_contain_text("is retired")
+    assert not folder.exists()

@@ -54,6 +54,7 @@ export function decisionPanel({ id, loopId, requiredWaivers }) {
         h("p", "Nothing was changed."),
       ]),
     );
+    rehearsal.scrollIntoView({ block: "nearest" });
   });
   for (const each of [activate, reject, rehearse]) each.setAttribute("aria-describedby", hint.id);
 

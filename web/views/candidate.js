@@ -61,7 +61,8 @@ export function candidateView(loopId, name) {
       verdicts,
       verdict(candidate, loop),
       proposersReason(candidate),
-      isWaiting(candidate) && h("a.button.shortcut", { href: "#decision" }, "Go to the decision"),
+      isWaiting(candidate) && shortcut("Go to the decision"),
+      candidate.status === "active" && shortcut("Go to its outcomes and the rollback"),
     );
     notices.update(loop);
     for (const panel of panels) panel.update(candidate, loop);
@@ -84,6 +85,8 @@ export function candidateView(loopId, name) {
     },
   };
 }
+
+const shortcut = (words) => h("a.button.shortcut", { href: "#decision" }, words);
 
 function title(candidate) {
   const { id, summary, proposer, authors = [], createdAt } = candidate;
