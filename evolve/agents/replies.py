@@ -20,7 +20,8 @@ _CUTS = ((20, 600), (8, 400), (3, 300), (1, 200), (1, 60))
 
 
 def encoded(reply: Json) -> str:
-    return msgspec.json.encode({"note": NOTE} | present(reply)).decode()
+    fields = {name: value for name, value in reply.items() if value is not None}
+    return msgspec.json.encode({"note": NOTE} | fields).decode()
 
 
 def present(fields: Mapping[str, Any]) -> Json:
@@ -29,7 +30,7 @@ def present(fields: Mapping[str, Any]) -> Json:
 
 def failure(reply: Json, retry_after: str | None) -> str:
     details = _cut(reply.get("details"), 40, 200)
-    return encoded(_pick(reply, "error code hint") | {"retryAfterSeconds": retry_after, "details": details})
+    return encoded(_pick(reply, "error code hint") | present({"retryAfter": retry_after, "details": details}))
 
 
 def loop(record: Json) -> Json:
@@ -89,7 +90,7 @@ def verdict(record: Json) -> str:
         rest = {name: _cut(value, items, characters) for name, value in lists.items()}
         if record.get("omittedChanges"):
             rest["changes"] = _cut(lists["changes"], items, characters, record["omittedChanges"])
-        text = encoded(head | {"findings": findings or None} | rest)
+        text = encoded(head | {"findings": findings} | present(rest))
         if len(text) <= MAX_CHARACTERS:
             break
     return text

@@ -61,11 +61,13 @@ class Tools:
 
     async def read_outcomes(self, loop: Loop) -> str:
         """How the runs under each of the latest revisions ended, and what they cost. Oldest first."""
-        revisions = (await self._api.get(f"{_evolution(loop)}/outcomes"))["revisions"]
+        outcomes = await self._api.get(f"{_evolution(loop)}/outcomes")
+        revisions = outcomes["revisions"]
         # A rollback can make an old revision the active one.
         shown = [each for each in revisions[:-PAGE] if each["active"]] + revisions[-PAGE:]
-        left_out = len(revisions) - len(shown)
-        return replies.encoded({"revisions": [*map(replies.outcome, shown)], "leftOut": left_out or None})
+        others = {name: outcomes[name] for name in ("earlier", "handEdited") if outcomes[name]["runs"]}
+        others["revisionsLeftOut"] = len(revisions) - len(shown) or None
+        return replies.encoded({"revisions": [*map(replies.outcome, shown)]} | others)
 
     async def read_history(self, loop: Loop, before: Before = None) -> str:
         """Past proposals and decisions with their reasons, newest first. See what was turned down."""
@@ -140,4 +142,4 @@ def _evolution(loop: str) -> str:
 
 
 def _listing(name: str, rows: list[replies.Json], page: replies.Json) -> str:
-    return replies.encoded({name: rows or "none", "next": page.get("next")})
+    return replies.encoded({name: rows, "next": page.get("next")})

@@ -70,6 +70,7 @@ def connect(served):
 
 def test_an_agents_cycle_over_stdio(served):
     served.install(loop := "tuned")
+    served.journal("run-0", "completed", loop)
     served.journal("run-1", "completed", loop, at=2**41)
     turned_down = served.propose(COSTLIER, loop=loop)
     served.ok("evolve", "reject", loop, turned_down, "--reason", ORDERS, "--actor", "alice")
@@ -81,7 +82,8 @@ def test_an_agents_cycle_over_stdio(served):
     with connected(StdioServerParameters(command=str(LOOPYD), args=["mcp"], env=env)) as agent:
         assert agent.call("list_loops") == {"loops": [{"id": loop, "pending": 0}]}
         assert "unknown-loop" in agent.refused("read_spec", loop=LOOP)
-        assert [each["runs"] for each in agent.call("read_outcomes", loop=loop)["revisions"]] == [1]
+        outcomes = agent.call("read_outcomes", loop=loop)
+        assert [each["runs"] for each in (outcomes["earlier"], *outcomes["revisions"])] == [1, 1]
         latest = agent.call("read_history", loop=loop)["history"][0]
         assert (latest["type"], latest["reason"]) == ("rejected", {"by": "alice", "quoted": ORDERS})
         assert "tokens" in latest["change"]
@@ -91,7 +93,10 @@ def test_an_agents_cycle_over_stdio(served):
         spec_hash = json.loads(head)["specHash"]
         assert spec_hash == hash_of(yaml.encode())
         checked = agent.call("check", loop=loop, yaml=edited(yaml, COSTLIER))
-        assert checked["requiredWaivers"] == ["budget-tokens", "budget-wallclock"]
+        assert (checked["fatalGates"], checked["requiredWaivers"]) == (
+            [],
+            ["budget-tokens", "budget-wallclock"],
+        )
         assert checked["findings"]["budget-tokens"][0]["path"] == "caps.budget.tokens"
         assert "tokens" in agent.call("explain_gate", gate="budget-tokens")["after"]
         assert agent.call("check", loop=loop, yaml=edited(yaml, BROKEN))["result"].startswith("fatal")
