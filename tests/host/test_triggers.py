@@ -115,7 +115,7 @@ def test_the_trigger_names_node_and_the_agents_by_their_folders(empty):
         (empty.folder / program).touch(0o755)
     empty.env["PATH"] = os.pathsep.join(f"{empty.folder}/{name}" for name in ("agents", "unused", "node"))
     line = empty.ok("trigger", LOOP, "--json").json["crontab"]
-    assert f" PATH={empty.folder}/node:{empty.folder}/agents:/usr/local/bin:/usr/bin:/bin " in line
+    assert f" PATH={empty.folder}/agents:{empty.folder}/node:/usr/local/bin:/usr/bin:/bin " in line
     assert f" -- {empty.folder}/node/node loop.mjs step >> " in line
 
 

@@ -89,12 +89,10 @@ def _how_it_stops(loop: Loop) -> str:
 
 
 def _host_trigger(home: Home, loop: Loop, cron: str, command: Sequence[str]) -> HostTrigger:
-    found = (os.path.dirname(os.path.abspath(path)) for path in map(shutil.which, PROGRAMS) if path)
-    search_path = dict.fromkeys((*(each for each in found if each not in SYSTEM_PATH), *SYSTEM_PATH))
     job = Job(
         name=loop.id,
         cron=cron,
-        environment={HOME_VARIABLE: str(home.root), "PATH": ":".join(search_path)},
+        environment={HOME_VARIABLE: str(home.root), "PATH": _search_path()},
         argv=(_guard_path(), "exec", loop.id, "--", *(command or _step_command(loop, cron))),
         log=f"{loop.revision.path}/loop.log",
     )
@@ -108,6 +106,17 @@ def _host_trigger(home: Home, loop: Loop, cron: str, command: Sequence[str]) -> 
         service=service_unit(job),
         timer=timer_unit(job),
     )
+
+
+def _search_path() -> str:
+    """The folders of our own PATH that a run needs, in their order, and then the system's."""
+    needed = {os.path.dirname(os.path.abspath(path)) for path in map(shutil.which, PROGRAMS) if path}
+    ours = (
+        folder
+        for folder in map(os.path.abspath, os.get_exec_path())
+        if folder in needed or folder in SYSTEM_PATH
+    )
+    return os.pathsep.join(dict.fromkeys((*ours, *SYSTEM_PATH)))
 
 
 def _step_command(loop: Loop, cron: str) -> tuple[str, ...]:
