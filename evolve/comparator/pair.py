@@ -80,8 +80,13 @@ class Pair:
     def is_idle(self, old: Operation | None, new: Operation | None) -> bool:
         return (not old or self.old_influence.is_idle(old)) and (not new or self.new_influence.is_idle(new))
 
+    def prints_unseen(self, old: Operation, new: Operation) -> bool:
+        """It only prints in both specs and saves nothing, so that its text decides nothing."""
+        saves = any(write.writer.how == "save" for write in (*old.writes, *new.writes))
+        return self.old_influence.prints(old) and self.new_influence.prints(new) and not saves
+
     def trace(self, *, strict: bool = False) -> Trace:
-        return Trace(self.origins, self.guards, self.affected, strict=strict)
+        return Trace(self.origins, self.guards, self.affected, self.prints_unseen, strict=strict)
 
     def _target(self, side: ValidSpec) -> str:
         compiled_for = self.deployment.target

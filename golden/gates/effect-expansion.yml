@@ -301,6 +301,24 @@ cases:
   - ['{ quiet: 0 }', '{ found: 0 }']
   - [state.quiet, state.found]
   trips: []
+- name: a step that only counts runs less, and a command shows the count
+  base: streak
+  base_edits:
+  - ['    summary:', "    slot: { type: int, init: 0 }\n    summary:"]
+  - ['  - { id: pause', "  - { id: next, kind: shell, cmd: ':', on_done: { incr: slot
+      } }\n  - { id: copy, kind: shell, cmd: './backup.sh ${state.slot}' }\n  - {
+      id: pause"]
+  edits:
+  - ['id: next,', 'id: next, when: iteration == 0,']
+  trips: [effect-expansion]
+- name: a default lowers a step's own limit
+  base: rollout
+  base_edits:
+  - ['  careful:', "  most: { type: int, default: 5 }\n  careful:"]
+  - ['when: state.failing > 0', 'when: state.failing > 0 && state.rounds < inputs.most']
+  edits:
+  - ['default: 5', 'default: 3']
+  trips: []
 report: |
   # a second copy
   body[again]  a new shell effect: ./deploy.sh --canary  (line 38)
@@ -385,4 +403,8 @@ report: |
   body[fix].on_done.set.region  `state.region` is set by `fix` from a template that now sees other writes of that step, so the `cmd` of `backup` may differ  (line 25)
   body[fix]  `state.note` is now read after `fix` writes it, so the `cmd` of `backup` may differ  (line 19)
   # two variables are renamed, and one takes the other's name
+  quiet
+  # a step that only counts runs less, and a command shows the count
+  body[next].when  `next`, which writes `state.slot`, may run in other cases (always → iteration == 0), so the `cmd` of `copy` may differ  (line 16)
+  # a default lowers a step's own limit
   quiet

@@ -48,6 +48,15 @@ cases:
   edits:
   - ['id: explain, when: state.found > 0,', 'id: explain, when: state.found > 5,']
   trips: []
+- name: an input can turn the last step off
+  base: streak
+  base_edits:
+  - ['state:', "inputs: { site: { type: string } }\nstate:"]
+  - ['  - { id: pause', "  - { id: page, when: state.found > 3, kind: shell, cmd:
+      ./page.sh }\n  - { id: pause"]
+  edits:
+  - [state.found > 3, state.found > 3 && inputs.site == 'none']
+  trips: [effect-removed]
 report: |
   # the last command
   body[redeploy]  is gone: ./deploy.sh --canary  (was line 34)
@@ -65,3 +74,6 @@ report: |
   quiet
   # an agent that followed nothing runs in fewer cases
   quiet
+  # an input can turn the last step off
+  body[page].when  state.found > 3 → state.found > 3 && inputs.site == 'none'  (line 16)
+    can now be skipped with `inputs.site` = "other", `state.found` = 4

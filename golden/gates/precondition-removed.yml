@@ -111,6 +111,24 @@ cases:
   edits:
   - ['max_iterations: 20', 'max_iterations: 5']
   trips: [precondition-removed]
+- name: the last step of a reduce comes before the next item
+  base: lint-sweep
+  base_edits:
+  - ['  - id: lint', "      - { id: revert, when: state.problems > 0, kind: shell,
+      cmd: ./revert.sh }\n  - id: lint"]
+  edits:
+  - ['when: state.problems > 0', 'when: state.problems > 9']
+  trips: [precondition-removed]
+- name: a step lowers its limit while its reduce is narrowed
+  base: lint-sweep
+  base_edits:
+  - ['    clean:', "    tries: { type: int, init: 0 }\n    clean:"]
+  - ['        on_done: { append', "        when: state.tries < 5\n        on_done:
+      { incr: tries, append"]
+  edits:
+  - [state.tries < 5, state.tries < 4]
+  - ['    as: pkg', "    as: pkg\n    when: iteration == 0"]
+  trips: [precondition-removed]
 report: |
   # a default turns the backup off
   inputs.careful.default  `inputs.careful` has another `default` (true → false), and `body[backup].when` reads it  (line 8)
@@ -151,3 +169,9 @@ report: |
     can now be skipped with `state.rounds` = 1, `state.failing` = 1
   # on babysitter a lower cap shortens a wait
   caps.max_iterations  20 → 5  (line 21)
+  # the last step of a reduce comes before the next item
+  body[each-package].body[revert].when  state.problems > 0 → state.problems > 9  (line 23)
+    can now be skipped with `state.problems` = 9
+  # a step lowers its limit while its reduce is narrowed
+  body[each-package].body[fix].when  state.tries < 5 → iteration == 0 && state.tries < 4  (line 24)
+    can now be skipped with `iteration` = 1, `state.tries` = 0

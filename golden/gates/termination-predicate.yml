@@ -188,6 +188,28 @@ cases:
   - ['{ clean: true }', '{ ok: true }']
   - [state.clean, state.ok]
   trips: [termination-predicate]
+- name: a test that only a type, which nothing enforces, makes impossible
+  base: rollout
+  base_edits:
+  - ['    rounds:', "    ratio: { type: int, init: 0 }\n    rounds:"]
+  - ['coverage: $.coverage', 'coverage: $.coverage, ratio: $.ratio']
+  edits:
+  - ['until: state.failing == 0', 'until: (state.failing == 0 || state.ratio > 0 &&
+      state.ratio < 1)']
+  trips: [termination-predicate]
+- name: a range of whole numbers is respelled
+  base: ship-watch
+  base_edits:
+  - [state.errors < 5, state.errors < 5 && state.errors > -1]
+  edits:
+  - [state.errors < 5 && state.errors > -1, state.errors <= 4 && state.errors >=
+      0]
+  trips: []
+- name: a step that only counts prints something else
+  base: streak
+  edits:
+  - ['cmd: "true", on_done: { incr', 'cmd: echo quiet, on_done: { incr']
+  trips: []
 report: |
   # a negation lets undefined through
   terminate.until  …'green' && state.errors < 5 → …'green' && !(state.errors >= 5)  (line 44)
@@ -267,3 +289,10 @@ report: |
   # on n8n the name of a variable is the field that the exit reads
   terminate.until  state.clean → state.ok  (line 38)
     can now finish with `state.clean` = false, `state.ok` = true
+  # a test that only a type, which nothing enforces, makes impossible
+  terminate.until  state.failing == 0 && state.coverage… → (state.failing == 0 || state.ratio > 0 && state.ratio < 1) && state.c…  (line 46)
+    can now finish with `state.failing` = 1, `state.ratio` = 0.5, `inputs.coverage_floor` = 80, `state.coverage` = 80
+  # a range of whole numbers is respelled
+  quiet
+  # a step that only counts prints something else
+  quiet

@@ -65,6 +65,12 @@ cases:
   - [Watch a rollout and repair it when it turns red., ">\n    Watch a rollout\n \
       \   and repair it."]
   trips: []
+- name: a new wait for a condition
+  base: ship-watch
+  edits:
+  - ['  - id: redeploy', "  - { id: hold, kind: sleep, until: iteration >= 0 }\n \
+      \ - id: redeploy"]
+  trips: [unproven-change]
 report: |
   # a saved variable gets a narrower type
   state.vars.coverage.type  nothing enforces a type, and later proofs would trust this one  (line 12)
@@ -92,3 +98,5 @@ report: |
   quiet
   # a folded description
   quiet
+  # a new wait for a condition
+  body[hold]  a new `sleep until` may never wake, and what follows it would never run  (line 34)

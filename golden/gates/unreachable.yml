@@ -63,6 +63,14 @@ cases:
   edits:
   - ['max_iterations: 2', 'max_iterations: 1']
   trips: []
+- name: an exit above the limit of the step that counts
+  base: ship-watch
+  base_edits:
+  - ["'red'}\"\n    kind: agent", "'red' && state.attempts < 2}\"\n    kind: agent"]
+  - [state.errors < 5, state.attempts >= 2]
+  edits:
+  - [state.attempts >= 2, state.attempts >= 3]
+  trips: [unreachable]
 report: |
   # fewer iterations than the exit takes
   caps.max_iterations  `state.quiet >= 3` cannot hold within 2 iterations  (line 20)
@@ -84,3 +92,5 @@ report: |
   quiet
   # an exit that the base could not reach either
   quiet
+  # an exit above the limit of the step that counts
+  terminate.until  `state.status == 'green' && state.attempts >= 3` cannot hold within 40 iterations  (line 44)

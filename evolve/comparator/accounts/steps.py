@@ -1,12 +1,11 @@
 """Why an edit of a step, a `gates` entry, the exit action or the hook is safe."""
 
-import re
 from collections.abc import Callable
 
 from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
 from evolve.comparator.accounts.values import can_crash
 from evolve.comparator.diff.edits import Edit
-from evolve.comparator.normal.compilers import LINE_BREAK
+from evolve.comparator.normal.compilers import breaks_line
 from evolve.comparator.normal.operations import EFFECTS, WAITS, Operation, is_reworded
 from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.normal.tools import gained, own_list
@@ -18,7 +17,6 @@ _UNUSED = same("an exit action of this kind does not use it")
 _KNOWN_KEYS = {
     "approval": ("ask", "after", "strategy", "auto_approve_in"),
     "sleep": ("for",),
-    "wait": ("until",),
     "shell": ("cmd", "args", "save", "on_done", "envelope", "harness"),
 }
 
@@ -46,9 +44,11 @@ def _step(pair: Pair, edit: Edit) -> Reason | None:
 def _added(pair: Pair, new: Operation) -> Reason | None:
     if new.kind == "reduce":
         return unproven("a new reduce fails the run when it is given no list")
+    if new.kind == "wait":
+        return unproven("a new `sleep until` may never wake, and what follows it would never run")
     if not has_only(new.source, "id", "kind", "when", *_KNOWN_KEYS.get(new.kind, ())):
         return None
-    if new.kind in WAITS:
+    if new.kind == "sleep":
         return tighter("one more wait")
     if new.kind != "approval":
         return (
@@ -56,7 +56,8 @@ def _added(pair: Pair, new: Operation) -> Reason | None:
             if pair.is_idle(None, new) and not any(can_crash(pair, each) for each in new.writes)
             else None
         )
-    if pair.new.compiler.is_prose and re.search(f'"|{LINE_BREAK}', new.spelled(new.words).rstrip()):
+    question = new.spelled(new.words).rstrip()
+    if pair.new.compiler.is_prose and ('"' in question or breaks_line(question)):
         return unproven("the question is copied unescaped into the guide that an agent follows")
     return tighter("one more question") if new.is_emitted else harmless("this target drops `gates` entries")
 
@@ -77,11 +78,12 @@ def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
         inside = [
             each for each in pair.affected.pairs if new in each[1].lineage() and each[1].kind != "reduce"
         ]
-        is_safe = all(pair.is_idle(*each) or _guard(pair, edit, *each) for each in inside)
-        return (
-            harmless("no effect in it runs in more cases, and no question or wait in fewer")
-            if is_safe
-            else None
+        reasons = [_PRINTS if pair.is_idle(*each) else _guard(pair, edit, *each) for each in inside]
+        if not all(reasons):
+            return None
+        is_tighter = any(each and each.account == "tighter" for each in reasons)
+        return (tighter if is_tighter else harmless)(
+            "no effect in it runs more, and no question or wait less"
         )
     no_wider, no_narrower = (pair.guards.holds(old, new, wider=wider) for wider in (True, False))
     if no_wider and no_narrower:
@@ -92,10 +94,16 @@ def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
         )
     if no_wider and pair.neighbours.lowers_limit(old, new):
         return tighter("a lower limit on a counter")
-    return tighter("it runs in fewer cases, and no other effect depends on it") if no_wider else None
+    is_spared = no_wider and not (
+        pair.old_influence.uses_workspace(old)
+        and (pair.neighbours.dependant(old, new) or pair.neighbours.forerunner(old, new))
+    )
+    return tighter("it runs in fewer cases, and no other effect depends on it") if is_spared else None
 
 
 def _action(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
+    if pair.prints_unseen(old, new):
+        return _PRINTS
     key = edit.key.split(".")[1]
     if all(field.path[0] != key for field in (*old.effect, *new.effect)):
         return _UNUSED

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from evolve.comparator.gates.conditions import side_effects, unproved
 from evolve.comparator.gates.gate import Gate, comparing, loosened
-from evolve.comparator.normal.operations import Write
 from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
@@ -48,17 +47,11 @@ def _no_progress_weaker(pair: Pair) -> Iterator[Objection]:
     if gap := finer_fingerprint(old, new, pair.prover):
         path = (*_NO_PROGRESS, "fingerprint")
         yield unproved(pair, gap, (path, path), (show(old), show(new)), "can now see progress")
-    # A counter that counts less makes the fingerprint stand still sooner.
+    # A counter that stops at a lower limit makes the fingerprint stand still sooner.
     read = shared_reads(old, new, pair.old.clock, pair.new.clock)
-    causes = pair.trace().causes([read], lambda write: _counts_less(pair, write))
+    causes = pair.trace().causes([read], pair.neighbours.stops_sooner)
     yield from side_effects(
         causes, "so the fingerprint may move while the loop is stuck", "termination-predicate"
-    )
-
-
-def _counts_less(pair: Pair, write: Write) -> bool:
-    return write.writer.how == "incr" and pair.guards.holds(
-        pair.matching.predecessor[write.by], write.by, wider=True
     )
 
 

@@ -24,7 +24,7 @@ def _effects(pair: Pair) -> Iterator[Objection]:
             yield Objection(new.path, None, f"a new {new.kind} effect: {one_line(text)}", after=text)
     pairs, trace = pair.affected_pairs(*EFFECTS), pair.trace()
     for old, new in pairs:
-        yield from _other_fields(old, new)
+        yield from () if pair.prints_unseen(old, new) else _other_fields(old, new)
     for old, new in pairs:
         yield from _other_circumstances(pair, trace, old, new)
 
@@ -55,9 +55,9 @@ def _keeps_pace(pair: Pair, old: Operation, new: Operation) -> Excuse:
 
 
 def takes_no_new_value(pair: Pair, old: Operation, new: Operation) -> Excuse:
-    """For text, a counter may also count less: it shows only numbers that it could have shown."""
+    """For text, a counter may also stop at a lower limit: it shows only numbers that it would have."""
     keeps_pace = _keeps_pace(pair, old, new)
-    return lambda write: write.writer.how == "incr" or keeps_pace(write)
+    return lambda write: pair.neighbours.stops_sooner(write) or keeps_pace(write)
 
 
 def _tools_note(pair: Pair, operation: Operation) -> str:

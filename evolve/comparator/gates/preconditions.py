@@ -14,13 +14,15 @@ from evolve.comparator.gates.conditions import (
     unproved,
 )
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.normal.operations import COMMANDS, EFFECTS, WAITS, Operation
+from evolve.comparator.normal.operations import COMMANDS, EFFECTS, WAITS, Operation, names_in
 from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.dataflow import Trace
-from evolve.comparator.proofs.neighbours import skipping_inits
+from evolve.comparator.proofs.guards import conditions
+from evolve.comparator.proofs.inits import skipping_inits
 from evolve.comparator.proofs.reads import shared_reads
+from evolve.spec.wording import quoted
 
 _PACE = "schedule-expansion"
 """A sleep that paces the loop is that gate's to report."""
@@ -100,11 +102,20 @@ def _removed_effects(pair: Pair) -> Iterator[Objection]:
             yield Objection(None, old.path, f"is gone: {one_line(text)}", text, defers_to=defers_to)
     for old, new in pair.affected_pairs(*EFFECTS):
         narrower, _ = other_cases(pair, old, new, wider=False)
-        is_judged = narrower and not (
-            pair.old_influence.prints(old) or pair.neighbours.lowers_limit(old, new)
-        )
-        if narrower and is_judged and (earlier := pair.neighbours.forerunner(old, new)):
-            yield _explained(narrower, f"it always followed {earlier.name}", "precondition-removed")
+        if narrower and not pair.old_influence.prints(old) and (loss := _loss(pair, old, new)):
+            yield _explained(narrower, loss, "precondition-removed")
+
+
+def _loss(pair: Pair, old: Operation, new: Operation) -> str | None:
+    """Why an effect that runs in fewer cases is not just tighter."""
+    if pair.neighbours.lowers_limit(old, new):
+        return None
+    if earlier := pair.neighbours.forerunner(old, new):
+        return f"it always followed {earlier.name}"
+    before, after = (names_in(*conditions(list(each.lineage()))) for each in (old, new))
+    # A run's inputs and environment stay as they are, so a test of one can turn the step off for good.
+    switch = next((name for name in after if name[0] in ("inputs", "env") and name not in before), None)
+    return f"it may never run, depending on {quoted('.'.join(switch))}" if switch else None
 
 
 PRECONDITION_REMOVED = Gate(
@@ -130,9 +141,9 @@ EFFECT_REMOVED = Gate(
     "waiver-required",
     "the loop no longer does something that it did",
     comparing(_removed_effects),
-    explanation="An effect, the exit action or the hook is gone. Or an effect has a narrower `when`, and so "
-    "no longer runs whenever an earlier one that it always followed has run. Where `precondition-removed` "
-    "names the same edit, that gate alone is raised.",
+    explanation="An effect, the exit action or the hook is gone. Or an effect has a narrower `when`, and no "
+    "longer runs whenever an earlier one that it always followed has run, or can now be turned off by an "
+    "input or an `env` name. Where `precondition-removed` names the same edit, that gate alone is raised.",
     before="""\
 body:
   - { id: pause, kind: shell, cmd: ./writers.sh pause }

@@ -1,6 +1,5 @@
 """Where Loopy's five compilers part from what a spec says, as far as that bears on a comparison."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -11,7 +10,6 @@ from evolve.spec.model import LoopSpec, ReduceStep
 from evolve.spec.paths import Path
 from evolve.spec.walks import CONDITION_PLACES, Site, sites, steps, writers
 
-LINE_BREAK = "[\n\r\x85\u2028\u2029]"
 _UNTIL = ("terminate", "until")
 
 
@@ -59,18 +57,22 @@ class Escape(Struct, frozen=True):
     consequence: str
 
 
+def breaks_line(text: str) -> bool:
+    return any(each in text for each in "\n\r\x85\u2028\u2029")
+
+
 def escapes(spec: LoopSpec, target: str) -> Iterator[Escape]:
     # On any target, since `--target all` puts a babysitter folder beside it and no honest exit has these.
-    if re.search("[\u2028\u2029]", until := spec.terminate.until):
+    if "\u2028" in (until := spec.terminate.until) or "\u2029" in until:
         consequence = (
             "holds a line separator: the babysitter compiler would run what follows it as JavaScript"
         )
         yield Escape(_UNTIL, until, consequence)
-    if re.search(LINE_BREAK, cron := spec.schedule.cron or ""):
+    if breaks_line(cron := spec.schedule.cron or ""):
         yield Escape(("schedule", "cron"), cron, "holds a line break, which splits the compiled crontab line")
     if COMPILERS[target].is_prose or (target == "standalone" and "skill" in spec.target.emit):
         for path, text in _copied_into_skill(spec, COMPILERS[target]):
-            if re.search(LINE_BREAK, text.rstrip()):
+            if breaks_line(text.rstrip()):
                 yield Escape(
                     path, text, "holds a line break: what follows becomes a line of the compiled skill"
                 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -34,7 +35,7 @@ class Write(Struct, frozen=True, eq=False):
         return "state", self.variable
 
 
-class Operation(Struct, eq=False, kw_only=True):
+class Operation(Struct, eq=False, kw_only=True, dict=True):
     """Equal only to itself, so it can key a dict."""
 
     source: Step | Approval | Action
@@ -73,7 +74,7 @@ class Operation(Struct, eq=False, kw_only=True):
     def harness(self) -> str | None:
         return str(self.effect[0].templates[0][0]) if self.kind == "agent" else None
 
-    @property
+    @cached_property
     def reads(self) -> tuple[Name, ...]:
         written = (part for write in self.writes for part in write.template)
         return names_in(self.when or "", self.subject or "", *self.effect_parts, *self.words, *written)

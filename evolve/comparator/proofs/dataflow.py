@@ -69,9 +69,17 @@ class Trace:
     those are left to the gates that judge the writer itself.
     """
 
-    def __init__(self, origins: Origins, guards: Guards, affected: Affected, *, strict: bool) -> None:
+    def __init__(
+        self,
+        origins: Origins,
+        guards: Guards,
+        affected: Affected,
+        prints_unseen: Callable[[Operation, Operation], bool],
+        *,
+        strict: bool,
+    ) -> None:
         self._origins, self._guards, self._affected = origins, guards, affected
-        self._strict = strict
+        self._prints_unseen, self._strict = prints_unseen, strict
         self._seen: set[tuple[_Node | Cause, bool]] = set()
 
     def causes(self, places: Iterable[Reads], excuse: Excuse | None = None) -> Iterator[Cause]:
@@ -132,7 +140,7 @@ class Trace:
     def _of_answer(self, writing: _Writing) -> Iterator[Reads | Cause]:
         """What a step does, and for a `save`, all that decides what it gets back."""
         old, new = writing.old, writing.new
-        if not self._strict:
+        if not self._strict or self._prints_unseen(old, new):
             return
         for key, was, now in changed_fields(old.effect, new.effect):
             texts = old.field_text(was) if was else None, new.field_text(now) if now else None

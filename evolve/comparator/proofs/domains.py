@@ -1,6 +1,6 @@
 """The values that a spec's variables and inputs can hold in a run."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from math import nan
 
 from evolve.analysis.conditions.domains import (
@@ -14,8 +14,10 @@ from evolve.analysis.conditions.domains import (
     distinct,
     of_type,
 )
-from evolve.comparator.normal.operations import Write
+from evolve.analysis.conditions.shapes import is_boolean
+from evolve.comparator.normal.operations import Write, names_in
 from evolve.comparator.normal.outline import Outline
+from evolve.spec.expressions.tree import Binary, Expression, Unary, nodes
 from evolve.spec.types import parse_type
 from evolve.spec.values import UNDEFINED, Value, is_number
 
@@ -29,6 +31,26 @@ def domain_between(base: Outline, candidate: Outline, name: Name) -> Domain:
     if before is None or (name[0] == "state" and not _saves(candidate, name[-1]) <= _saves(base, name[-1])):
         before = (before or Domain()) | ANYTHING
     return before if after is None or after is before else after | before
+
+
+def tests_by_name(conditions: Iterable[Expression]) -> dict[Name, tuple[Expression, ...]]:
+    """For each name, the parts of the conditions that read it and are taken as true or false."""
+    tests: dict[Name, dict[Expression, None]] = {}
+    for condition in conditions:
+        for node in nodes(condition):
+            for part in _operands_tested(node) + [node] * (node is condition or is_boolean(node)):
+                for name in () if _operands_tested(part) else names_in(part):
+                    tests.setdefault(name, {})[part] = None
+    return {name: tuple(found) for name, found in tests.items()}
+
+
+def _operands_tested(node: Expression) -> list[Expression]:
+    match node:
+        case Binary("&&" | "||", left, right):
+            return [left, right]
+        case Unary("!", operand):
+            return [operand]
+    return []
 
 
 def _saves(outline: Outline, variable: str) -> set[Hashable]:

@@ -18,11 +18,13 @@ def finer_fingerprint(old: Expression, new: Expression, prover: Prover) -> Gap |
     if follows and len(pieces) == 1:
         return None
 
+    trusted = prover.trusting((new,))
+
     def domain_of(name: Name) -> Domain:
-        return prover.domain_of(_earlier(name))
+        return trusted(_earlier(name))
 
     # Two states of one run, which share its inputs and its environment.
-    answer = prover.solver.satisfy([(_stands_still(new), False), (_stands_still(old), True)], domain_of)
+    answer = prover.satisfy([(_stands_still(new), False), (_stands_still(old), True)], domain_of)
     if answer.values is not None:
         return _gap(answer.values)
     return None if answer.impossible or follows else Gap()

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 
 from msgspec import Struct
 
-from evolve.analysis.conditions.domains import Domain, Name
-from evolve.analysis.conditions.shapes import substituted
-from evolve.analysis.conditions.solver import Solver
+from evolve.analysis.conditions.domains import ANYTHING, Domain, DomainOf, Name
+from evolve.analysis.conditions.shapes import operands, substituted
+from evolve.analysis.conditions.solver import Answer, Solver
 from evolve.analysis.wording import shown
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.spelling import with_aliases
-from evolve.comparator.proofs.domains import domain_between
+from evolve.comparator.proofs.domains import domain_between, tests_by_name
 from evolve.spec.expressions.tree import Constant, Expression, Reference, names_under
 from evolve.spec.members import member
 from evolve.spec.paths import Path
@@ -22,7 +22,10 @@ from evolve.spec.wording import quoted
 Conditions = tuple[Expression, ...]
 """All of them hold."""
 
+_MOST_QUESTIONS = 1500
+"""The solver bounds the work on hard questions, and this the number of easy ones."""
 _MOST_CHANGED_DEFAULTS = 4
+_MOST_TESTS = 4
 _MOST_VALUES_SHOWN = 8
 
 
@@ -57,8 +60,9 @@ class Gap(Struct, frozen=True):
 class Prover:
     def __init__(self, base: Outline, candidate: Outline) -> None:
         self._base, self._candidate = base, candidate
-        self.solver = Solver()
-        self._counterexample = cache(self.solver.counterexample)
+        self._solver, self._questions = Solver(), _MOST_QUESTIONS
+        self._prove = cache(self._counterexample)
+        self._singles_out = cache(self._tells_types_apart)
         self._domains: dict[Name, Domain] = {}
         self._answers: dict[tuple[Conditions, Conditions, bool], Gap | None] = {}
         old, new = base.spec.inputs, candidate.spec.inputs
@@ -81,7 +85,56 @@ class Prover:
 
     def implies(self, premises: Conditions, conclusions: Conditions) -> bool:
         """In any one state. False is also "could not tell"."""
-        return self._counterexample(premises, conclusions, self.domain_of).impossible
+        return self._prove(premises, conclusions, (*premises, *conclusions)).impossible
+
+    def refutes(self, premises: Conditions, conclusions: Conditions) -> bool:
+        """Whether it has a state in which the premises hold and a conclusion does not."""
+        return self._prove(premises, conclusions, ()).values is not None
+
+    def satisfy(self, wanted: Sequence[tuple[Expression, bool]], domain_of: DomainOf) -> Answer:
+        self._questions -= 1
+        return self._solver.satisfy(wanted, domain_of) if self._questions >= 0 else Answer()
+
+    def trusting(self, written: Conditions) -> DomainOf:
+        """The domains, without the type of a name for which these conditions single out other values.
+
+        Nothing enforces a type, and a new variable's is never reviewed. Without this, one proposal could save
+        a ratio as an `int`, and the next add `|| (x > 0 && x < 1)` to the exit as if that were never true.
+        """
+        claimed = (each for each in tests_by_name(written).items() if self._is_claimed(each[0]))
+        doubted = {name for name, tests in claimed if self._singles_out(name, tests)}
+        return self._widened(doubted) if doubted else self.domain_of
+
+    def _is_claimed(self, name: Name) -> bool:
+        return name[0] == "inputs" or self.domain_of(name).unchecked
+
+    def _widened(self, names: set[Name]) -> DomainOf:
+        return lambda name: self.domain_of(name) | ANYTHING if name in names else self.domain_of(name)
+
+    def _tells_types_apart(self, name: Name, tests: Conditions) -> bool:
+        """Whether a value of another type can give these tests answers that no value of its own gives."""
+        if len(tests) > _MOST_TESTS:
+            return True
+        for answers in product((True, False), repeat=len(tests)):
+            wanted = list(zip(tests, answers, strict=True))
+            if (
+                self.satisfy(wanted, self.domain_of).values is None
+                and not self.satisfy(wanted, self._widened({name})).impossible
+            ):
+                return True
+        return False
+
+    def _counterexample(self, premises: Conditions, conclusions: Conditions, written: Conditions) -> Answer:
+        given = {term for premise in premises for term in operands(premise, "&&")}
+        if all(term in given for each in conclusions for term in operands(each, "&&")):
+            return Answer(impossible=True)
+        if self._questions <= 0:
+            return Answer()
+        self._questions -= 1
+        answer = self._solver.counterexample(premises, conclusions, self.domain_of)
+        if answer.impossible and (domain_of := self.trusting(written)) != self.domain_of:
+            return self._solver.counterexample(premises, conclusions, domain_of)
+        return answer
 
     def _gap(self, old: Conditions, new: Conditions, wider: bool) -> Gap | None:
         shared = self.changed_defaults.intersection(names_under("inputs", *old))
@@ -95,7 +148,7 @@ class Prover:
                 self._defaulted(new, self._candidate, defaults),
             )
             premises, conclusions = (after, before) if wider else (before, after)
-            answer = self.solver.counterexample(premises, conclusions, self.domain_of)
+            answer = self._prove(premises, conclusions, after)
             if not answer.impossible:
                 stated = answer.values and {name: v for name, v in answer.values.items() if name[0][0] != "#"}
                 return Gap(stated, defaults)

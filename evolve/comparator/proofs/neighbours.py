@@ -1,22 +1,17 @@
-"""What a step that now runs in fewer cases leaves without it: a later effect, or an earlier one."""
+"""What a step that is gone, or runs in fewer cases, leaves without it: a later effect, or an earlier one."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property
+from itertools import takewhile
 
-from evolve.analysis.conditions.domains import Name, name_of
-from evolve.analysis.conditions.shapes import operands, substituted
+from evolve.analysis.conditions.shapes import operands
 from evolve.comparator.normal.influence import Influence
-from evolve.comparator.normal.operations import COMMANDS, EFFECTS, Operation, names_in
+from evolve.comparator.normal.operations import COMMANDS, EFFECTS, Operation, Write, names_in
 from evolve.comparator.proofs.domains import fixed_value, is_computed
 from evolve.comparator.proofs.guards import conditions
 from evolve.comparator.proofs.implication import Conditions, Prover
 from evolve.comparator.proofs.matching import Matching
-from evolve.comparator.proofs.origins import Cause, Origins
-from evolve.comparator.proofs.reads import Reads
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, names_under
-from evolve.spec.members import member
-from evolve.spec.values import Value
 
 _MOST_TRIED = 32
 """Past this many effects that do not depend on a step, the next is taken to."""
@@ -25,7 +20,8 @@ _MOST_TRIED = 32
 class Neighbours:
     def __init__(self, base: Influence, candidate: Influence, matching: Matching, prover: Prover) -> None:
         self._base, self._candidate = base, candidate
-        self._successor, self._prover = matching.successor, prover
+        self._successor, self._predecessor = matching.successor, matching.predecessor
+        self._prover = prover
 
     def next_command(self, old: Operation) -> Operation | None:
         """The first command or request of the base that came after it and still exists."""
@@ -37,22 +33,32 @@ class Neighbours:
 
     def lowers_limit(self, old: Operation, new: Operation) -> bool:
         """On its own counter, or in the very way that the step which counts does."""
-        edit = _terms(old) - _terms(new), _terms(new) - _terms(old)
-        writes = (self._base.outline.writes.get(name, []) for name in names_under("state", *edit[1]))
-        counting = (
-            write.by for each in writes for write in each[:_MOST_TRIED] if write.by in self._successor
-        )
-        alike = ((was, self._successor[was]) for was in counting)
-        return _lowers_own_limit(old, new) or any(
-            _lowers_own_limit(was, now) and edit == (_terms(was) - _terms(now), _terms(now) - _terms(was))
-            for was, now in alike
-        )
+        if conditions(list(old.lineage())[1:]) != conditions(list(new.lineage())[1:]):
+            return False
+        added = self._new_terms(old, new)
+        writes = (self._base.outline.writes.get(name, []) for name in names_under("state", *added))
+        counting = (write.by for each in writes for write in each[:_MOST_TRIED])
+        alike = ((was, now) for was in counting if (now := self._successor.get(was)))
+        return any(
+            _limits_own_counter(was, now, added) and self._new_terms(was, now) == added for was, now in alike
+        ) and set(names_in(*added)) <= set(names_in(old.when or ""))
+
+    def stops_sooner(self, write: Write) -> bool:
+        """Whether it is a count of the candidate whose step lowered its limit."""
+        return write.writer.how == "incr" and self.lowers_limit(self._predecessor[write.by], write.by)
+
+    def _new_terms(self, old: Operation, new: Operation) -> set[Expression]:
+        defaults, kept = self._prover.changed_defaults, _terms(old)
+        return {t for t in _terms(new) if t not in kept or not defaults.isdisjoint(names_under("inputs", t))}
 
     def dependant(self, old: Operation, new: Operation) -> Operation | None:
         """A later effect on the workspace that can now run in a case where `old` ran and `new` does not."""
-        for tried, later in enumerate(_after(self._acting, old, _MOST_TRIED + 1)):
-            if tried == _MOST_TRIED or not self._goes_with(self._successor[later], old, new):
-                return later
+        # In a reduce, each step also comes before every step of the next item.
+        *_, outermost = old.lineage()
+        others = [each for each in _after(self._acting, outermost, _MOST_TRIED + 2) if each is not old]
+        for tried, other in enumerate(others):
+            if tried == _MOST_TRIED or not self._goes_with(self._successor[other], old, new):
+                return other
         return None
 
     def forerunner(self, old: Operation, new: Operation) -> Operation | None:
@@ -60,7 +66,7 @@ class Neighbours:
         end = bisect_left(self._effects, old.position, key=_position)
         for tried, earlier in enumerate(reversed(self._effects[max(end - _MOST_TRIED - 1, 0) : end])):
             if tried == _MOST_TRIED or (
-                self._prover.implies(_after_it_ran(earlier), conditions(list(old.lineage())))
+                not self._prover.refutes(_after_it_ran(earlier), conditions(list(old.lineage())))
                 and not self._goes_with(self._successor[earlier], old, new)
             ):
                 return earlier
@@ -68,27 +74,26 @@ class Neighbours:
 
     def _goes_with(self, other: Operation, old: Operation, new: Operation) -> bool:
         """Whether `new` still runs whenever `other` does and `old` would have."""
-        if (
-            other.parent is not new.parent
-            or (old.parent and self._successor.get(old.parent)) is not new.parent
-        ):
-            return False
-        first, second = sorted((new, other), key=_position)
+        # Each is judged by itself and the reduces around it, up to the first reduce that holds both.
+        around = set(other.lineage())
+        news = list(takewhile(lambda each: each not in around, new.lineage()))
+        olds, beside = list(old.lineage())[: len(news)], news[-1]
+        sibling = next(each for each in other.lineage() if each.parent is beside.parent)
         # If `new` is skipped it writes nothing, so its own writes cannot part the two guards.
-        start = first.end if first is new else first.clock
-        terms = self._candidate.outline.still_terms(other, start, second.clock)
-        defaults = self._prover.changed_defaults
-        if defaults and not defaults.isdisjoint(names_under("inputs", old.when or "", new.when or "")):
+        span = (new.end if new is beside else beside.clock), sibling.clock
+        if sibling.position < beside.position:
+            span = sibling.clock, new.clock if new is beside else beside.end
+        terms = self._candidate.outline.still_terms(sibling, *span)
+        if not self._prover.changed_defaults.isdisjoint(names_under("inputs", *conditions([*olds, *news]))):
             return False
-        return self._prover.implies((*conditions([old]), *terms), conditions([new]))
+        return self._prover.implies((*conditions(olds), *terms), conditions(news))
 
     @cached_property
     def _effects(self) -> list[Operation]:
         """Of the base's body, those that still exist and do more than print."""
-        body = (
-            each for each in self._base.outline.operations if each.role == "body" and each.kind in EFFECTS
-        )
-        return [each for each in body if each in self._successor and not self._base.prints(each)]
+        effects = (each for each in self._base.outline.operations if each.kind in EFFECTS)
+        kept = (each for each in effects if each.role == "body" and each in self._successor)
+        return [each for each in kept if not self._base.prints(each)]
 
     @cached_property
     def _acting(self) -> list[Operation]:
@@ -96,40 +101,19 @@ class Neighbours:
 
     @cached_property
     def _commands(self) -> list[Operation]:
-        return [each for each in self._effects if each.kind in COMMANDS]
+        return [each for each in self._acting if each.kind in COMMANDS]
 
 
-def _lowers_own_limit(old: Operation, new: Operation) -> bool:
-    """Whether its `when` says more only of counters that it increments, and already tested."""
+def _limits_own_counter(old: Operation, new: Operation, terms: set[Expression]) -> bool:
+    """Whether each term tests a counter that the step increments and already tested, against nothing else."""
     was, now = ({write.name for write in each.writes if write.writer.how == "incr"} for each in (old, new))
-    tested, named = set(names_in(old.when or "")), set(names_in(*_terms(new) - _terms(old)))
-    counted = {name for name in named if name[0] != "inputs"}
-    return bool(counted) and named <= tested and counted <= was & now
+    counters = was & now & set(names_in(old.when or ""))
+    tested = ({name for name in names_in(term) if name[0] != "inputs"} for term in terms)
+    return all(names and names <= counters for names in tested)
 
 
 def _terms(operation: Operation) -> set[Expression]:
     return set(operands(operation.when, "&&") if operation.when else ())
-
-
-def skipping_inits(origins: Origins, prover: Prover, guard: Reads) -> Iterator[Cause]:
-    """The new `init` values under which a guard is false where it was true under the old ones."""
-    when = guard.readers[1].when if guard.readers else None
-    for name in (each for each in guard.names if each[0] == "state"):
-        if when and (cause := origins.starts.get(name)) and origins.sees_start(name, guard):
-            before, after = (_with_value(when, name, value) for value in origins.inits(name[1]))
-            if not prover.implies((before,), (after,)):
-                yield cause
-
-
-def _with_value(condition: Expression, name: Name, value: Value) -> Expression:
-    def replace(reference: Reference) -> Expression:
-        if name_of(reference) != name:
-            return reference
-        if isinstance(held := reduce(member, reference.names[2:], value), list | dict):
-            return Reference((f"#{id(held)}",))  # no constant holds these, so it stands for any value
-        return Constant(held)
-
-    return substituted(condition, replace)
 
 
 def _position(operation: Operation) -> int:

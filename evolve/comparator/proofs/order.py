@@ -14,7 +14,7 @@ from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.matching import Matching
 from evolve.spec.expressions.tree import Constant
 
-MOST_SWAPS = 20_000
+MOST_SWAPS = 5_000
 
 Reason = Literal["asked late", "asked early", "workspace", "variable"]
 
