@@ -56,6 +56,7 @@ def periods_of(loop: Loop, events: Sequence[ev.Event], edited_at: int | None) ->
     since, built = _beginning(loop, events)
     begin(since, built, built)
     state = LoopState()
+    # A hand edit is dated by the server that saw it, and by the change that replaced it.
     noticed_at = found_edited_at = None
     for event in events:
         was_out_of_date, state = state.out_of_date, evolve_loop(state, event)
@@ -64,7 +65,7 @@ def periods_of(loop: Loop, events: Sequence[ev.Event], edited_at: int | None) ->
             found_edited_at = fact.edited_at
         elif isinstance(fact, ev.Drifted) and revision and fact.source_hash != revision.spec_hash:
             noticed_at = noticed_at or event.at
-        elif revision and (isinstance(fact, SETTLING_FACTS) or was_out_of_date > state.out_of_date):
+        elif revision and (isinstance(fact, SETTLING_FACTS) or (was_out_of_date and not state.out_of_date)):
             if edit := _earliest(noticed_at, found_edited_at):
                 built = "hand-edit"
                 begin(edit, built, built)
