@@ -6,6 +6,7 @@ import os
 import re
 import sqlite3
 import subprocess
+import time
 from contextlib import closing, redirect_stderr, redirect_stdout
 from hashlib import sha256
 from pathlib import Path
@@ -23,6 +24,7 @@ HARMLESS = ("max_iterations: 40", "max_iterations: 30")
 TIGHTER = ("max_files: 50", "max_files: 20")
 TIGHTEST = ("max: 2,", "max: 1,")
 COSTLIER = ("tokens: 100000, usd: 4, wallclock: 2h", "tokens: 200000, usd: 4, wallclock: 3h")
+REWORDED = ("Make the smallest safe fix.", "Make a fix.")
 BROKEN = ("terminate:", "terminat:")
 
 
@@ -118,9 +120,21 @@ class World:
         assert result.out.startswith("candidate-"), result
         return result.out.split("\t")[0]
 
-    def activate(self, *edits, loop=LOOP, waive="", actor="alice"):
+    def activate(self, *edits, loop=LOOP, waive="", actor="alice", flags=()):
         candidate = self.propose(*edits, loop=loop)
-        self.ok("evolve", "approve", loop, candidate, "--reason", "fine", "--waive", waive, "--actor", actor)
+        self.ok(
+            "evolve",
+            "approve",
+            loop,
+            candidate,
+            "--reason",
+            "fine",
+            "--waive",
+            waive,
+            "--actor",
+            actor,
+            *flags,
+        )
         return candidate
 
     def hand_edit(self, *edits, loop=LOOP):
@@ -136,6 +150,9 @@ class World:
             text = re.sub(r'("ts":|"updatedAt": )1\b', rf"\g<1>{at or 1}", text)
             (folder / name).write_text(text, encoding="utf-8")
         return folder
+
+    def schedule_by_loopy(self, loop=LOOP):
+        self.home.registry.set_authority(loop, "operator")
 
     def claim(self, pid, loop=LOOP):
         active = {"pid": pid, "runId": "nightly-7", "action": "step", "startedAt": 1}
@@ -209,6 +226,13 @@ class World:
 def finish(process, stdin=""):
     out, err = process.communicate(stdin, timeout=120)
     return Result(process.returncode, out, err)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def dead_pid():

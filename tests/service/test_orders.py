@@ -1,0 +1,147 @@
+"""Trials and approvals for a time."""
+
+import time
+
+import pytest
+
+from evolve.service.upkeep import Upkeep
+from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, TIGHTER, finish
+
+WHY = ("--reason", "reviewed")
+BUDGETS = "budget-tokens,budget-wallclock"
+ROLLED_BACK = "SELECT actor, surface, json_extract(data, '$.cause') FROM log WHERE type = 'rolled-back'"
+
+
+def fire(world, script="true"):
+    return world.run("exec", LOOP, "--", "sh", "-c", script)
+
+
+@pytest.fixture
+def later(monkeypatch):
+    def step(days):
+        real = time.time_ns
+        monkeypatch.setattr("time.time_ns", lambda: real() + days * 86_400 * 10**9)
+
+    return step
+
+
+def soon():
+    return time.time_ns() // 10**6 + 5
+
+
+def test_a_firing_that_fails_its_trial_rolls_back_once_in_the_approvers_name(world):
+    first, tried = world.activate(HARMLESS), world.activate(TIGHTER, flags=("--trial", "3"))
+    assert "first 3 runs" in world.ok("list").err
+    assert world.sql("SELECT candidate, approved_by, trial FROM standing_orders") == [(tried, "alice", 3)]
+    assert fire(world).status == 0
+    failed = fire(world, "exit 7")
+    assert (failed.status, "failed at 2 of 3: exit status 7" in failed.err) == (7, True)
+    fire(world, "exit 7")
+    assert world.statuses() == {first: "active", tried: "rolled-back"}
+    assert world.sql(ROLLED_BACK) == [("alice", "standing-order", "trial-failed")]
+    assert world.sql("SELECT * FROM standing_orders") == []
+    world.assert_consistent()
+
+
+def test_a_trial_that_has_passed_is_over(world):
+    tried = world.activate(HARMLESS, flags=("--trial", "2"))
+    fire(world), fire(world), fire(world, "false")
+    assert (world.statuses(), world.types().count("trial-passed")) == ({tried: "active"}, 1)
+    assert ("order" in world.loop(), world.sql("SELECT * FROM standing_orders")) == (False, [])
+
+
+@pytest.mark.parametrize("sample", ["crashed", "failed at a cap", "stopped at a cap", "paused at a cap"])
+def test_a_run_outside_exec_fails_a_trial_by_its_journal_and_is_retired(world, sample):
+    old = world.journal("old", "crashed")
+    tried = world.activate(HARMLESS, flags=("--trial", "1"))
+    Upkeep(world.home)()
+    assert world.statuses() == {tried: "active"}
+    broken = world.journal("scheduled-5", sample, at=soon())
+    Upkeep(world.home)()
+    assert (world.statuses(), broken.exists(), old.exists()) == ({tried: "rolled-back"}, False, True)
+
+
+def test_a_later_activation_ends_a_trial_and_is_never_undone_by_it(world):
+    tried = world.activate(HARMLESS, flags=("--trial", "3"))
+    assert "ends the trial" in world.ok("evolve", "approve", LOOP, second := world.propose(TIGHTER), *WHY).err
+    fire(world, "false")
+    assert world.statuses() == {tried: "superseded", second: "active"}
+
+
+def test_a_temporary_revision_is_gone_before_the_first_run_after_its_time(world, later):
+    temporary = world.activate(
+        COSTLIER, REWORDED, waive=f"{BUDGETS},instructions-changed", flags=("--for", "7d")
+    )
+    parked = world.journal("default", "parked in a sleep")
+    ((days,),) = world.sql(
+        "SELECT round(julianday(expires_at) - julianday(approved_at)) FROM standing_orders"
+    )
+    assert (days, "will be rolled back at" in world.ok("list").err) == (7, True)
+    later(6)
+    fire(world)
+    later(1)
+    fire(world)
+    assert world.sql("SELECT candidate FROM runs") == [(temporary,), (None,)]
+    assert (world.sql(ROLLED_BACK), parked.exists()) == ([("alice", "standing-order", "expired")], False)
+
+
+def test_a_rollback_that_is_due_and_cannot_be_made_stops_the_runs(world, later):
+    temporary = world.activate(HARMLESS, flags=("--for", "1d"))
+    for copy in (world.stored(temporary, "base.yaml"), *world.root.glob("kept/*/*")):
+        copy.unlink()
+    later(2)
+    refused = fire(world, "touch ran")
+    assert all(each in refused.err for each in ("no intact copy", "due to be rolled back"))
+    assert (refused.status, world.source().with_name("ran").exists()) == (1, False)
+
+
+def test_nothing_is_built_on_a_temporary_revision_until_it_is_kept(world, later):
+    world.ok("policy", "set", LOOP, "second-person", "on")
+    temporary = world.activate(COSTLIER, waive=BUDGETS, flags=("--for", "1d"))
+    approve = ("evolve", "approve", LOOP, second := world.propose(HARMLESS), *WHY)
+    assert "evolve keep" in world.refused(*approve)
+    assert "second-person" in world.refused("evolve", "keep", LOOP, *WHY, "--actor", "pat")
+    assert world.ok("evolve", "keep", LOOP, *WHY).out == f"kept 'ship-watch' revision {temporary}\n"
+    assert "not temporary" in world.refused("evolve", "keep", LOOP, *WHY)
+    world.ok(*approve)
+    world.ok("evolve", "rollback", LOOP, *WHY)
+    later(2)
+    fire(world)
+    assert world.statuses() == {temporary: "active", second: "rolled-back"}
+
+
+def test_an_order_outlives_a_restore_and_a_second_install(world, later):
+    temporary = world.activate(HARMLESS, flags=("--for", "1d"))
+    world.hand_edit(TIGHTER)
+    world.ok("evolve", "restore", LOOP, *WHY)
+    world.ok("uninstall", LOOP)
+    later(2)
+    Upkeep(world.home)()
+    world.ok("install", world.source().parent)
+    Upkeep(world.home)()
+    assert world.statuses() == {temporary: "rolled-back"}
+
+
+def test_many_firings_at_once_settle_it_once(world):
+    first = world.activate(HARMLESS)
+    temporary = world.activate(TIGHTER, flags=("--for", "1ms"))
+    for process in [world.start("exec", LOOP, "--", "true") for _ in range(6)]:
+        assert "Traceback" not in finish(process).err
+    assert world.statuses() == {first: "active", temporary: "rolled-back"}
+    assert world.sql("SELECT DISTINCT candidate FROM runs") == [(first,)]
+
+
+@pytest.mark.parametrize("flags", [("--trial", "0"), ("--for", "7"), ("--for", "0s"), ("--wait", "soon")])
+def test_a_wrong_count_or_duration_does_nothing(world, flags):
+    candidate = world.propose(HARMLESS)
+    assert world.run("evolve", "approve", LOOP, candidate, *WHY, *flags).status == 2
+    assert world.statuses() == {candidate: "candidate"}
+
+
+def test_the_server_records_drift_once_and_its_end(world):
+    upkeep, original = Upkeep(world.home), world.source().read_bytes()
+    world.hand_edit(COSTLIER)
+    upkeep(), upkeep()
+    world.source().write_bytes(original)
+    upkeep(), upkeep()
+    assert world.types()[-3:] == ["installed", "drifted", "drift-ended"]

@@ -1,0 +1,147 @@
+"""Compiled output, on Loopy's recorded locks. A small script stands in for its compiler."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+from tests.corpus import PROJECT, base
+from tests.world import COSTLIER, HARMLESS, LOOP, hash_of
+
+WHY = ("--reason", "reviewed")
+ENTRIES = {
+    "standalone": "loop.mjs",
+    "babysitter": "process.mjs",
+    "claude-code": f"{LOOP}.loop.md",
+    "claude-native": f".claude/skills/{LOOP}/SKILL.md",
+    "n8n": f"{LOOP}.n8n.json",
+}
+LOOPC = f"""#!/bin/sh
+cd "$2" && target=$(basename "$2") && cp {PROJECT}/golden/locks/$target.json loop.lock || exit
+echo "$3 $4" > arguments
+case $target in {" ".join(f"{target}) cp loop.source.yaml {entry};;" for target, entry in ENTRIES.items())} esac
+"""
+
+
+def compiled(world, *targets):
+    """Lays the targets out as `loopc compile` does, installs the first, and returns each one's entry file."""
+    loopc = world.folder / "bin" / "loopc"
+    loopc.parent.mkdir()
+    loopc.write_text(LOOPC)
+    loopc.chmod(0o755)
+    world.env["PATH"] = f"{loopc.parent}:{os.environ['PATH']}"
+    entries = []
+    for target in targets:
+        folder = world.folder / "out" / target
+        entries.append(entry := folder / ENTRIES[target])
+        entry.parent.mkdir(parents=True)
+        entry.write_text(base(LOOP))
+        (folder / "loop.source.yaml").write_text(base(LOOP))
+        shutil.copy(PROJECT / "golden" / "locks" / f"{target}.json", folder / "loop.lock")
+    (world.folder / "artifacts").mkdir()
+    (world.folder / "artifacts" / LOOP).symlink_to(world.folder / "out" / targets[0])
+    world.said = world.ok("install", world.source().parent).err
+    return entries
+
+
+@pytest.mark.parametrize("target", ENTRIES)
+def test_each_target_is_rebuilt_and_a_change_to_it_is_drift(empty, target):
+    (entry,) = compiled(empty, target)
+    empty.activate(HARMLESS)
+    assert entry.read_bytes() == empty.source().read_bytes() != base(LOOP).encode()
+    empty.ok("evolve", "rollback", LOOP, *WHY)
+    assert (entry.read_text(), empty.loop()["drifted"]) == (base(LOOP), False)
+
+    entry.write_text("another spec")
+    assert empty.loop()["changedOutput"] == [ENTRIES[target]]
+    assert "loopyd rebuild" in empty.ok("list").err
+    assert ENTRIES[target] in empty.refused("audit", "verify")
+    assert "drifted" in empty.refused("exec", LOOP, "--", "true")
+    assert "loopyd rebuild" in empty.refused("evolve", "restore", LOOP, *WHY)
+    empty.ok("rebuild", LOOP)
+    assert entry.read_text() == base(LOOP)
+    empty.ok("exec", LOOP, "--", "true")
+
+
+@pytest.mark.parametrize("name", ["loop.mjs", "loop.lock", "runtime.bundle.mjs", "package.json"])
+def test_output_is_guarded_from_the_install_on_and_through_a_second_install(empty, name):
+    (entry,) = compiled(empty, "standalone")
+    entry.with_name(name).write_text("{}")
+    assert name in empty.refused("exec", LOOP, "--", "true")
+    empty.ok("uninstall", LOOP)
+    empty.ok("install", entry.parent)
+    assert name in empty.refused("exec", LOOP, "--", "true")
+
+
+def test_what_runs_and_people_write_is_no_output_and_the_inputs_are_on_record(empty):
+    (entry,) = compiled(empty, "standalone")
+    script = "mkdir -p reports schedule; touch reports/a.md schedule/crontab.txt README.md loop.log"
+    empty.ok("exec", LOOP, "--", "sh", "-c", f"{script}; printf {{}} > inputs.json")
+    assert empty.run("exec", LOOP, "--", "sh", "-c", "exit 3").status == 3
+    assert empty.sql("SELECT inputs_hash, exit_status FROM runs") == [(None, 0), (hash_of(b"{}"), 3)]
+    assert (entry.with_name("loop.log").exists(), empty.loop()["drifted"]) == (True, False)
+
+
+def test_a_lock_that_names_another_target_does_not_steer_the_rebuild(empty):
+    (entry,) = compiled(empty, "standalone")
+    shutil.copy(PROJECT / "golden" / "locks" / "n8n.json", entry.with_name("loop.lock"))
+    empty.ok("rebuild", LOOP)
+    assert entry.with_name("arguments").read_text() == "--target standalone\n"
+
+
+def test_output_that_an_activation_took_for_none_is_out_of_date(world):
+    """As the first release left the three targets whose lock has no `factory_version`."""
+    world.activate(HARMLESS)
+    shutil.copy(PROJECT / "golden" / "locks" / "claude-code.json", world.source().with_name("loop.lock"))
+    assert world.loop()["outOfDate"]
+    assert "out of date" in world.refused("exec", LOOP, "--", "true")
+
+
+def test_a_source_only_artifact_that_is_compiled_behind_our_back_has_drifted(world):
+    shutil.copy(PROJECT / "golden" / "locks" / "standalone.json", world.source().with_name("loop.lock"))
+    world.source().with_name("loop.mjs").write_text("another spec")
+    assert "loop.mjs" in world.refused("exec", LOOP, "--", "true")
+
+
+class TestSiblings:
+    def test_are_named_at_install_and_change_together(self, empty):
+        entries = compiled(empty, "claude-native", "standalone", "n8n")
+        assert all(f"out/{target}`" in empty.said for target in ("standalone", "n8n"))
+        empty.activate(HARMLESS)
+        assert {entry.read_bytes() for entry in entries} == {empty.source().read_bytes()}
+        empty.ok("evolve", "rollback", LOOP, *WHY)
+        assert ({entry.read_text() for entry in entries}, empty.ok("list").err) == ({base(LOOP)}, "")
+
+    def test_the_standalone_one_is_part_of_a_skills_output(self, empty):
+        _, standalone = compiled(empty, "claude-native", "standalone")
+        standalone.write_text("another spec")
+        assert empty.loop()["changedOutput"] == ["../standalone/loop.mjs"]
+
+    def test_one_with_a_spec_of_its_own_is_left_alone_and_named_each_time(self, empty):
+        _, other = compiled(empty, "standalone", "n8n")
+        theirs = other.with_name("loop.source.yaml")
+        theirs.write_bytes(edit := empty.draft(COSTLIER).read_bytes())
+        approved = empty.ok("evolve", "approve", LOOP, empty.propose(HARMLESS), *WHY)
+        for said in (approved.err, empty.ok("list").err):
+            assert f"`{other.parent}` holds" in said
+        assert (theirs.read_bytes(), empty.loop()["staleSiblings"]) == (edit, [str(other.parent)])
+
+    def test_are_named_when_the_owners_command_does_the_rebuilding(self, empty):
+        _, other = compiled(empty, "standalone", "n8n")
+        empty.ok("policy", "set", LOOP, "rebuild", "cp loop.source.yaml loop.mjs", *WHY)
+        assert str(other.parent) in empty.ok("evolve", "approve", LOOP, empty.propose(HARMLESS), *WHY).err
+
+    def test_another_loop_in_the_next_folder_is_none(self, empty):
+        _, other = compiled(empty, "standalone", "n8n")
+        other.with_name("loop.lock").write_text(json.dumps({"loop_id": "other"}))
+        empty.activate(HARMLESS)
+        assert (other.read_text(), empty.ok("list").err) == (base(LOOP), "")
+
+
+def test_a_target_that_the_artifact_does_not_follow_is_said_at_activation(empty):
+    compiled(empty, "standalone")
+    candidate = empty.propose(("pattern:", "target: { runtime: n8n }\npattern:"))
+    waivers = ",".join(empty.show(candidate)["requiredWaivers"])
+    assert waivers
+    assert "n8n" in empty.ok("evolve", "approve", LOOP, candidate, *WHY, "--waive", waivers).err
