@@ -95,7 +95,7 @@ def restore(
 
 def _decide(home: Home, caller: Caller, attempt: Attempt, rules: Rules, manner: Manner) -> Decided:
     if manner.dry_run:
-        done = rehearse(home, caller, attempt, rules)
+        done = rehearse(home, caller, attempt, rules, manner.wait_ms)
     else:
         done = change(home, caller, attempt, rules, manner.wait_ms)
     decided = _decided(home, caller, attempt, done)

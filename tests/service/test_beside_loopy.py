@@ -18,7 +18,7 @@ def while_locked(world, *words):
     trace = world.folder / "trace"
     assert world.process(*words, under=[require("strace"), "-qq", "-o", trace]).status == 0
     spells = re.findall(r'^link\w*\(.*?registry\.lock"[^\n]*\n(.*?)^unlink', trace.read_text(), re.M | re.S)
-    return [re.findall(r"^\w*?(stat|rename|\w+(?=\())", spell, re.M) for spell in spells]
+    return [re.findall(r"^\w+", re.sub(r"(?m)^\w*(stat|rename)\w*", r"\1", spell), re.M) for spell in spells]
 
 
 def test_beside_its_scheduler_exec_takes_no_lock_and_an_approval_one_for_a_rename(world):

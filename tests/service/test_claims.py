@@ -220,5 +220,6 @@ class TestWaiting:
         run, candidate = self.start_run(changed), changed.propose(TIGHTER)
         approve = ("evolve", "approve", LOOP, candidate, *WHY, "--wait")
         assert "is running" in changed.refused(*approve, "50ms")
+        assert "would wait for run `exec-" in changed.ok(*approve, "1d", "--dry-run").err
         assert "unknown waiver" in changed.refused(*approve, "1d", "--waive", "loop-id")
         finish(run, "\n")

@@ -9,7 +9,7 @@ import pytest
 
 from tests.corpus import PROJECT
 from tests.tools import require
-from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, TIGHTEST
+from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, TIGHTER, TIGHTEST
 
 WHY = ("--reason", "reviewed")
 CALLS = "/^(rename|unlink|link|f(data)?sync|rmdir)"
@@ -119,6 +119,56 @@ def test_decide(world, decision, fault):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("decision", ["rollback", "standing order"])
+def test_going_back_and_retiring_a_run_happen_together_and_once(world, decision, fault):
+    first, order = world.activate(HARMLESS), ("--for", "1ms") if decision == "standing order" else ()
+    second = world.activate(REWORDED, waive="instructions-changed", flags=order)
+    run = world.journal("default", "parked in a sleep")
+    journal = (run / "events.jsonl").read_bytes()
+    words = ("exec", LOOP, "--", "true") if order else ("evolve", "rollback", LOOP, *WHY, "--retire-runs")
+    for result in each_fault(world, words, fault):
+        recover(world)
+        assert run.exists() == (world.statuses()[second] == "active")
+        if result.status != 0 and not result.out:
+            world.ok(*words)
+        world.assert_consistent()
+        assert world.statuses() == {first: "active", second: "rolled-back"}
+        assert [
+            path.read_bytes() for path in world.folder.glob("artifacts/*/.loopy/retired/*/events.jsonl")
+        ] == [journal]
+        assert world.types().count("run-retired") == 1
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_retire(world, fault):
+    run = world.journal("default", "crashed")
+    for result in each_fault(world, ("retire", LOOP, "default"), fault):
+        recover(world)
+        assert run.exists() != ("run-retired" in world.types())
+        assert not run.exists() or result.status != 0
+        assert len(list(world.folder.glob("artifacts/*/.loopy/*/*/events.jsonl"))) == 1
+
+
+@pytest.mark.parametrize("fault", ["kill", "full"])
+@pytest.mark.parametrize("decision", ["hold", "release"])
+def test_a_hold_never_loses_the_loop_from_loopys_scheduler(world, decision, fault):
+    world.schedule_by_loopy()
+    if decision == "release":
+        world.ok("hold", LOOP, *WHY)
+    for result in each_fault(world, (decision, LOOP, *WHY), fault):
+        recover(world)
+        (entry,) = world.read("registry.json")["loops"]
+        assert result.status != 0 or entry["schedulerAuthority"] == (
+            "host" if decision == "hold" else "operator"
+        )
+        world.run("release", LOOP)
+        assert (world.read("registry.json")["loops"][0]["schedulerAuthority"], "hold" in world.loop()) == (
+            "operator",
+            False,
+        )
+
+
+@pytest.mark.parametrize("fault", FAULTS)
 def test_recovery_itself(world, fault):
     candidate = world.propose(HARMLESS)
     killed_at(world, "rename", 2, "evolve", "approve", LOOP, candidate, *WHY)
@@ -173,8 +223,8 @@ def test_trying_an_interrupted_approval_again_finishes_it_with_its_rebuild(world
 
 def test_a_recovery_that_is_stuck_says_why(world):
     killed_at(world, "rename", 2, "evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
-    (world.root / "revisions" / LOOP / "active.json").write_text("{")
-    assert "active.json` cannot be read" in world.refused("evolve", "rollback", LOOP, *WHY)
+    (world.root / "revisions" / LOOP / "active.json").write_text('{"schemaVersion": 2}')
+    assert "active.json` has schemaVersion 2" in world.refused("evolve", "rollback", LOOP, *WHY)
 
 
 def test_readers_show_an_interrupted_change(world):

@@ -17,10 +17,11 @@ ENTRIES = {
     "claude-native": f".claude/skills/{LOOP}/SKILL.md",
     "n8n": f"{LOOP}.n8n.json",
 }
+CASES = " ".join(f"{target}) cp loop.source.yaml {entry};;" for target, entry in ENTRIES.items())
 LOOPC = f"""#!/bin/sh
 cd "$2" && target=$(basename "$2") && cp {PROJECT}/golden/locks/$target.json loop.lock || exit
 echo "$3 $4" > arguments
-case $target in {" ".join(f"{target}) cp loop.source.yaml {entry};;" for target, entry in ENTRIES.items())} esac
+case $target in {CASES} esac
 """
 
 
@@ -67,7 +68,7 @@ def test_each_target_is_rebuilt_and_a_change_to_it_is_drift(empty, target):
 @pytest.mark.parametrize("name", ["loop.mjs", "loop.lock", "runtime.bundle.mjs", "package.json"])
 def test_output_is_guarded_from_the_install_on_and_through_a_second_install(empty, name):
     (entry,) = compiled(empty, "standalone")
-    entry.with_name(name).write_text("{}")
+    entry.with_name(name).write_text(json.dumps({"loop_id": LOOP}))
     assert name in empty.refused("exec", LOOP, "--", "true")
     empty.ok("uninstall", LOOP)
     empty.ok("install", entry.parent)

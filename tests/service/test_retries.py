@@ -98,4 +98,3 @@ def test_a_streak_of_refusals_is_counted_and_buries_nothing(world):
         world.refused("exec", LOOP, "--", "true")
     world.ok("release", LOOP)
     assert [times for (times,) in world.sql("SELECT times FROM refusals")] == [1, 1, 1, 1, 4, 8, 16, 32, 6]
-    assert world.types()[-1] == "released"

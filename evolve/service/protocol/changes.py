@@ -34,13 +34,19 @@ class Change(Struct, frozen=True):
     failed_rebuild: LoopydError | None = None
 
 
-def rehearse(home: Home, caller: Caller, attempt: Attempt, rules: Rules) -> Change:
-    """Makes every check, and writes nothing."""
+def rehearse(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: int = 0) -> Change:
+    """Makes every check, and writes nothing. With a wait, it judges as if the live run had ended."""
     reason = attempt.authorize(caller)
     with home.database.reading() as stream:
         loop = inspect(home, stream, attempt.loop)
         require_changeable(home, loop)
-        return _planned(Facts(home, stream, loop), rules, reason)
+        facts = Facts(home, stream, loop)
+        around = facts.surroundings()
+        if not (wait_ms and around.running):
+            return _planned(facts, around, rules, reason)
+        planned = _planned(facts, replace(around, running=None), rules, reason)
+        notices = (f"it would wait for run `{around.running.run_id}` to end", *planned.plan.notices)
+        return replace(planned, plan=replace(planned.plan, notices=notices))
 
 
 def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: int = 0) -> Change:
@@ -56,7 +62,7 @@ def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: 
                 planned, claim=claim, seq=planned.plan.retried or switch(session, loop, planned.plan)
             )
 
-        done = alone.decide(lambda facts: _planned(facts, rules, reason), act)
+        done = alone.decide(lambda facts: _planned(facts, facts.surroundings(), rules, reason), act)
         if done.claim is None:
             return done
         alone.unlock()
@@ -69,8 +75,7 @@ def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: 
         return done
 
 
-def _planned(facts: Facts, rules: Rules, reason: str) -> Change:
-    around = facts.surroundings()
+def _planned(facts: Facts, around: Surroundings, rules: Rules, reason: str) -> Change:
     plan = rules(facts, around, reason)
     needed = writes_source(plan.intent) and (not plan.retried or around.output.out_of_date)
     return Change(facts.loop, plan, rebuilds=needed and around.can_rebuild)

@@ -26,6 +26,7 @@ class Streak(msgspec.Struct):
     who: tuple[str, str, str]
     candidate: str | None
     latest: ev.Refusal
+    latest_at: int = 0
     seen: int = 0
     unrecorded: int = 0
 
@@ -42,7 +43,8 @@ def record_refusal(
     words = refusal.reason if caller.role == "approver" else None
     key = msgspec.json.encode((who, candidate, refusal.action, refusal.code, words)).decode()
     streak = streaks.setdefault(key, Streak(who, candidate, refusal))
-    streak.latest, streak.seen, streak.unrecorded = refusal, streak.seen + 1, streak.unrecorded + 1
+    streak.latest, streak.latest_at = refusal, now()
+    streak.seen, streak.unrecorded = streak.seen + 1, streak.unrecorded + 1
     if streak.seen <= FEW or streak.seen.bit_count() == 1:
         _append(stream, loop_id, streak)
     _save(home, loop_id, streaks)
@@ -59,7 +61,7 @@ def end_streaks(home: Home, stream: Stream, loop_id: str) -> None:
 def _append(stream: Stream, loop_id: str, streak: Streak) -> None:
     if streak.unrecorded:
         event = ev.NewEvent(replace(streak.latest, times=streak.unrecorded), streak.candidate)
-        stream.append(loop_id, Caller(*streak.who), now(), [event])
+        stream.append(loop_id, Caller(*streak.who), streak.latest_at, [event])
         streak.unrecorded = 0
 
 
