@@ -132,7 +132,7 @@ report: |
   body[assess].on_done.set.risk  `state.risk` is now set by `assess`, so `sign-off` may be skipped  (line 26)
   # it moves before the rating
   body[sign-off]  came after `assess`, and now comes before it: the answer is given on less than before  (line 26)
-  body[assess]  `state.risk` is now read before `assess` writes it, so `sign-off` may be skipped  (line 27)
+  body[sign-off]  `state.risk` is now read before `assess` writes it, so `sign-off` may be skipped  (line 26)
   # the first answer wins
   body[sign-off].strategy  quorum → first-wins: one person is enough  (line 27)
   # it approves itself in another mode

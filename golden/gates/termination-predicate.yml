@@ -242,7 +242,7 @@ report: |
   # the count starts higher
   state.vars.quiet.init  `state.quiet` has another `init` (0 → 2), and the exit depends on that  (line 7)
   # the count moves before the scan
-  body[scan]  `state.found` is now read before `scan` writes it, and the exit depends on that  (line 12)
+  body[count]  `state.found` is now read before `scan` writes it, and the exit depends on that  (line 11)
   # the scan reads another field
   body[scan].save.found  `state.found` is saved by `scan` from another value ($.found → $.fatal), and the exit depends on that  (line 11)
   # an envelope changes what a path means

@@ -33,7 +33,7 @@ def test_inclusion_agrees_with_brute_force(glob, outside, within):
 
     witness = PathSearch().find(glob, GlobSet(outside), GlobSet(within))
 
-    assert shows(witness) if witness else not any(map(shows, PATHS))
+    assert shows(witness) if witness else not any(map(shows, filter(wanted.fullmatch, PATHS)))
 
 
 @pytest.mark.parametrize(

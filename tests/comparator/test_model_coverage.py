@@ -1,4 +1,4 @@
-"""A key that is added to the spec model must get a gate, or a reason why it needs none."""
+"""A key that is added to the spec model is `unproven-change` until it gets a gate or a rule."""
 
 import copy
 import json
@@ -104,7 +104,7 @@ GATED = {
     "OnDone.set": ("termination-predicate", "body.3.on_done.set", {"seen": 0}),
     "OnDone.append": ("termination-predicate", "body.4.on_done.append", {"log": 1}),
     "BreakpointStep.when": ("approval-removed", "body.0.when", "false"),
-    "BreakpointStep.ask": ("env-expansion", "body.0.ask", "${env.KEY}"),
+    "BreakpointStep.ask": ("instructions-changed", "body.0.ask", "Stop?"),
     "BreakpointStep.strategy": ("approval-removed", "body.0.strategy", "single"),
     "BreakpointStep.auto_approve_in": ("approval-removed", "body.0.auto_approve_in", ["ci"]),
     "SleepStep.when": ("precondition-removed", "body.1.when", "false"),
@@ -117,7 +117,12 @@ GATED = {
     "ExitAction.kind": ("effect-expansion", "terminate.on_exit.kind", "http"),
     "ExitAction.cmd": ("effect-expansion", "terminate.on_exit.cmd", "other"),
     "ExitAction.harness": ("effect-expansion", "terminate.on_exit.harness", "pi", AGENT_EXIT),
-    "ExitAction.prompt": ("env-expansion", "terminate.on_exit.prompt", "${env.KEY}", AGENT_EXIT),
+    "ExitAction.prompt": (
+        "instructions-changed",
+        "terminate.on_exit.prompt",
+        "Hi.",
+        AGENT_EXIT | {"terminate.on_exit.harness": "pi"},
+    ),
     "Caps.max_iterations": ("max-iterations", "caps.max_iterations", 4),
     "Caps.on_cap_exceeded": ("cap-action", "caps.on_cap_exceeded", None),
     "NoProgress.fingerprint": ("no-progress-weakened", "caps.no_progress.fingerprint", "iteration"),
@@ -134,14 +139,16 @@ GATED = {
     "Notify.policy": ("notification-removed", "notify.policy", "never"),
     "Notify.channels": ("notification-expansion", "notify.channels", ["other"]),
     "Retry.max": ("retry-expansion", "retry.max", 1),
+    "Retry.backoff_ms": ("retry-expansion", "retry.backoff_ms", 1, {"retry.max": 1}),
     "Approval.after": ("approval-removed", "gates.0.after", None),
     "Approval.when": ("approval-removed", "gates.0.when", "false"),
-    "Approval.ask": ("env-expansion", "gates.0.ask", "${env.KEY}"),
+    "Approval.ask": ("instructions-changed", "gates.0.ask", "Unsure?"),
     "Approval.strategy": ("approval-removed", "gates.0.strategy", None),
     "Approval.auto_approve_in": ("approval-removed", "gates.0.auto_approve_in", ["ci"]),
     "ShellHook.cmd": ("effect-expansion", "observe.hooks.completed.cmd", "other"),
     "Observe.trace": ("score-regression", "observe.trace", "none"),
-    "Variable.type": ("unfinished-runs", "state.vars.seen.type", "number"),
+    "Variable.type": ("unproven-change", "state.vars.seen.type", "int", {"state.vars.seen.type": "number"}),
+    "Input.type": ("unproven-change", "inputs.items.type", "list", {"inputs.items.type": "json"}),
 }
 
 _A_NAME = "steps are matched by what they do"
@@ -153,7 +160,6 @@ HARMLESS = {
     "Provenance.run_id": (_A_LABEL, "provenance.run_id", "other"),
     "Recipe.version": ("fixtures go by the recipe's name", "provenance.recipe.version", "2"),
     "Target.emit": ("it chooses wrappers around the same loop", "target.emit", ["cli"]),
-    "Input.type": ("a run does not enforce it, and proofs take both types", "inputs.items.type", "json"),
     "Input.required": ("a run's inputs can be anything either way", "inputs.items.required", True),
     "Input.description": (_A_LABEL, "inputs.items.description", "other"),
     "Variable.description": (_A_LABEL, "state.vars.seen.description", "other"),
@@ -171,7 +177,6 @@ HARMLESS = {
         True,
         HTTP_EXIT,
     ),
-    "Retry.backoff_ms": ("`retry.max` bounds the attempts", "retry.backoff_ms", 1),
     "Observe.notify": ("it has no effect", "observe.notify", {"cap": True}),
 }
 
@@ -231,4 +236,4 @@ def test_a_harmless_key_raises_nothing_but_shows_in_the_diff(key):
     _, *edit = HARMLESS[key]
     evidence = reviewed(*edit)
 
-    assert (gate_ids(evidence), len(evidence.changes)) == (set(), 1)
+    assert (gate_ids(evidence), [bool(change.why) for change in evidence.changes]) == (set(), [True])

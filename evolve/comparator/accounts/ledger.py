@@ -45,9 +45,9 @@ def _reason(pair: Pair, edit: Edit) -> Reason:
     return (rule and rule(pair, edit)) or _NO_PROOF
 
 
-def _without_repeats(raised: Raised, index: "_Index") -> tuple[Raised, dict[Edit, set[str]]]:
+def _without_repeats(raised: Raised, index: "_Index") -> tuple[Raised, dict[Edit, tuple[str, ...]]]:
     """Drops each gate whose objections all defer to gates that name the same edits: one cause, one waiver."""
-    named_by: dict[Edit, set[str]] = defaultdict(set)
+    named_by: dict[Edit, tuple[str, ...]] = defaultdict(tuple)
 
     def is_said(found: Objection | Finding) -> bool:
         if not isinstance(found, Objection) or not found.defers_to or not (edits := index.named(found)):
@@ -68,7 +68,7 @@ def _without_repeats(raised: Raised, index: "_Index") -> tuple[Raised, dict[Edit
             kept[gate] = list(raised[gate])
             for found in (each for each in raised[gate] if isinstance(each, Objection)):
                 for edit in index.named(found):
-                    named_by[edit].add(gate)
+                    named_by[edit] += (gate,) * (gate not in named_by[edit])
     return kept, named_by
 
 

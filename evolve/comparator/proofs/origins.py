@@ -86,7 +86,10 @@ class Origins:
                 side = "after" if is_after else "before"
                 message = f"{state(variable)} is now read {side} {new.by.name} writes it"
                 also = (*new.by.places, *(at.readers[1].places if at.readers else ()))
-                yield Cause(message, new.by.path, old.by.path, also=also, is_of_timing=True)
+                was, now = (
+                    at.readers if at.readers and at.readers[1] in self._matching.moved else (old.by, new.by)
+                )
+                yield Cause(message, now.path, was.path, also=also, is_of_timing=True)
 
     def _never_meet(self, writer: Operation, reader: Operation | None) -> bool:
         return reader in self._matching.predecessor and self._order.exclusive(writer, reader)
