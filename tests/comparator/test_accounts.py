@@ -121,3 +121,9 @@ def test_a_changed_prompt_points_to_the_line_of_the_changed_words(prompt, line_e
     (finding,), (change,) = findings(evidence, "instructions-changed"), evidence.changes
     assert (finding.line, finding.base_line, change.line) == (line, line, line)
     assert [span.text for span in finding.words if span.kind != "same"] == ["always", "never"]
+
+
+def test_a_key_deleted_from_a_renamed_step_goes_by_the_new_id():
+    candidate = edited(SHIP_WATCH, ("id: confirm\n    when: \"${state.status == 'red'}\"", "id: ask"))
+
+    assert set(accounts(review(SHIP_WATCH, candidate))) == {"body[ask]", "body[ask].when"}

@@ -58,8 +58,11 @@ def _change(entry: Entry, candidate: SpecFile, base: SpecFile) -> Change:
         old, new = (show(parse_condition(each)) if isinstance(each, str) else each for each in (old, new))
     words = _words(key, old, new)
     place = locate(candidate, edit.path, base, edit.base_path)
+    label = place.label
+    if edit.old and edit.new and edit.base_path and not edit.path:  # under the id that the step has now
+        label = candidate.document.label((*edit.new.path, *edit.base_path[len(edit.old.path) :]))
     return Change(
-        path=place.label,
+        path=label,
         kind=edit.kind,
         before=before,
         after=after,
