@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import cycle
 from pathlib import Path
 
 from benchmarks.subject import PROJECT
@@ -62,6 +62,12 @@ caps:
   budget: {{ tokens: 900000, usd: 6, wallclock: 3h }}
   on_cap_exceeded: fail
 """
+EDITS = {
+    "prompt": ('prompt: "', 'prompt: "Take {}. '),
+    "budget": ("tokens: ", "tokens: {}"),
+    "exit": ("state.left < 1}", "state.left < {}}}"),
+    "step": ("terminate:", "  - {{ id: tidy, kind: shell, cmd: ./tidy.sh {} }}\nterminate:"),
+}
 
 
 def spec(loop: str, steps: int = 5) -> str:
@@ -83,17 +89,12 @@ def long_running(loop: str) -> str:
     return re.sub(r"max_iterations: \d+", "max_iterations: 288", unwatched)
 
 
-def drafts(base: str) -> Iterator[str]:
-    """The usual edits in turn: a prompt, a budget, the exit, a new step. No two are alike."""
-    for number in count(1):
-        edits = (
-            ('prompt: "', f'prompt: "Take {number}. '),
-            ("tokens: ", f"tokens: {number}"),
-            ("state.left < 1", f"state.left < {1 + number}"),
-            ("terminate:", f"  - {{ id: tidy, kind: shell, cmd: ./tidy.sh {number} }}\nterminate:"),
-        )
-        usable = [(old, new) for old, new in edits[: 4 if "state.left" in base else 2] if old in base]
-        yield base.replace(*usable[number % len(usable)], 1)
+def drafts(base: str, *kinds: str) -> Iterator[str]:
+    """These kinds of edit in turn, or all. No two drafts are alike, so no cache can have seen one."""
+    for number, kind in enumerate(cycle(kinds or EDITS), start=2):
+        old, new = EDITS[kind]
+        assert old in base, f"the spec has no {kind} to edit"
+        yield base.replace(old, new.format(number), 1)
 
 
 def add_run(artifact: Path, run_id: str) -> None:

@@ -69,19 +69,22 @@ def _commands(installed: Installed) -> Iterator[Row]:
 
 
 def _harder_commands(installed: Installed) -> Iterator[Row]:
-    for name, loop, spec in (
-        ("a recipe with five fixtures", "nightly-health", RECIPE),
+    for name, loop, spec, *kinds in (
+        ("a recipe with five fixtures", "nightly-health", RECIPE, "prompt"),
         ("200 steps", LOOP, inputs.spec(LOOP, 200)),
         ("288 iterations", LOOP, inputs.long_running(LOOP)),
     ):
         subjects = installed(loop, spec)
-        yield f"`evolve propose`, {name}", [jobs.propose(each, loop, drafts(spec)) for each in subjects]
+        yield (
+            f"`evolve propose`, {name}",
+            [jobs.propose(each, loop, drafts(spec, *kinds)) for each in subjects],
+        )
     subjects = installed(loop := "ship-watch", WATCH)
     for subject in subjects:
         inputs.add_runs(subject.path(loop), 500)
     yield (
         "`evolve approve` and `rollback`, beside 500 runs",
-        [jobs.approve_and_roll_back(each, loop, drafts(WATCH)) for each in subjects],
+        [jobs.approve_and_roll_back(each, loop, drafts(WATCH, "prompt", "budget")) for each in subjects],
     )
 
 

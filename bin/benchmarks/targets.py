@@ -7,7 +7,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import cycle
 from pathlib import Path
 
 from benchmarks import agent, inputs, jobs
@@ -49,8 +49,12 @@ def _history(new: Store, large: Store, timer: Timer) -> Iterator[Row]:
     for name, job in (("propose", jobs.propose), ("approve` and `rollback", jobs.approve_and_roll_back)):
         few, many = timer.medians(*(job(each, LOOP, each.drafts) for each in (new, large)))
         yield _row(f"`evolve {name}` beside the candidates, against a new store", many / few, "times", 1.5)
-        few, many = timer.medians(*(job(each, BUSY, drafts(WATCH)) for each in (new, large)))
-        yield _row(f"`evolve {name}` beside the runs, against a new store", many / few, "times", 1.5)
+    for kind in ("budget", "prompt"):  # Only a prompt could break an unfinished run, so they are looked for.
+        both = (jobs.approve_and_roll_back(each, BUSY, drafts(WATCH, kind)) for each in (new, large))
+        few, many = timer.medians(*both)
+        yield _row(f"the same for a {kind}, beside the runs", many / few, "times", 1.5)
+    job = jobs.propose(large, BUSY, drafts(WATCH, "prompt", "budget"))
+    yield _row("`evolve propose` beside the runs", *timer.medians(job), "ms")
 
     def backup(store: Store, timed: Stopwatch) -> None:
         with timed():
@@ -105,8 +109,8 @@ def _branch(subject: Subject, timer: Timer) -> Iterator[Row]:
         "-c user.name=bench -c user.email=bench@example.com commit -qm specs",
     ):
         git(["git", *words.split()])
-    for number, (path, spec) in enumerate(specs.items()):
-        path.write_text(next(islice(drafts(spec), number % 4, None)))
+    for (path, spec), kind in zip(specs.items(), cycle(inputs.EDITS)):
+        path.write_text(next(drafts(spec, kind)))
     job = just(partial(subject.run, status=1), "check", "--base", "main", "--format", "markdown")
     yield _row("`check --base`, 100 changed loops", *timer.medians(job), "ms", 3000)
 
