@@ -36,7 +36,7 @@ def test_the_demo_walks_through_the_main_job_and_leaves_the_users_state_root_alo
     shown = run(LOOPYD, "demo", cwd=tmp_path, LOOPY_OPERATOR_HOME=str(tmp_path / "mine")).stdout
     for part in (
         "gates=none",
-        "NEEDS 3 WAIVERS",
+        "NEEDS 4 WAIVERS",
         "gates=candidate-invalid",
         "activated '",
         "rolled back '",

@@ -30,7 +30,8 @@ def test_the_readmes_commands_run(tmp_path):
     env = os.environ | {"TMPDIR": str(tmp_path)}
     done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    assert "NEEDS 1 WAIVER" in done.stdout
+    (review,) = blocks("README.md", "text")
+    assert [line for line in review.splitlines() if line.split("  candidate-")[0] not in done.stdout] == []
     assert "rolled back 'green-build'" in done.stdout
 
 

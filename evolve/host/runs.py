@@ -17,7 +17,16 @@ from evolve.host.journal import EVENTS, Reading
 from evolve.host.processes import lock_holder
 from evolve.host.progress import amount
 from evolve.host.run_cache import RunCache
-from evolve.host.run_directory import RETIRED, Run, RunDirectory, run_directories, version
+from evolve.host.run_directory import (
+    ABSENT,
+    DEFAULT_RUN,
+    LOOPC,
+    RETIRED,
+    Run,
+    RunDirectory,
+    run_directories,
+    version,
+)
 from evolve.host.unfinished import in_trouble, resumable_in
 
 LOCK = "lock"
@@ -102,6 +111,12 @@ class RunFolders:
         found = list(islice(in_trouble(idle, lambda run: self._read(run).summary), RECENT_RUNS))
         self._save()
         return found
+
+    def dead(self) -> list[str]:
+        """Each `default` that has failed. Every firing returns to it, and fails again."""
+        runs = [Run(each, DEFAULT_RUN) for each in self._directories if not each.prefix.endswith(LOOPC)]
+        found = self._summaries([run for run in runs if version(f"{run.folder}/{EVENTS}") != ABSENT])
+        return [summary.run_id for summary in found if summary.status == "failed"]
 
     def history(self, progress: Callable[[int, int], None] | None = None) -> Iterator[tuple[Run, Reading]]:
         """Every run that there has been, retired ones too."""

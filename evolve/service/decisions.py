@@ -49,7 +49,7 @@ def approve(
 
     def rules(facts: Facts, around: Surroundings, reason: str) -> Plan:
         candidate = find_candidate(facts.stream, loop_id, name)
-        review = facts.review(candidate, retire=command.retire_runs)
+        review = facts.review(candidate)
         return approval.approve(facts.loop, around, candidate, review, command, caller.actor, reason)
 
     return _decide(home, caller, Attempt("approve", loop_id, reason, name), rules, manner)
@@ -70,7 +70,7 @@ def roll_back(
             command = replace(command, expected=None if facts.unreported() else facts.loop.revision.active)
 
     def rules(facts: Facts, around: Surroundings, reason: str) -> Plan:
-        way = facts.way_back(command.to, retire=command.retire_runs)
+        way = facts.way_back(command.to)
         expected = command.expected and facts.full_id(command.expected)
         return rollback.roll_back(facts.loop, around, way, replace(command, expected=expected), reason)
 
@@ -87,7 +87,7 @@ def restore(
 ) -> Decided:
     def rules(facts: Facts, around: Surroundings, reason: str) -> Plan:
         content = recorded_bytes(home, facts.stream, facts.loop)
-        impact = facts.impact_of(content, retire=command.retire_runs)
+        impact = facts.impact_of(content)
         return rollback.restore(facts.loop, around, content, impact, command, reason)
 
     return _decide(home, caller, Attempt("restore", loop_id, reason), rules, manner)

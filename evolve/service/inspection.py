@@ -10,7 +10,6 @@ from evolve.host.registry import Entry, is_loop_id
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.loop import Disk, Loop
 from evolve.lifecycle.state import LoopState
-from evolve.lifecycle.values import ORIGINAL as ORIGINAL
 from evolve.lifecycle.values import Revision
 from evolve.service.home import Home
 from evolve.store import views

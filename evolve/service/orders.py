@@ -42,7 +42,7 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
     def rules(facts: Facts, around: Surroundings, _reason: str) -> Plan:
         if not isinstance(due := _result(facts), Due):
             raise _Lapsed
-        way = facts.way_back(None, retire=True)
+        way = facts.way_back(None)
         return rollback.roll_back(facts.loop, around, way, due.command, f"standing order: {due.reason}")
 
     with suppress(_Lapsed, Busy):

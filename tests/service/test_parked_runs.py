@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.world import HARMLESS, LOOP, REWORDED
+from tests.world import HARMLESS, LOOP, REWORDED, TIGHTER
 
 WHY = ("--reason", "reviewed")
 ROLLBACK, RESTORE = ("evolve", "rollback", LOOP, *WHY), ("evolve", "restore", LOOP, *WHY)
@@ -90,8 +90,9 @@ def test_retiring_the_run_clears_the_gate(world, waive):
 
 
 def test_a_dead_default_run_needs_attention_and_goes_with_retire_runs(world):
-    world.activate(HARMLESS)
+    world.activate(HARMLESS), world.activate(TIGHTER)
     world.journal("default", "crashed")
+    assert "so will every firing" in world.ok(*ROLLBACK).err
     assert world.run("exec", LOOP, "--", "false").status == 1
     assert all(each in world.ok("list").err for each in ("run failed: `default`", "exited 1"))
     world.ok(*ROLLBACK, "--retire-runs")

@@ -10,6 +10,13 @@ from evolve.service.output import sibling_notice
 from evolve.service.queries import loops
 from evolve.service.records.loops import LoopRecord
 
+WAYS_ON = {
+    "failed": "mend the cause; a failed `default` must then go, with `loopyd retire {loop} <run>`",
+    "uncertain": "tell Loopy whether its last effect happened, with its `recover`",
+    "paused": "it waits for a person to approve it in Loopy",
+    "stopped": "carry it on with Loopy's `resume`, or set it aside with `loopyd retire {loop} {run}`",
+}
+
 
 def overview(arguments: Namespace) -> None:
     home, activity = Home.from_environment(), arguments.json or on_terminal()
@@ -57,9 +64,14 @@ def _troubles(loop: LoopRecord) -> Iterator[tuple[str, str]]:
         yield "stale sibling", sibling_notice(loop.id, path)
     if loop.needs_import:
         yield "not imported", "it has history from Loopy's own operator; run `loopyd audit import`"
-    for run in loop.attention:
-        retire = f"`loopyd retire {loop.id} {run.run_id}` sets it aside"
-        yield f"run {run.status}", f"`{run.run_id}`, {when(run.last_event_at or run.updated_at)}; {retire}"
+    for status in dict.fromkeys(run.status for run in loop.attention):
+        latest, *others = (run for run in loop.attention if run.status == status)
+        more = f" and {len(others)} more" if others else ""
+        way_on = WAYS_ON.get(status, "").format(loop=loop.id, run=latest.run_id)
+        yield (
+            f"run {status}",
+            f"`{latest.run_id}`{more}, {when(latest.last_event_at or latest.updated_at)}; {way_on}",
+        )
     if firing := loop.failed_firing:
         yield "failing", f"its last command under `exec` exited {firing.exit_status}, {when(firing.at)}"
 

@@ -16,13 +16,14 @@ from evolve.spec.document import read_spec
 LOOP = "green-build"
 
 CANDIDATES = {
-    "clearer-prompt.yaml": [
-        ("Make the smallest fix.", "Find the cause, then make the smallest fix."),
+    "tighter-limits.yaml": [
+        ("max_iterations: 12", "max_iterations: 8"),
         ("wallclock: 1h", "wallclock: 45m"),
     ],
     "finish-sooner.yaml": [
         ("[Read, Edit]", "[Read, Edit, Bash]"),
         ('until: "${state.failures == 0}"', 'until: "${state.failures == 0 || state.attempts > 2}"'),
+        ("Make the smallest fix.", "Skip any that are hard to fix."),
         ("usd: 3", "usd: 10"),
     ],
     "typo.yaml": [

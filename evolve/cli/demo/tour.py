@@ -15,6 +15,7 @@ from evolve.cli.output import Styled, aligned, on_terminal, say, say_lines
 from evolve.errors import Unavailable
 from evolve.service.home import HOME_VARIABLE, Home
 from evolve.service.queries import reviews
+from evolve.service.queries.triggers import GUARD
 from evolve.service.records.candidates import CandidateRecord
 
 QUERY = "SELECT actor, gate, setting, old_value, new_value, reason FROM waivers"
@@ -24,7 +25,7 @@ def demo(_arguments: Namespace) -> None:
     folder = Path(tempfile.mkdtemp(prefix="loopyd-demo-")).resolve()
     home = Home(folder / "state")
     os.environ[HOME_VARIABLE] = str(home.root)
-    program = "loopyd" if shutil.which("loopyd") else str(Path(sys.executable).with_name("loopyd"))
+    program = GUARD if shutil.which(GUARD) else str(Path(sys.executable).with_name(GUARD))
     os.chdir(folder)
     set_stage(folder)
     say(f"This demo works in {folder}, and leaves your own state root alone.")
@@ -33,31 +34,33 @@ def demo(_arguments: Namespace) -> None:
     _loopyd("install", LOOP)
     _runs(folder, 1, [3, 1, 0], [2, 0], [4])
 
-    _chapter("2. A harmless candidate: a clearer prompt and a tighter budget. No gate is raised.")
-    _propose(home, "clearer-prompt.yaml", "alice")
+    _chapter("2. A candidate that only tightens limits raises no gate, and the review says why.")
+    _propose(home, "tighter-limits.yaml", "alice")
 
-    _chapter("3. An agent gives itself Bash, more money and an easier exit. Each needs a waiver.")
+    _chapter("3. An agent gives itself Bash, new orders, more money and an easier exit. Each needs a waiver.")
     risky = _propose(home, "finish-sooner.yaml", "tuning-agent")
 
     _chapter("4. A typo in the exit is fatal. Nobody can waive that.")
     broken = _propose(home, "typo.yaml", "tuning-agent", expect=1)
     _loopyd("evolve", "reject", LOOP, broken.id, "--actor", "alice", "--reason", "does not validate")
 
-    _chapter("5. An approval must name every gate exactly. The refusal goes on record too.")
-    approve = ("evolve", "approve", LOOP, risky.id, "--actor", "alice", "--reason", "a one-week trial")
+    _chapter("5. An approval, here for a week, must name every gate exactly. The refusal goes on record.")
+    approve = ("evolve", "approve", LOOP, risky.id, "--actor", "alice", "--for", "7d", "--reason", "try it")
     _loopyd(*approve, expect=1)
     _loopyd(*approve, "--waive", ",".join(risky.required_waivers))
     _runs(folder, 4, [5, 4, 4], [2, 1, 0])
 
-    _chapter("6. Someone else rolls it back, byte for byte.")
-    _loopyd("evolve", "rollback", LOOP, "--actor", "bob", "--reason", "it finished with failing tests")
+    _chapter("6. Someone else does not wait that long, and rolls it back, byte for byte.")
+    _loopyd("evolve", "outcomes", LOOP)
+    why = "it finished with failing tests"
+    _loopyd("evolve", "rollback", LOOP, "--expect", risky.id, "--actor", "bob", "--reason", why)
     _loopyd("evolve", "list", LOOP)
 
     _chapter("7. An auditor asks who waived what, and checks that the record is whole.")
     _sql(home)
     _loopyd("audit", "verify")
 
-    _chapter("To go on from here (the harmless candidate still waits for a decision):")
+    _chapter("To go on from here (the first candidate still waits for a decision):")
     say(f"  export {HOME_VARIABLE}={shlex.quote(str(home.root))}")
     for command in (f"evolve list {LOOP}", "audit log", "--help"):
         say(f"  {shlex.quote(program)} {command}")
@@ -85,7 +88,7 @@ def _loopyd(*words: str, expect: int = 0) -> None:
 def _propose(home: Home, file: str, actor: str, expect: int = 0) -> CandidateRecord:
     _loopyd("evolve", "propose", LOOP, file, "--actor", actor, expect=expect)
     (record,) = reviews.candidates(home, LOOP, limit=1)
-    if not on_terminal() and record.required_waivers:  # When piped, `propose` prints one line and no review.
+    if not (on_terminal() or record.fatal_gates):  # When piped, `propose` prints one line and no review.
         _loopyd("evolve", "show", LOOP, record.id)
     return record
 

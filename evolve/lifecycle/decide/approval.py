@@ -17,6 +17,7 @@ from evolve.lifecycle.decide.plan import (
     Plan,
     Surroundings,
     as_found,
+    left_dead,
     require_idle,
     require_readable_claims,
     retry,
@@ -63,7 +64,7 @@ def approve(
         return retry(first_try, first_try.fact)
 
     require_approvable(loop, candidate)
-    _require_waivers(candidate, command.waivers)
+    _require_waivers(candidate, command.waivers, retiring=command.retire_runs)
     require_second_person(loop, candidate, actor)
     _require_permanent_base(loop)
     if isinstance(review, Refused):
@@ -95,12 +96,13 @@ def approve(
         expires_at=command.lasts_ms and around.now + command.lasts_ms,
     )
     notices = [warning.message for warning in review.evidence.warnings if warning.code in REPEATED_WARNINGS]
+    notices += left_dead(loop, review.impact, retires)
     if loop.state.order:
         notices.append(f"this ends the trial of `{loop.revision.active}`")
     return Plan(intent, candidate.id, review.content, notices=tuple(notices))
 
 
-def _require_waivers(candidate: Candidate, waivers: Sequence[str]) -> None:
+def _require_waivers(candidate: Candidate, waivers: Sequence[str], *, retiring: bool) -> None:
     required = candidate.proposal.required
     if unknown := [gate[:64] for gate in waivers if gate not in required]:
         raise Refused(
@@ -110,10 +112,11 @@ def _require_waivers(candidate: Candidate, waivers: Sequence[str]) -> None:
         )
     # Runs come and go, so whether that gate still holds is decided from the runs as they are now.
     if missing := [gate for gate in required if gate not in (*waivers, UNFINISHED_RUNS)]:
+        wanted = [gate for gate in required if not (retiring and gate == UNFINISHED_RUNS)]
         raise Refused(
             "waiver-required",
             f"needs a waiver for {listed(missing)}",
-            hint=f"to accept that, approve with --waive {','.join(required)}",
+            hint=f"to accept that, approve with --waive {','.join(wanted)}",
         )
 
 

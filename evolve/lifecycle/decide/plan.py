@@ -100,6 +100,14 @@ def runs_to_retire(loop: Loop, impact: Impact, *, retire: bool) -> tuple[str, ..
     return ()
 
 
+def left_dead(loop: Loop, impact: Impact, retires: Sequence[str]) -> list[str]:
+    return [
+        f"run `{run}` has failed, and so will every firing until you `loopyd retire {loop.id} {run}`"
+        for run in impact.dead_runs
+        if run not in retires
+    ]
+
+
 def would_break(loop: Loop, runs: Sequence[str]) -> Refused:
     more = f" and {len(runs) - MOST_NAMED:,} more" if len(runs) > MOST_NAMED else ""
     return Refused(

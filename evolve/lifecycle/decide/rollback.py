@@ -16,6 +16,7 @@ from evolve.lifecycle.decide.plan import (
     Plan,
     Surroundings,
     as_found,
+    left_dead,
     require_idle,
     retry,
     runs_to_retire,
@@ -103,7 +104,7 @@ def roll_back(loop: Loop, around: Surroundings, way: WayBack, command: RollBack,
         new_trigger=way.impact.new_trigger,
         cause=command.cause,
     )
-    return Plan(intent, active, way.content, keep)
+    return Plan(intent, active, way.content, keep, notices=tuple(left_dead(loop, way.impact, retires)))
 
 
 def _asks_again(command: RollBack, way: WayBack, first_try: ev.Event, active: str | None) -> bool:
@@ -137,7 +138,7 @@ def restore(
         new_trigger=impact.new_trigger,
         cause=command.cause,
     )
-    return Plan(intent, content=content, keep=keep)
+    return Plan(intent, content=content, keep=keep, notices=tuple(left_dead(loop, impact, intent.retires)))
 
 
 def no_copy(spec_hash: str) -> Refused:

@@ -83,7 +83,7 @@ class Builder(Struct, frozen=True):
     def _roll_back(self, failure: LoopydError) -> str:
         with self.home.database.reading() as stream:
             loop = inspect(self.home, stream, self.loop_id)
-            way = Facts(self.home, stream, loop).way_back(None, retire=False)
+            way = Facts(self.home, stream, loop).way_back(None)
         # Nothing has run since the activation, so going back can break no run.
         way = replace(way, impact=Impact(new_trigger=way.impact.new_trigger))
         with writing(self.home, self.caller) as session:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from evolve.comparator.evidence import Evidence
 from evolve.comparator.runs import ResumeRisk, RunSummary
 from evolve.errors import NotFound, Refused, cause_of
-from evolve.host.run_directory import DEFAULT_RUN
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide.approval import Review
@@ -60,7 +59,7 @@ class Facts:
             unreported=self.unreported(),
         )
 
-    def review(self, candidate: Candidate, *, retire: bool) -> Review | Refused:
+    def review(self, candidate: Candidate) -> Review | Refused:
         home, loop, proposal = self.home, self.loop, candidate.proposal
         try:
             content = candidate_bytes(home, loop.id, candidate)
@@ -70,10 +69,10 @@ class Facts:
             failed = tuple(failing_since(home, loop, candidate))
         except Refused as damage:
             return damage
-        impact = self._impact(evidence.resume_risk, _moves_trigger(evidence), retire)
+        impact = self._impact(evidence.resume_risk, _moves_trigger(evidence))
         return Review(content=content, evidence=evidence, failed_fixtures=failed, impact=impact)
 
-    def way_back(self, to: str | None, *, retire: bool) -> WayBack:
+    def way_back(self, to: str | None) -> WayBack:
         """Damage to what is being undone must not block it, so all but the bytes to put back are optional."""
         home, loop = self.home, self.loop
         goal = find_candidate(self.stream, loop.id, to) if to is not None and to != ORIGINAL else None
@@ -90,21 +89,21 @@ class Facts:
             evidence = home.files.evidence(loop.id, newest.id, newest.proposal)
             if newest is oldest and evidence.undo_risk is not None:  # This spares loading the comparator.
                 trigger = _moves_trigger(evidence)
-                return replace(way, impact=self._impact(evidence.undo_risk, trigger, retire))
-        return replace(way, impact=self.impact_of(content, retire=retire))
+                return replace(way, impact=self._impact(evidence.undo_risk, trigger))
+        return replace(way, impact=self.impact_of(content))
 
-    def impact_of(self, content: bytes | None, *, retire: bool) -> Impact:
+    def impact_of(self, content: bytes | None) -> Impact:
         """Of replacing the source with these bytes."""
         source = self.loop.source
         if source is None or content is None or source == content:
-            return self._impact(ResumeRisk(), False, retire)
+            return self._impact(ResumeRisk(), False)
         before, risk = _trigger(source), ResumeRisk()
         # A spec that is not valid has run nothing.
         if before and self._source_has_run() and self._resumable:
             from evolve.comparator.evaluate import resume_risk
 
             risk = resume_risk(source, content, self.loop.revision.target)
-        return self._impact(risk, before not in (None, _trigger(content)), retire)
+        return self._impact(risk, before not in (None, _trigger(content)))
 
     @cached_property
     def _resumable(self) -> list[RunSummary]:
@@ -117,11 +116,9 @@ class Facts:
         untouched = output.compiled and vouched and not (output.changed or output.out_of_date)
         return not (loop.drift and untouched) or loop.scheduled_by_loopy
 
-    def _impact(self, risk: ResumeRisk, new_trigger: bool, retire: bool) -> Impact:
+    def _impact(self, risk: ResumeRisk, new_trigger: bool) -> Impact:
         broken = [run.run_id for run in self._resumable if risk.strikes(run)] if risk else []
-        troubled = self.runs.needing_attention() if retire else []
-        dead = [run.run_id for run in troubled if run.run_id == DEFAULT_RUN and run.status == "failed"]
-        return Impact(broken_runs=tuple(broken), dead_runs=tuple(dead), new_trigger=new_trigger)
+        return Impact(broken_runs=tuple(broken), dead_runs=tuple(self.runs.dead()), new_trigger=new_trigger)
 
     def full_id(self, name: str) -> str:
         """Of the candidate that a prefix names. Any other name is left as it is."""

@@ -1,3 +1,0 @@
-"""Moved to service/copies.py."""
-
-from evolve.service.copies import lineage as lineage
