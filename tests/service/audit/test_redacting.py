@@ -143,8 +143,10 @@ def test_a_redaction_that_was_cut_short_is_finished_by_the_next_writer(leaky):
         leaky.refused("audit", "redact", LOOP, "original", *WHY)
     copy = World(leaky.folder / "copy")
     leaky.ok("audit", "backup", copy.root)
-    leaky.propose(HARMLESS)
-    assert holding_the_secret(leaky) == holding_the_secret(copy) == []
+    assert holding_the_secret(copy) == []
+    for world in (leaky, copy):
+        world.ok("token", "create", "next", "--role", "viewer")
+        assert holding_the_secret(world) == []
     leaky.assert_consistent()
 
 
