@@ -8,6 +8,8 @@ from tests.api.client import serving
 from tests.tools import require
 
 PATIENCE_MS = 15_000
+# Drawing an address bar that nobody sees would take half of each test's time.
+FLAGS = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +17,7 @@ def browser():
     path = os.environ.get("LOOPYD_TEST_BROWSER") or require("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture
@@ -27,12 +29,7 @@ def server(empty):
 @pytest.fixture
 def page(browser, empty, server):
     """Signed in as the owner. A script error or a breach of the content policy fails the test."""
-    origin = f"http://127.0.0.1:{server.port}"
-    token = {"name": "token", "value": f'"{owner_token(empty.home)}"'}
-    signed_in = {"origins": [{"origin": origin, "localStorage": [token]}]}
-    context = browser.new_context(
-        base_url=origin, storage_state=signed_in, has_touch=True, permissions=["clipboard-write"]
-    )
+    context = browser.new_context(base_url=server.url, has_touch=True, permissions=["clipboard-write"])
     context.set_default_timeout(PATIENCE_MS)
     faults = []
 
@@ -42,7 +39,10 @@ def page(browser, empty, server):
 
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", note)
-    yield context.new_page()
+    page = context.new_page()
+    page.goto("/static/icon.svg")
+    page.evaluate("token => localStorage.setItem('token', JSON.stringify(token))", owner_token(empty.home))
+    yield page
     context.close()
     assert faults == []
     assert (empty.root / "server.log").read_text() == ""

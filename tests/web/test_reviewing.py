@@ -34,9 +34,9 @@ def test_a_reworded_prompt_leads_to_the_words_that_changed(empty, page):
     empty.install(
         spec=edited(base(LOOP), (f'"{PROMPT}"', "|\n      One.\n      Two.\n      Never touch prod."))
     )
-    review(page, empty.propose(("Never touch", "Also mend")))
+    review(page, empty.propose(("Never", "Always")))
     button(page.locator(".gate", has_text="instructions-changed"), "line 31").click()
-    expect(page.locator("tr.revealed ins")).to_have_text("Also mend")
+    expect(page.locator("tr.revealed ins")).to_have_text("Always")
 
 
 def test_a_changed_line_faces_its_own_old_self_with_only_the_changed_words_marked(world, page):
