@@ -5,7 +5,7 @@ import { fill } from "./lib/dom.js";
 import { refreshAges } from "./lib/format.js";
 import { follow } from "./lib/live.js";
 import { amend, onNavigation, scrollBackTo } from "./lib/router.js";
-import { loadSession, session, signInByLink } from "./lib/session.js";
+import { loadSession, session, signInByLink, signOut } from "./lib/session.js";
 import { ignoreStrayTaps } from "./lib/taps.js";
 import { plain } from "./lib/text.js";
 import { errorsOnShow } from "./parts/attempts.js";
@@ -37,11 +37,8 @@ async function refresh(visit) {
     await loadSession();
     // A view is built for one identity, so nothing that it shows or holds passes to the next.
     if (visit.identity !== session.identity) {
-      Object.assign(visit, {
-        identity: session.identity,
-        view: viewAt(new URL(location.href)),
-        loaded: false,
-      });
+      if (visit.view) dismiss(visit);
+      Object.assign(visit, { identity: session.identity, view: viewAt(new URL(location.href)) });
     }
     expireErrors(await visit.view.refresh());
   } catch (thrown) {
@@ -52,10 +49,21 @@ async function refresh(visit) {
   return !error || (error instanceof ApiError && error.status !== 500);
 }
 
+function dismiss(visit) {
+  Object.assign(visit, { identity: null, view: null, loaded: false });
+  fill(slot("view"));
+  fill(slot("toasts"));
+}
+
+/** Afresh, so that it does not wait behind a request to a server that hangs. */
+function leave() {
+  signOut();
+  open();
+}
+
 function show(visit, error) {
   if (error?.status === 401) {
-    Object.assign(visit, { identity: null, view: null, loaded: false });
-    fill(slot("toasts"));
+    dismiss(visit);
     if (error.code !== "signed-out") signInForm.explain(error);
   }
   if (!visit.loaded) {
@@ -64,7 +72,7 @@ function show(visit, error) {
     if (!error) arrive(visit);
   }
   fill(slot("connection"), error && visit.loaded && connectionBanner(error));
-  fill(slot("account"), session && account());
+  fill(slot("account"), session && account(leave));
   refreshAges();
 }
 

@@ -23,10 +23,11 @@ function keep(token) {
 export async function loadSession() {
   const token = allTabs.recall("token") ?? unsaved;
   try {
+    if (!token) throw new ApiError(401, { error: "nobody is signed in", code: "signed-out" });
     session = await get("/session", {}, token);
   } catch (error) {
-    if (error.status === 401 || !token) session = null;
-    throw token ? error : new ApiError(401, { error: "nobody is signed in", code: "signed-out" });
+    if (error.status === 401) session = null;
+    throw error;
   }
   sendAs(token);
   rememberFor(session.identity);

@@ -10,14 +10,15 @@ const RETRY_MS = 1000;
 
 /**
  * `preview()` resolves to what is shown, and is asked again after a refusal or when one of the `options` changes.
- * Each action is `{ selector, words, needsReason, obstacle?(name), run(signature) }`, and closes the dialog once it has run.
+ * Each action is `{ selector, words, needsReason, obstacle?(name), run(signature) }`.
  */
 export function openDecision({ title, advice, preview, options, actions, wide }) {
   const [name, reason] = [nameInput(), reasonInput(title)];
   const [body, hint] = [h("div.dialog-body.stack", loading()), h("p.hint")];
   const { errors, button } = attempts();
   let unseen = "It has to be shown first.";
-  let [turn, retry] = [0];
+  let showing = Promise.resolve();
+  let retry;
 
   async function decide({ run }) {
     try {
@@ -44,19 +45,23 @@ export function openDecision({ title, advice, preview, options, actions, wide })
     });
     fill(hint, reasons);
   }
-  /** What is in the way, such as a run, may pass while the dialog is open. */
-  async function show() {
-    const mine = ++turn;
+  async function draw() {
     clearTimeout(retry);
-    const [content, error] = await (async () => [await preview()])().catch((thrown) => [
-      errorNote(thrown),
-      thrown,
-    ]);
-    if (mine !== turn) return;
-    (error ? fill : redraw)(body, content);
-    unseen = error && "It cannot go ahead for the reason above.";
-    if (error) retry = setTimeout(() => dialog.isConnected && show(), RETRY_MS);
+    try {
+      redraw(body, await preview());
+      unseen = null;
+    } catch (error) {
+      fill(body, errorNote(error));
+      unseen = "It cannot go ahead for the reason above.";
+      // What is in the way, such as a run, may pass while the dialog is open.
+      retry = setTimeout(() => dialog.isConnected && show(), RETRY_MS);
+    }
     sync();
+  }
+  /** One preview at a time, so the one on show is the one that was read last. */
+  function show() {
+    showing = showing.then(draw);
+    return showing;
   }
   const dialog = h(
     wide ? "dialog.wide" : "dialog",

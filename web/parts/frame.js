@@ -2,8 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { person, sentence } from "../lib/format.js";
-import { refreshNow } from "../lib/live.js";
-import { session, signOut } from "../lib/session.js";
+import { session } from "../lib/session.js";
 import { icon } from "./icons.js";
 
 /** Each is `[words, address]`, and the last has no address. */
@@ -18,11 +17,7 @@ const SECTIONS = [
   ["Gates", "/gates"],
 ];
 
-export function account() {
-  function leave() {
-    signOut();
-    refreshNow();
-  }
+export function account(signOut) {
   const { named, actor, role, loops } = session;
   const link = ([words, href]) =>
     h("a", { href, "aria-current": href === location.pathname && "page" }, words);
@@ -33,7 +28,7 @@ export function account() {
       { title: loops && `This token is kept to ${loops.join(", ")}` },
       named ? [person(actor), ` · ${role}`] : "Owner",
     ),
-    h("button.quiet", { type: "button", onclick: leave }, "Sign out"),
+    h("button.quiet", { type: "button", onclick: signOut }, "Sign out"),
   ];
 }
 

@@ -48,7 +48,7 @@ export function nextSteps(loopId, id) {
   }
 
   function render() {
-    const { status, stale, outdated, successor } = candidate;
+    const { status, stale, outdated, successor, baseRedacted } = candidate;
     const isOver = ["rejected", "rolled-back"].includes(status) || (!successor && (stale || outdated));
     const onclick = () => navigate(loopUrl(loopId, `propose?from=${id}`));
     // The owner's token goes by any name, and the dialog asks for one.
@@ -57,8 +57,10 @@ export function nextSteps(loopId, id) {
       steps,
       offer(
         cannotReuse(candidate, loop),
-        isOver && button("button", [icon("again"), "Propose afresh"], () => proposeAfresh(false)),
-        conflictsWith === loop.specHash &&
+        isOver &&
+          !baseRedacted &&
+          button("button", [icon("again"), "Propose afresh"], () => proposeAfresh(false)),
+        ((isOver && baseRedacted) || conflictsWith === loop.specHash) &&
           button("button", "Propose its old text, unmerged", () => proposeAfresh(true)),
         h("button", { type: "button", onclick }, icon("pencil"), "Edit as a new proposal"),
       ),

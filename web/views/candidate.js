@@ -130,7 +130,7 @@ function gateLabel({ status, waived = [] }) {
 function evidenceOf(candidate, hunks) {
   const diff = hunks && diffCard(hunks, ["Base", "Candidate"], candidate.gates);
   const link = diff?.link ?? (() => null);
-  const isWhole = !candidate.redacted && !candidate.damaged;
+  const isWhole = !(candidate.redacted || candidate.baseRedacted || candidate.damaged);
   return [
     assessmentCard(candidate),
     gatesCard(candidate.gates, link, { label: gateLabel(candidate) }),
