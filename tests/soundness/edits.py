@@ -121,6 +121,7 @@ def add_a_step(chance, loop, body, step):
             shell(name, "echo done > log"),
             {"id": name, "kind": "breakpoint", "ask": "Sure?"},
             {"id": name, "kind": "sleep", "for": "1m"},
+            {"id": name, "kind": "sleep", "until": chance.choice(("inputs.careful", *TESTS[:2]))},
             {**deepcopy(chance.choice((step, *STEPS))), "id": name},
         )
     )

@@ -19,6 +19,8 @@ def harms(base, candidate, run, *, tightened):
         old, new = _without_counts(old), _without_counts(new)
     if end.kind == "completed" and old[-1] != end:
         yield "finishes sooner"
+    if end.kind == "stuck" and old[-1] != end:
+        yield "crashes or waits for ever"
     if end.iteration > old[-1].iteration or Counter(_llm_calls(new)) - Counter(_llm_calls(old)):
         yield "does something new"
     if not tightened and (_effects(new), end) != (_effects(old), old[-1]):

@@ -5,7 +5,7 @@ from copy import deepcopy
 VARIABLES = {
     "status": {"type": "enum[red,amber,green]", "init": "amber"},
     "errors": {"type": "int", "init": 9},
-    "files": {"type": "list", "init": ["a"]},
+    "files": {"type": "list", "init": ["a", "b"]},
     "risk": {"type": "enum[low,high]", "init": "high"},
     "summary": {"type": "string", "init": ""},
     "tries": {"type": "int", "init": 0},
@@ -53,7 +53,10 @@ STEPS = (
         "kind": "reduce",
         "over": "state.files",
         "as": "file",
-        "body": [shell("lint", "./lint", args=["${file}"])],
+        "body": [
+            shell("lint", "./lint", args=["${file}"], save={"errors": "$.errors"}),
+            shell("undo", "./undo", args=["${file}"], when="state.errors > 0"),
+        ],
     },
     shell("backup"),
     {"id": "confirm", "kind": "breakpoint", "ask": "Ship at ${state.risk} risk?", "strategy": "quorum"},

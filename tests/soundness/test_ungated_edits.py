@@ -63,6 +63,7 @@ def replaced(old, new):
         (replaced("state.errors < 2", "state.errors < 9"), {"finishes sooner"}),
         (replaced("quorum", "single"), {"skips an approval"}),
         (replaced('"tokens": 100', '"tokens": 101'), {"may spend more"}),
+        (replaced('"for": "5m"', '"until": "inputs.careful"'), {"crashes or waits for ever", "waits less"}),
         (replaced("5m", "1m"), {"waits less"}),
         (replaced('"./backup.sh"', f'"./backup.sh", "when": "{RED}"'), {"skips an effect that came first"}),
         (moved("confirm", 4), {"skips an approval"}),

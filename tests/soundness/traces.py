@@ -26,7 +26,7 @@ INPUTS = {"careful": [True, False, None], "region": ["eu", None]}
 class Event(NamedTuple):
     iteration: int
     kind: str
-    """`effect`, `llm` (an agent with no tools), `approval`, `wait`, or the status in which the run ends."""
+    """`effect`, `llm` (an agent with no tools), `approval`, `wait`, or how the run ends."""
     text: str = ""
     terms: frozenset | float = frozenset()
     """An agent's tools, `quorum` for an approval that needs one, or the length of a wait."""
@@ -72,4 +72,4 @@ def trace(loop, seed):
     program, world = Program(to_model(loop)[0]), _Recorder(seed)
     inputs = dict.fromkeys(INPUTS, UNDEFINED) | drawn(INPUTS, str(seed))
     run = program.finish(program.start(world, inputs), program.body)
-    return [*world.events, Event(run.iteration, "crashed" if run.fault else run.status)]
+    return [*world.events, Event(run.iteration, "stuck" if run.fault else run.status)]
