@@ -1,4 +1,4 @@
-"""What can be told about the process that a lock or a claim of Loopy's names."""
+"""What can be told about other programs: where one is, and whether the one that a lock names holds it."""
 
 import os
 import re
@@ -86,3 +86,9 @@ def inheritors(path: Path, descriptor: int) -> list[int]:
             ):
                 found.append(process.pid)
     return found
+
+
+def find_program(name: str) -> str | None:
+    """Its absolute path on PATH. `shutil.which` would load three compression libraries to say so."""
+    paths = (os.path.abspath(os.path.join(folder, name)) for folder in os.get_exec_path())
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)

@@ -19,7 +19,6 @@ from evolve.lifecycle.values import Caller, Revision, encodable
 from evolve.service.home import Home
 from evolve.service.inspection import inspect, observe, require_imported, revision_of
 from evolve.service.output import output_of, sibling_notice, stale_siblings
-from evolve.service.protocol.changes import change
 from evolve.service.protocol.session import Attempt, Session, deciding
 from evolve.service.protocol.switch import switch
 from evolve.service.queries.checks import located, require_within_limit
@@ -76,6 +75,8 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
 
 def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = None) -> LoopRecord:
     """The artifact and the history stay."""
+    from evolve.service.protocol.changes import change
+
     attempt = Attempt("uninstall", loop_id, reason)
     change(home, caller, attempt, lambda facts, around, why: installation.uninstall(facts.loop, around, why))
     return one_loop(home, loop_id)

@@ -6,8 +6,11 @@ from contextlib import suppress
 from evolve.errors import Refused, cause_of
 from evolve.host.artifact import SOURCE, Artifact
 from evolve.host.output import changed_files, output_hashes
+from evolve.host.processes import find_program
 from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
+
+COMPILER = "loopc"
 
 
 def output_of(loop: Loop) -> Output:
@@ -62,10 +65,7 @@ def sibling_notice(loop_id: str, path: str) -> str:
     )
 
 
-def compiler() -> str | None:
-    paths = (os.path.abspath(f"{folder or '.'}/loopc") for folder in os.get_exec_path())
-    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
-
-
 def can_rebuild(loop: Loop) -> bool:
-    return loop.state.policy.rebuild != NO_REBUILD and bool(loop.state.policy.rebuild or compiler())
+    return loop.state.policy.rebuild != NO_REBUILD and bool(
+        loop.state.policy.rebuild or find_program(COMPILER)
+    )

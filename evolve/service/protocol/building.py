@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from evolve.errors import LoopydError, Refused, cause_of
 from evolve.hashing import digest
 from evolve.host.artifact import Artifact
+from evolve.host.processes import find_program
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import rollback
 from evolve.lifecycle.decide.candidates import afresh_command
@@ -18,7 +19,7 @@ from evolve.lifecycle.values import Caller
 from evolve.service.copies import recorded_bytes, stored_copy
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
-from evolve.service.output import compiler, hashes_of, stale_siblings
+from evolve.service.output import COMPILER, hashes_of, stale_siblings
 from evolve.service.protocol.facts import Facts
 from evolve.service.protocol.session import Session, writing
 from evolve.service.protocol.switch import switch
@@ -122,7 +123,7 @@ class Builder(Struct, frozen=True):
 def rebuild_command(loop: Loop, siblings: list[str]) -> str:
     if loop.state.policy.rebuild:
         return loop.state.policy.rebuild
-    reprint, revision, locked_target = [compiler() or "loopc", "reprint"], loop.revision, None
+    reprint, revision, locked_target = [find_program(COMPILER) or COMPILER, "reprint"], loop.revision, None
     with suppress(OSError, Refused):
         locked_target = Artifact(revision.path).manifest().target
     # The compiler takes the target from `loop.lock`, which may be what drifted.

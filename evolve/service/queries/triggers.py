@@ -1,13 +1,13 @@
 """What to install so that the host starts a loop through `exec`. Loopy's own triggers go round it."""
 
 import os
-import shutil
 import sys
 from collections.abc import Sequence
 
 from evolve.assets import asset_folder
 from evolve.errors import LoopydError, Refused
 from evolve.host.artifact import Artifact
+from evolve.host.processes import find_program
 from evolve.host.triggers import Job, crontab_line, service_unit, timer_unit
 from evolve.lifecycle.decide.rollback import no_copy
 from evolve.lifecycle.loop import Loop
@@ -110,7 +110,7 @@ def _host_trigger(home: Home, loop: Loop, cron: str, command: Sequence[str]) -> 
 
 def _search_path() -> str:
     """The folders of our own PATH that a run needs, in their order, and then the system's."""
-    needed = {os.path.dirname(os.path.abspath(path)) for path in map(shutil.which, PROGRAMS) if path}
+    needed = {os.path.dirname(os.path.abspath(path)) for path in map(find_program, PROGRAMS) if path}
     ours = (
         folder
         for folder in map(os.path.abspath, os.get_exec_path())
@@ -121,7 +121,7 @@ def _search_path() -> str:
 
 def _step_command(loop: Loop, cron: str) -> tuple[str, ...]:
     target, path = loop.revision.target, loop.revision.path
-    node = shutil.which("node")
+    node = find_program("node")
     step = (os.path.abspath(node) if node else "node", "loop.mjs", "step")
     if target == "standalone" or os.path.exists(f"{path}/loop.mjs"):
         return step
@@ -145,4 +145,4 @@ def _guard_path() -> str:
         os.path.dirname(os.path.abspath(sys.argv[0])),
         os.path.dirname(sys.executable),
     )
-    return shutil.which(GUARD, path=os.pathsep.join(map(str, folders))) or shutil.which(GUARD) or GUARD
+    return find_program(GUARD, path=os.pathsep.join(map(str, folders))) or find_program(GUARD) or GUARD
