@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -88,7 +89,7 @@ def inheritors(path: Path, descriptor: int) -> list[int]:
     return found
 
 
-def find_program(name: str) -> str | None:
-    """Its absolute path on PATH. `shutil.which` would load three compression libraries to say so."""
-    paths = (os.path.abspath(os.path.join(folder, name)) for folder in os.get_exec_path())
+def find_program(name: str, first: Iterable[str | Path] = ()) -> str | None:
+    """Its absolute path, in `first` or on PATH. `shutil.which` would load three compression libraries."""
+    paths = (os.path.abspath(os.path.join(folder, name)) for folder in (*first, *os.get_exec_path()))
     return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)

@@ -110,7 +110,7 @@ def _host_trigger(home: Home, loop: Loop, cron: str, command: Sequence[str]) -> 
 
 def _search_path() -> str:
     """The folders of our own PATH that a run needs, in their order, and then the system's."""
-    needed = {os.path.dirname(os.path.abspath(path)) for path in map(find_program, PROGRAMS) if path}
+    needed = {os.path.dirname(path) for path in map(find_program, PROGRAMS) if path}
     ours = (
         folder
         for folder in map(os.path.abspath, os.get_exec_path())
@@ -121,8 +121,7 @@ def _search_path() -> str:
 
 def _step_command(loop: Loop, cron: str) -> tuple[str, ...]:
     target, path = loop.revision.target, loop.revision.path
-    node = find_program("node")
-    step = (os.path.abspath(node) if node else "node", "loop.mjs", "step")
+    step = (find_program("node") or "node", "loop.mjs", "step")
     if target == "standalone" or os.path.exists(f"{path}/loop.mjs"):
         return step
     if target == "n8n":
@@ -145,4 +144,4 @@ def _guard_path() -> str:
         os.path.dirname(os.path.abspath(sys.argv[0])),
         os.path.dirname(sys.executable),
     )
-    return find_program(GUARD, path=os.pathsep.join(map(str, folders))) or find_program(GUARD) or GUARD
+    return find_program(GUARD, folders) or GUARD
