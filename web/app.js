@@ -37,7 +37,7 @@ async function refresh(visit) {
     await loadSession();
     // A view is built for one identity, so nothing that it shows or holds passes to the next.
     if (visit.identity !== session.identity) {
-      if (visit.view) dismiss(visit);
+      if (visit.view && visit === current) dismiss(visit);
       Object.assign(visit, { identity: session.identity, view: viewAt(new URL(location.href)) });
     }
     expireErrors(await visit.view.refresh());

@@ -1,4 +1,3 @@
-import re
 
 from playwright.sync_api import expect
 
@@ -21,7 +20,7 @@ def test_signing_in_and_out_leaves_no_token_in_the_address(world, server, page):
     button(page, "Sign out").click()
     page.get_by_label("Token").fill("wrong ✓")
     button(page, "Sign in").click()
-    expect(page.locator(".sign-in .errors")).to_contain_text("token")
+    expect(page.locator(".sign-in .errors")).to_have_text("That token is not valid here.")
     page.get_by_label("Token").fill(owner_token(world.home))
     button(page, "Sign in").click()
     expect(page.get_by_text("No candidates yet")).to_be_visible()
@@ -82,7 +81,7 @@ def test_a_revoked_person_is_told_why_and_so_is_whoever_opens_their_link(world, 
     page.goto(f"/?token={token}")
     expect(link(page, LOOP)).to_be_visible()
     world.ok("token", "revoke", "alice")
-    expect(page.locator(".sign-in")).to_contain_text(re.compile("revoked"))
+    expect(page.locator(".sign-in")).to_contain_text("revoked")
     expect(page.get_by_text(LOOP)).to_have_count(0)
 
     page.goto(daemon.link(world.home, server))

@@ -4,10 +4,6 @@ import { ApiError, get, redeem, sendAs } from "./api.js";
 import { allTabs, forgetEverything, rememberFor } from "./memory.js";
 
 const ROLES = ["viewer", "proposer", "approver"];
-const REFUSED_LINKS = {
-  revoked: { error: "the token in that link was revoked", hint: "ask for a new one" },
-  unauthenticated: { error: "the token in that link is not valid here" },
-};
 
 /** The reply of `GET /session`, or null while nobody is signed in. */
 export let session = null;
@@ -19,12 +15,19 @@ function keep(token) {
   unsaved = allTabs.recall("token") === null ? token : "";
 }
 
+/** The server's advice on a wrong token is for programs. */
+const notValid = (which) => new ApiError(401, { error: `${which} is not valid here` });
+const sessionOf = (token) =>
+  get("/session", {}, token).catch((error) => {
+    throw error.code === "unauthenticated" ? notValid("that token") : error;
+  });
+
 /** Another tab may have signed in as someone else. Until this returns, requests still go as the one before. */
 export async function loadSession() {
   const token = allTabs.recall("token") ?? unsaved;
   try {
     if (!token) throw new ApiError(401, { error: "nobody is signed in", code: "signed-out" });
-    session = await get("/session", {}, token);
+    session = await sessionOf(token);
   } catch (error) {
     if (error.status === 401) session = null;
     throw error;
@@ -34,7 +37,7 @@ export async function loadSession() {
 }
 
 export async function signIn(token) {
-  await get("/session", {}, token);
+  await sessionOf(token);
   keep(token);
 }
 
@@ -42,7 +45,8 @@ export async function signIn(token) {
 export async function signInByLink(fragment) {
   keep("");
   if (fragment.has("sign-in")) return keep((await redeem(fragment.get("sign-in"))).token);
-  throw new ApiError(401, REFUSED_LINKS[fragment.get("refused")] ?? REFUSED_LINKS.unauthenticated);
+  if (fragment.get("refused") !== "revoked") throw notValid("the token in that link");
+  throw new ApiError(401, { error: "the token in that link was revoked", hint: "ask for a new one" });
 }
 
 /** It needs no server. */

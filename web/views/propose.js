@@ -31,7 +31,7 @@ export function proposeView(loopId, from) {
   const notices = loopNotices(loopId);
   const [name, reason] = [
     nameInput(),
-    reasonInput(`propose ${loopId}`, "Why this change? Reviewers read it first."),
+    reasonInput(`propose ${loopId}`, "Why this change? Reviewers see it, and it stays on record."),
   ];
   const [label, traits, hint] = [h("span"), h("footer"), h("p.hint")];
   const { errors, button } = attempts();
