@@ -122,6 +122,25 @@ cases:
   edits:
   - ['[lead]', '[]']
   trips: [approval-removed]
+- name: another way between two phases that the question does not tell apart
+  base: canary
+  edits:
+  - [probes >= 3, probes >= 4]
+  trips: [termination-predicate, precondition-removed]
+- name: another way back to the phase that asks
+  base: canary
+  base_edits:
+  - ['phase: live', 'phase: new']
+  edits:
+  - [probes >= 3, probes >= 4]
+  trips: [termination-predicate, precondition-removed, approval-removed]
+- name: another way to a phase that the question singles out
+  base: canary
+  base_edits:
+  - ["confirm, when: state.phase == 'new'", "confirm, when: state.phase != 'canary'"]
+  edits:
+  - [probes >= 3, probes >= 4]
+  trips: [termination-predicate, precondition-removed, approval-removed]
 report: |
   # a missing answer no longer asks
   body[sign-off].when  state.risk != 'low' → state.risk == 'high'  (line 27)
@@ -165,3 +184,9 @@ report: |
   quiet
   # a reduce that only asks gets no items
   inputs.people.default  `inputs.people` has another `default` (["lead"] → []), so `ask` may run for other items  (line 5)
+  # another way between two phases that the question does not tell apart
+  quiet
+  # another way back to the phase that asks
+  body[promote].when  `promote`, which writes `state.phase`, may run in other cases (…state.probes >= 3 → …state.probes >= 4), so `confirm` may be skipped  (line 15)
+  # another way to a phase that the question singles out
+  body[promote].when  `promote`, which writes `state.phase`, may run in other cases (…state.probes >= 3 → …state.probes >= 4), so `confirm` may be skipped  (line 15)

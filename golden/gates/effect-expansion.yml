@@ -167,7 +167,7 @@ cases:
   edits:
   - ['pick, when: iteration < 9', 'pick, when: iteration < 9 && state.found > 0']
   - ['tag, when: iteration < 9', 'tag, when: iteration < 9 && state.found > 0']
-  trips: []
+  trips: [effect-removed]
 - name: only the step that feeds a command is narrowed
   base: streak
   base_edits:
@@ -319,6 +319,18 @@ cases:
   edits:
   - ['default: 5', 'default: 3']
   trips: []
+- name: a step that prints several lines
+  base: canary
+  edits:
+  - ['  - { id: soak', "  - { id: say, kind: shell, cmd: \"echo one && echo two; true\\
+      necho three\\n\" }\n  - { id: soak"]
+  trips: []
+- name: a command on the line after a comment that opens a quote
+  base: canary
+  edits:
+  - ['  - { id: soak', "  - { id: say, kind: shell, cmd: \"echo #'\\n./wipe.sh\\n'\"\
+      \ }\n  - { id: soak"]
+  trips: [effect-expansion]
 report: |
   # a second copy
   body[again]  a new shell effect: ./deploy.sh --canary  (line 38)
@@ -408,3 +420,7 @@ report: |
   body[next].when  `next`, which writes `state.slot`, may run in other cases (always → iteration == 0), so the `cmd` of `copy` may differ  (line 16)
   # a default lowers a step's own limit
   quiet
+  # a step that prints several lines
+  quiet
+  # a command on the line after a comment that opens a quote
+  body[say]  a new shell effect: echo #'\n./wipe.sh\n'  (line 12)

@@ -57,6 +57,37 @@ cases:
   edits:
   - [state.found > 3, state.found > 3 && inputs.site == 'none']
   trips: [effect-removed]
+- name: a pager that waits for worse news
+  base: canary
+  edits:
+  - [errors > 0.1, errors > 0.9]
+  trips: [effect-removed]
+- name: a pager that no longer fires when the probe gives no answer
+  base: canary
+  base_edits:
+  - [state.errors > 0.1, "'!(state.errors <= 0.1)'"]
+  edits:
+  - ["'!(state.errors <= 0.1)'", state.errors > 0.1]
+  trips: [effect-removed]
+- name: a pager whose threshold is a default
+  base: canary
+  base_edits:
+  - ['state:', "inputs: { bar: { type: number, default: 0.1 } }\nstate:"]
+  - [errors > 0.1, errors > inputs.bar]
+  edits:
+  - ['default: 0.1', 'default: 0.9']
+  trips: [effect-removed]
+- name: a pager that fires three times at most
+  base: canary
+  edits:
+  - ['    probes:', "    pages: { type: int, init: 0 }\n    probes:"]
+  - ['errors > 0.1,', 'errors > 0.1 && state.pages < 3, on_done: { incr: pages },']
+  trips: []
+- name: a pager under a limit that another step uses up
+  base: canary
+  edits:
+  - ['errors > 0.1,', 'errors > 0.1 && state.probes < 2,']
+  trips: [effect-removed]
 report: |
   # the last command
   body[redeploy]  is gone: ./deploy.sh --canary  (was line 34)
@@ -77,3 +108,17 @@ report: |
   # an input can turn the last step off
   body[page].when  state.found > 3 → state.found > 3 && inputs.site == 'none'  (line 16)
     can now be skipped with `inputs.site` = "other", `state.found` = 4
+  # a pager that waits for worse news
+  body[page].when  state.errors > 0.1 → state.errors > 0.9  (line 16)
+    can now be skipped with `state.errors` = 0.9
+  # a pager that no longer fires when the probe gives no answer
+  body[page].when  !(state.errors <= 0.1) → state.errors > 0.1  (line 16)
+    can now be skipped with `state.errors` = undefined
+  # a pager whose threshold is a default
+  inputs.bar.default  `inputs.bar` has another `default` (0.1 → 0.9), and `body[page].when` reads it  (line 4)
+    can now be skipped with the default of `inputs.bar`, `state.errors` = 0.9
+  # a pager that fires three times at most
+  quiet
+  # a pager under a limit that another step uses up
+  body[page].when  state.errors > 0.1 → state.errors > 0.1 && state.probes < 2  (line 16)
+    can now be skipped with `state.probes` = 2, `state.errors` = 1

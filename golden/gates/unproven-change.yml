@@ -71,6 +71,37 @@ cases:
   - ['  - id: redeploy', "  - { id: hold, kind: sleep, until: iteration >= 0 }\n \
       \ - id: redeploy"]
   trips: [unproven-change]
+- name: a new sleep that outlasts the wallclock budget
+  base: rollout
+  base_edits:
+  - ['  - id: report', "  - { id: rest, kind: sleep, for: 1s }\n  - id: report"]
+  edits:
+  - ['  - id: each-host', "  - { id: halt, kind: sleep, for: 300d }\n  - id: each-host"]
+  trips: [unproven-change]
+- name: two sleeps that outlast it together
+  base: ship-watch
+  edits:
+  - ['  - id: redeploy', "  - { id: a, when: state.status == 'red', kind: sleep, for:
+      90m }\n  - { id: b, when: state.status == 'red', kind: sleep, for: 90m }\n \
+      \ - id: redeploy"]
+  trips: [unproven-change]
+- name: a poll that sleeps past its budget
+  base: ship-watch
+  edits:
+  - ['for: 5m', 'for: 3h']
+  trips: [unproven-change]
+- name: a last sleep that already ended every run
+  base: ship-watch
+  base_edits:
+  - ['for: 5m', 'for: 3h']
+  edits:
+  - ['for: 3h', 'for: 6h']
+  trips: []
+- name: a backoff that outlasts the budget
+  base: canary
+  edits:
+  - ['backoff_ms: 2000', 'backoff_ms: 200000000']
+  trips: [unproven-change]
 report: |
   # a saved variable gets a narrower type
   state.vars.coverage.type  nothing enforces a type, and later proofs would trust this one  (line 12)
@@ -100,3 +131,14 @@ report: |
   quiet
   # a new wait for a condition
   body[hold]  a new `sleep until` may never wake, and what follows it would never run  (line 34)
+  # a new sleep that outlasts the wallclock budget
+  body[halt]  the run would wait for longer than its whole wallclock budget of 66m  (line 29)
+  # two sleeps that outlast it together
+  body[a]  the run would wait for longer than its whole wallclock budget of 2h  (line 34)
+  body[b]  the run would wait for longer than its whole wallclock budget of 2h  (line 35)
+  # a poll that sleeps past its budget
+  body[wait].for  the run would wait for longer than its whole wallclock budget of 2h  (line 41)
+  # a last sleep that already ended every run
+  quiet
+  # a backoff that outlasts the budget
+  retry.backoff_ms  the run would wait for longer than its whole wallclock budget of 4h  (line 19)

@@ -71,13 +71,28 @@ cases:
   edits:
   - [state.attempts >= 2, state.attempts >= 3]
   trips: [unreachable]
+- name: a guarded sleep that fits in the wallclock too few times
+  base: canary
+  edits:
+  - ['for: 10m', 'for: 2h']
+  trips: [unreachable]
+- name: a wallclock that guarded sleeps use up
+  base: canary
+  edits:
+  - ['wallclock: 4h', 'wallclock: 20m']
+  trips: [unreachable]
+- name: just enough time
+  base: canary
+  edits:
+  - ['wallclock: 4h', 'wallclock: 21m']
+  trips: []
 report: |
   # fewer iterations than the exit takes
   caps.max_iterations  `state.quiet >= 3` cannot hold within 2 iterations  (line 20)
   # a longer streak than the cap allows
   terminate.until  `state.quiet >= 21` cannot hold within 20 iterations  (line 18)
   # a wallclock that the sleeps use up
-  caps.budget.wallclock  `state.quiet >= 3` cannot hold within 2 iterations  (line 20)
+  caps.budget.wallclock  `state.quiet >= 3` cannot hold within 2 iterations and a wallclock of 15m  (line 20)
   # a fingerprint that never moves
   caps.no_progress.fingerprint  `state.quiet >= 3` cannot hold within 2 iterations  (line 20)
   # phases that take one iteration each
@@ -94,3 +109,9 @@ report: |
   quiet
   # an exit above the limit of the step that counts
   terminate.until  `state.status == 'green' && state.attempts >= 3` cannot hold within 40 iterations  (line 44)
+  # a guarded sleep that fits in the wallclock too few times
+  body[soak].for  `promote` cannot run within 20 iterations and a wallclock of 4h  (line 12)
+  # a wallclock that guarded sleeps use up
+  caps.budget.wallclock  `promote` cannot run within 20 iterations and a wallclock of 20m  (line 18)
+  # just enough time
+  quiet

@@ -38,6 +38,14 @@ def unproven(why: str, help: str | None = None) -> Reason:
     return Reason("gated", why, help)
 
 
+def outlasts_budget(pair: Pair) -> Reason:
+    budget = pair.candidate.spec.caps.budget.wallclock
+    return unproven(
+        f"the run would wait for longer than its whole wallclock budget of {budget}",
+        "no budget cuts a wait short: what follows is held up, and the run then stops at its cap",
+    )
+
+
 def always(reason: Reason) -> Rule:
     return lambda pair, edit: reason
 

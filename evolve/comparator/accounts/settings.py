@@ -4,7 +4,17 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
+from evolve.comparator.accounts.rule import (
+    Reason,
+    Rule,
+    always,
+    harmless,
+    has_only,
+    outlasts_budget,
+    same,
+    tighter,
+    unproven,
+)
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.gates.caps import STRICTEST_FIRST
 from evolve.comparator.gates.liveness import MODE_RANKS, more_firings
@@ -89,7 +99,9 @@ def _notify(pair: Pair, edit: Edit) -> Reason | None:
 def _backoff(pair: Pair, edit: Edit) -> Reason | None:
     if not pair.candidate.spec.retry.max:
         return same("there are no retries to wait for")
-    return tighter("a longer wait") if edit.after > edit.before else None
+    if edit.after <= edit.before:
+        return None
+    return outlasts_budget(pair) if edit.after > pair.new.wallclock else tighter("a longer wait")
 
 
 def _runtime(pair: Pair, edit: Edit) -> Reason:

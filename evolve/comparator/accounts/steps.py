@@ -2,12 +2,21 @@
 
 from collections.abc import Callable
 
-from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
+from evolve.comparator.accounts.rule import (
+    Reason,
+    Rule,
+    always,
+    harmless,
+    has_only,
+    outlasts_budget,
+    same,
+    tighter,
+    unproven,
+)
 from evolve.comparator.accounts.values import can_crash
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.normal.compilers import breaks_line
 from evolve.comparator.normal.operations import EFFECTS, WAITS, Operation, is_reworded
-from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.normal.tools import gained, own_list
 from evolve.comparator.pair import Pair
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
@@ -49,7 +58,7 @@ def _added(pair: Pair, new: Operation) -> Reason | None:
     if not has_only(new.source, "id", "kind", "when", *_KNOWN_KEYS.get(new.kind, ())):
         return None
     if new.kind == "sleep":
-        return tighter("one more wait")
+        return _overrun(pair, None, new) or tighter("one more wait")
     if new.kind != "approval":
         return (
             _PRINTS
@@ -92,11 +101,15 @@ def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
         return (
             tighter(f"it {'waits' if new.kind in WAITS else 'asks'} in more cases") if no_narrower else None
         )
-    if no_wider and pair.neighbours.lowers_limit(old, new):
+    neighbours = pair.neighbours
+    if no_wider and neighbours.lowers_limit(old, new):
         return tighter("a lower limit on a counter")
     is_spared = no_wider and not (
         pair.old_influence.uses_workspace(old)
-        and (pair.neighbours.dependant(old, new) or pair.neighbours.forerunner(old, new))
+        and any(
+            check(old, new)
+            for check in (neighbours.may_be_needed, neighbours.dependant, neighbours.forerunner)
+        )
     )
     return tighter("it runs in fewer cases, and no other effect depends on it") if is_spared else None
 
@@ -146,7 +159,17 @@ def _pause(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
         return tighter("it wakes no sooner") if is_later else None
     if old.kind != new.kind:
         return unproven("a wait for a condition cannot be compared with a wait for a time")
-    return tighter("a longer wait") if milliseconds(edit.after) > milliseconds(edit.before) else None
+    return (_overrun(pair, old, new) or tighter("a longer wait")) if new.pause > old.pause else None
+
+
+def _overrun(pair: Pair, old: Operation | None, new: Operation) -> Reason | None:
+    """A wait that is longer than the whole wallclock budget is a halt, perhaps with work half done."""
+    if pair.new.pause_with(new) <= pair.new.wallclock:
+        return None
+    # A loop that sleeps from one day's run to the next may have ended every run that way already.
+    if old and pair.old.pause_with(old) > pair.new.wallclock and not pair.neighbours.next_effect(old):
+        return None
+    return outlasts_budget(pair)
 
 
 _REQUEST = ("step.request", *(f"step.request.{key}" for key in ("method", "url", "headers.*", "body")))

@@ -114,8 +114,7 @@ EFFECT_EXPANSION = Gate(
     "other reduces around it, or has another command, arguments, method, URL, headers, body or harness. So "
     "does one that gets any of those from a changed input default, `meta` or variable. Steps are matched by "
     "what they do, so a rename passes. So does a step that only prints: `echo`, `printf`, `true` or `:`, "
-    "with nothing that a shell expands or redirects. A step that feeds another may be narrowed with it, and "
-    "a counter in a command or a request may count less.",
+    "with nothing that a shell expands or redirects. A counter in a command or a request may count less.",
     before="""\
 body:
   - { id: test, kind: shell, cmd: make test }""",

@@ -19,6 +19,7 @@ from evolve.wording import counted
 
 MODE_RANKS = {"manual": 0, "cron": 1, "watch": 2, "forever": 2}
 _UNTIL = ("terminate", "until")
+_WALLCLOCK = ("caps", "budget", "wallclock")
 
 
 def _schedule(pair: Pair) -> Iterator[Objection]:
@@ -71,9 +72,9 @@ def _unreachable(pair: Pair) -> Iterator[Objection]:
     if old.cron != new.cron and old.firings(leap_year=True) and not new.firings(leap_year=True):
         message = f"{old.cron} → {new.cron or new.mode}: nothing starts the loop any more"
         yield Objection(new.path, old.path if new.cron else new.path, message, old.cron, new.cron or new.mode)
-    is_shorter = most_iterations(pair.new) < most_iterations(pair.old)
-    if is_shorter or pair.affected.pairs or pair.affected.names or pair.old.until != pair.new.until:
-        yield from _out_of_reach(pair, _shorter_caps(pair) if is_shorter else ())
+    caps = _tighter_caps(pair)
+    if caps or pair.affected.pairs or pair.affected.names or pair.old.until != pair.new.until:
+        yield from _out_of_reach(pair, caps)
 
 
 def _out_of_reach(pair: Pair, caps: tuple[Path, ...]) -> Iterator[Objection]:
@@ -92,12 +93,17 @@ def _out_of_reach(pair: Pair, caps: tuple[Path, ...]) -> Iterator[Objection]:
         return
     base_reach = Reach(pair.old, pair.prover.domain_of, edited)
     within = f"within {counted(reach.iterations, 'iteration')}"
+    if caps and caps[0][-1] in ("wallclock", "for"):
+        within += f" and a wallclock of {pair.candidate.spec.caps.budget.wallclock}"
     if base_reach.finishes and not reach.finishes:
         path = caps[0] if caps and pair.old.until == pair.new.until else _UNTIL
-        yield Objection(path, path, f"`{one_line(show(pair.new.until))}` cannot hold {within}", also=caps)
+        message = f"`{one_line(show(pair.new.until))}` cannot hold {within}"
+        yield Objection(path, _in_base(path), message, also=caps)
     for new, old in lost.items():
         if old not in base_reach.blocked:
-            paths = _edited_guard(old, new) or ((caps[0], caps[0]) if caps else (new.path, old.path))
+            paths = _edited_guard(old, new) or (
+                (caps[0], _in_base(caps[0])) if caps else (new.path, old.path)
+            )
             yield Objection(*paths, f"{new.name} cannot run {within}", also=caps)
 
 
@@ -108,20 +114,24 @@ def _edited_guard(old: Operation, new: Operation) -> tuple[Path, Path] | None:
     )
 
 
-def _shorter_caps(pair: Pair) -> tuple[Path, ...]:
-    """The edit that leaves a run fewer iterations."""
+def _in_base(path: Path) -> Path | None:
+    """A setting has the same path in both specs. A step may not."""
+    return None if path[0] == "body" else path
+
+
+def _tighter_caps(pair: Pair) -> tuple[Path, ...]:
+    """The edits that leave a run fewer iterations, or time for fewer of its sleeps."""
     before, after = pair.base.spec.caps, pair.candidate.spec.caps
-    most = most_iterations(pair.new)
-    if most == after.max_iterations:
-        return (("caps", "max_iterations"),)
-    if (
-        after.no_progress
-        and most == after.no_progress.max_repeats + 1
-        and after.no_progress != before.no_progress
-    ):
-        return ("caps", "no_progress", "fingerprint"), ("caps", "no_progress", "max_repeats")
-    sleeps = ((*each.path, "for") for each in pair.new.operations if each.kind == "sleep" and not each.when)
-    return ("caps", "budget", "wallclock"), *sleeps
+    if (most := most_iterations(pair.new)) < most_iterations(pair.old):
+        if most == after.max_iterations:
+            return (("caps", "max_iterations"),)
+        if (cap := after.no_progress) and cap != before.no_progress and most == cap.max_repeats + 1:
+            return ("caps", "no_progress", "fingerprint"), ("caps", "no_progress", "max_repeats")
+    sleeps = [(pair.matching.predecessor.get(new), new) for new in pair.new.operations if new.pause]
+    if not (sleeps and after.budget.wallclock):
+        return ()
+    longer = [(*new.path, "for") for old, new in sleeps if not old or new.pause > old.pause]
+    return (_WALLCLOCK, *longer) if pair.new.wallclock < pair.old.wallclock else tuple(longer)
 
 
 SCHEDULE_EXPANSION = Gate(
@@ -143,8 +153,9 @@ UNREACHABLE = Gate(
     "the loop can no longer finish, run an effect or start",
     comparing(_unreachable),
     explanation="A limit or a condition was tightened until nothing gets past it. The exit or an effect's "
-    "`when` cannot hold within the iterations that the caps leave, whatever the effects answer. Or the "
-    "schedule never fires, as on 31 February, or is now `manual`.",
+    "`when` cannot hold within the iterations that the caps leave, or the sleeps that fit in the wallclock "
+    "budget, whatever the effects answer. Or the schedule never fires, as on 31 February, or is now "
+    "`manual`.",
     before="""\
 terminate: { signal: oracle, until: state.errors == 0 && iteration >= 3 }
 caps: { max_iterations: 40 }""",

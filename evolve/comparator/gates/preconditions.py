@@ -15,12 +15,11 @@ from evolve.comparator.gates.conditions import (
 )
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.normal.operations import COMMANDS, EFFECTS, WAITS, Operation, names_in
-from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
+from evolve.comparator.proofs.constants import skipping_inits
 from evolve.comparator.proofs.dataflow import Trace
 from evolve.comparator.proofs.guards import conditions
-from evolve.comparator.proofs.inits import skipping_inits
 from evolve.comparator.proofs.reads import shared_reads
 from evolve.spec.wording import quoted
 
@@ -85,7 +84,7 @@ def _shorter_wait(pair: Pair, trace: Trace, old: Operation, new: Operation) -> I
         yield from side_effects(trace.causes([read]), f"so {new.name} may wake sooner")
     elif old.subject:
         yield Objection((*new.path, "for"), (*old.path, "until"), before=_pause(old), after=_pause(new))
-    elif not new.subject and milliseconds(str(new.settings)) < milliseconds(str(old.settings)):
+    elif not new.subject and new.pause < old.pause:
         paths = (*new.path, "for"), (*old.path, "for")
         yield Objection(*paths, before=str(old.settings), after=str(new.settings), defers_to=_PACE)
 
@@ -102,20 +101,24 @@ def _removed_effects(pair: Pair) -> Iterator[Objection]:
             yield Objection(None, old.path, f"is gone: {one_line(text)}", text, defers_to=defers_to)
     for old, new in pair.affected_pairs(*EFFECTS):
         narrower, _ = other_cases(pair, old, new, wider=False)
-        if narrower and not pair.old_influence.prints(old) and (loss := _loss(pair, old, new)):
-            yield _explained(narrower, loss, "precondition-removed")
+        if narrower and not (pair.old_influence.prints(old) or pair.neighbours.lowers_limit(old, new)):
+            yield from _missed(pair, old, new, narrower)
 
 
-def _loss(pair: Pair, old: Operation, new: Operation) -> str | None:
+def _missed(pair: Pair, old: Operation, new: Operation, narrower: Objection) -> Iterator[Objection]:
     """Why an effect that runs in fewer cases is not just tighter."""
-    if pair.neighbours.lowers_limit(old, new):
-        return None
-    if earlier := pair.neighbours.forerunner(old, new):
-        return f"it always followed {earlier.name}"
     before, after = (names_in(*conditions(list(each.lineage()))) for each in (old, new))
     # A run's inputs and environment stay as they are, so a test of one can turn the step off for good.
     switch = next((name for name in after if name[0] in ("inputs", "env") and name not in before), None)
-    return f"it may never run, depending on {quoted('.'.join(switch))}" if switch else None
+    if earlier := pair.neighbours.forerunner(old, new):
+        yield _explained(narrower, f"it always followed {earlier.name}", "precondition-removed")
+    elif switch:
+        help = f"it may never run, depending on {quoted('.'.join(switch))}"
+        yield _explained(narrower, help, "precondition-removed")
+    elif pair.neighbours.may_be_needed(old, new):
+        yield _explained(
+            narrower, "check that it is no alarm, clean-up or undo that such a case needs", ANY_GATE
+        )
 
 
 PRECONDITION_REMOVED = Gate(
@@ -141,9 +144,11 @@ EFFECT_REMOVED = Gate(
     "waiver-required",
     "the loop no longer does something that it did",
     comparing(_removed_effects),
-    explanation="An effect, the exit action or the hook is gone. Or an effect has a narrower `when`, and no "
-    "longer runs whenever an earlier one that it always followed has run, or can now be turned off by an "
-    "input or an `env` name. Where `precondition-removed` names the same edit, that gate alone is raised.",
+    explanation="An effect, the exit action or the hook is gone. Or a command or a request has a narrower "
+    "`when`, since it may be an alarm or an undo; a limit on how often the step itself runs passes. An agent "
+    "counts if it no longer runs whenever an earlier effect that it always followed has run, or can now be "
+    "turned off by an input or an `env` name. Where `precondition-removed` names the same edit, that gate "
+    "alone is raised.",
     before="""\
 body:
   - { id: pause, kind: shell, cmd: ./writers.sh pause }

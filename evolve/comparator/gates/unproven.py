@@ -25,8 +25,8 @@ UNPROVEN_CHANGE = Gate(
     comparing(_escapes),
     explanation="Every change must be the same, harmless, tighter or named by a gate, and this gate names "
     "the rest. Among them: a narrower type for an input or a saved variable, which nothing enforces; another "
-    "`target.runtime`; text that a compiler copies unescaped into code or front matter; and a diff that "
-    "could not be computed.",
+    "`target.runtime`; a wait that is longer than the whole wallclock budget; text that a compiler copies "
+    "unescaped into code or front matter; and a diff that could not be computed.",
     before="state: { vars: { errors: { type: number, init: 1 } } }",
     after="state: { vars: { errors: { type: int, init: 1 } } }",
 )

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name, name_of
 from evolve.comparator.normal.effects import Effect, Field
-from evolve.comparator.normal.spelling import json_text, respelled
+from evolve.comparator.normal.spelling import json_text, milliseconds, respelled
 from evolve.spec.expressions.tree import PRECEDENCE, Expression, Template, references, show, show_template
 from evolve.spec.model import Approval, Step
 from evolve.spec.paths import Path
@@ -73,6 +73,11 @@ class Operation(Struct, eq=False, kw_only=True, dict=True):
     @property
     def harness(self) -> str | None:
         return str(self.effect[0].templates[0][0]) if self.kind == "agent" else None
+
+    @cached_property
+    def pause(self) -> float:
+        """The milliseconds of a `sleep for`."""
+        return milliseconds(str(self.settings)) if self.kind == "sleep" else 0
 
     @cached_property
     def reads(self) -> tuple[Name, ...]:

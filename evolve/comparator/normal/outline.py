@@ -2,14 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable, Mapping
-from functools import cache
+from functools import cache, cached_property
+from math import inf
 from typing import Literal
 
 from evolve.analysis.conditions.shapes import operands
 from evolve.comparator.normal.compilers import COMPILERS
 from evolve.comparator.normal.effects import effect_of
 from evolve.comparator.normal.operations import Operation, Write
-from evolve.comparator.normal.spelling import Speller, json_text
+from evolve.comparator.normal.spelling import Speller, json_text, milliseconds
 from evolve.spec.expressions.tree import Expression, Template, names_under
 from evolve.spec.members import parse_save_path
 from evolve.spec.model import (
@@ -25,6 +26,8 @@ from evolve.spec.model import (
 )
 from evolve.spec.paths import Path
 from evolve.spec.walks import EXIT_PATH, HOOK_PATH, Action, PlacedStep, Writer, step_writers, steps
+
+_MOST_SLEEPS = 32
 
 
 class Outline:
@@ -48,6 +51,8 @@ class Outline:
         self.until = self.speller.condition(spec.terminate.until)
         cap = spec.caps.no_progress
         self.fingerprint = self.speller.condition(cap.fingerprint) if cap else None
+        budget = spec.caps.budget.wallclock
+        self.wallclock = milliseconds(budget) if budget else inf
 
     def writes_before(self, variable: str, clock: int) -> int:
         return bisect_left(self.writes.get(variable, ()), clock, key=lambda write: write.clock)
@@ -74,6 +79,16 @@ class Outline:
         clock = step.end if step.position < other.position else step.clock
         is_implied = self._terms(step.when) <= self._terms(other.when)
         return is_implied and self.holds_still(step.when, clock, other.clock)
+
+    def pause_with(self, operation: Operation) -> float:
+        """The milliseconds that a run sleeps, at the least, for each time that it runs this operation."""
+        others = (each for each in self._longest_sleeps if each is not operation)
+        return operation.pause + sum(each.pause for each in others if self.runs_with(each, operation))
+
+    @cached_property
+    def _longest_sleeps(self) -> list[Operation]:
+        sleeps = (each for each in self.operations if each.kind == "sleep")
+        return sorted(sleeps, key=lambda each: -each.pause)[:_MOST_SLEEPS]
 
     def _add_body(self) -> None:
         # An entry that asks after a reduce asks after all the steps in it, so it waits until the step closes.

@@ -13,15 +13,17 @@ _QUOTES_ARE_UNSURE = (
     rf"(?:^|\s)#|<<|`|\$[(']|(?<![\w.-])(?:{_SHELLS}|eval|envsubst|su|sudo|ssh|trap|watch|xargs)\b|\s-\w*c\b"
 )
 _LITERAL = r"""(?:[^\s'"\\$`;&|<>()*?\[\]{}~]|'[^'`]*'|"(?:[^"\\$`]|\\[a-z])*")++"""
-_PRINTING = rf"\s*(?:echo|printf|true|:)(?:[ \t]+{_LITERAL})*+\s*"
+_PRINT = rf"[ \t]*(?:echo|printf|true|:)(?:[ \t]+{_LITERAL})*+[ \t]*"
+_PRINTING = rf"{_PRINT}(?:(?:;|&&){_PRINT})*+"
 
 
 def only_prints(script: str) -> bool:
-    """One `echo`, `printf`, `true` or `:`, on one line, with nothing that a shell expands or redirects."""
+    """Only `echo`, `printf`, `true` and `:`, with nothing that a shell expands or redirects."""
+    # Line by line, since a quote that opens in a comment does not reach the next line.
+    lines = [line for line in script.split("\n") if line.strip(" \t")]
     return (
         script.lstrip().startswith(("echo", "printf", "true", ":"))
-        and script.strip(" \n").replace("\t", " ").isprintable()
-        and re.fullmatch(_PRINTING, script) is not None
+        and all(line.replace("\t", " ").isprintable() and re.fullmatch(_PRINTING, line) for line in lines)
         and not re.search(r"printf\s+['\"]*-", script)  # `printf -v` assigns, and evaluates an index
     )
 

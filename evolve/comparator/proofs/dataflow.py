@@ -1,6 +1,6 @@
 """Whether what both specs read still holds what it held, through any chain of writers."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from evolve.analysis.conditions.domains import Name
 from evolve.comparator.normal.effects import changed_fields
 from evolve.comparator.normal.influence import Influence
 from evolve.comparator.normal.operations import Operation, Write, guard_text, is_reworded, names_in
+from evolve.comparator.proofs.constants import unnoticed_writes
 from evolve.comparator.proofs.guards import Breach, Guards
 from evolve.comparator.proofs.matching import Matching
 from evolve.comparator.proofs.origins import MOST_WRITERS, Cause, Origins, state
@@ -110,16 +111,18 @@ class Trace:
             yield from self._origins.moments(name[1], reads)
             if name not in self._affected.names:
                 continue
-            if excuse and len(self._origins.writes(name[1]).pairs) <= MOST_WRITERS:
-                yield from self._of_variable(name[1], excuse)
-            else:
-                yield name
+            writes = self._origins.writes(name[1]).pairs
+            excused: set[Write] = set()
+            if len(writes) <= MOST_WRITERS:
+                excused = unnoticed_writes(name, writes, reads)
+                excused.update(new for _, new in writes if excuse and excuse(new))
+            yield from self._of_variable(name[1], excused) if excused else [name]
 
-    def _of_variable(self, variable: str, excuse: Excuse | None = None) -> Iterator[_Node | Cause]:
+    def _of_variable(self, variable: str, excused: Container[Write] = ()) -> Iterator[_Node | Cause]:
         writes = self._origins.writes(variable)
         yield from writes.causes
         for old, new in writes.pairs:
-            if not (excuse and excuse(new)):
+            if new not in excused:
                 yield _Writing(old.by, new.by, new.writer.how == "save")
             if shared := tuple(name for name in names_in(*new.template) if name in names_in(*old.template)):
                 yield Reads(shared, old.clock, new.clock, (old.by, new.by))

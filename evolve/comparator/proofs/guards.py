@@ -5,6 +5,7 @@ from functools import cache
 from itertools import product
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evolve.analysis.conditions.domains import Name
 from evolve.comparator.normal.operations import Operation, names_in
@@ -97,7 +98,10 @@ class Guards:
 
     def _compare_together(self, olds: Levels, news: Levels, wider: bool) -> Breach | list[Reads]:
         places = [
-            shared_reads(old.when, new.when, old.clock, new.clock, (old, new))
+            replace(
+                shared_reads(old.when, new.when, old.clock, new.clock, (old, new)),
+                conditions=(old.when, new.when),
+            )
             for old, new in product(olds, news)
             if old.when and new.when
         ]

@@ -33,7 +33,7 @@ class Neighbours:
 
     def lowers_limit(self, old: Operation, new: Operation) -> bool:
         """On its own counter, or in the very way that the step which counts does."""
-        if conditions(list(old.lineage())[1:]) != conditions(list(new.lineage())[1:]):
+        if not _same_reduce_guards(old, new):
             return False
         added = self._new_terms(old, new)
         writes = (self._base.outline.writes.get(name, []) for name in names_under("state", *added))
@@ -42,6 +42,17 @@ class Neighbours:
         return any(
             _limits_own_counter(was, now, added) and self._new_terms(was, now) == added for was, now in alike
         ) and set(names_in(*added)) <= set(names_in(old.when or ""))
+
+    def may_be_needed(self, old: Operation, new: Operation) -> bool:
+        """Whether a step that now runs in fewer cases could be a pager or a rollback.
+
+        Any command or request could. One that only gains a limit on its own runs still has its first.
+        """
+        if old.kind not in COMMANDS:
+            return False
+        added, writes = self._new_terms(old, new), self._candidate.outline.writes
+        own = {w.name for w in new.writes if w.writer.how == "incr" and len(writes[w.variable]) == 1}
+        return not (added and _same_reduce_guards(old, new) and own.issuperset(names_in(*added)))
 
     def stops_sooner(self, write: Write) -> bool:
         """Whether it is a count of the candidate whose step lowered its limit."""
@@ -110,6 +121,10 @@ def _limits_own_counter(old: Operation, new: Operation, terms: set[Expression]) 
     counters = was & now & set(names_in(old.when or ""))
     tested = ({name for name in names_in(term) if name[0] != "inputs"} for term in terms)
     return all(names and names <= counters for names in tested)
+
+
+def _same_reduce_guards(old: Operation, new: Operation) -> bool:
+    return conditions(list(old.lineage())[1:]) == conditions(list(new.lineage())[1:])
 
 
 def _terms(operation: Operation) -> set[Expression]:

@@ -11,7 +11,6 @@ from evolve.analysis.conditions.shapes import normalised, operands
 from evolve.analysis.conditions.solver import Solver
 from evolve.comparator.normal.operations import Write, names_in
 from evolve.comparator.normal.outline import Outline
-from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.proofs.domains import fixed_value, is_computed
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, names_under
 from evolve.spec.values import Value, is_number, to_number
@@ -24,10 +23,8 @@ _MOST_VALUES = 32
 def most_iterations(outline: Outline) -> int:
     """By the cap itself, by the sleeps that fit in the wallclock, and by a fingerprint that never moves."""
     caps, most = outline.spec.caps, outline.spec.caps.max_iterations
-    if caps.budget.wallclock:
-        always = (each for each in outline.operations if not (each.when or each.parent))
-        if pause := sum(milliseconds(str(each.settings)) for each in always if each.kind == "sleep"):
-            most = min(most, ceil(milliseconds(caps.budget.wallclock) / pause))
+    always = (each for each in outline.operations if not (each.when or each.parent))
+    most = _within_wallclock(outline, most, sum(each.pause for each in always))
     if caps.no_progress and outline.fingerprint:
         variables = names_under("state", outline.fingerprint)
         if _ITERATION not in names_in(outline.fingerprint) and outline.writes.keys().isdisjoint(variables):
@@ -35,10 +32,17 @@ def most_iterations(outline: Outline) -> int:
     return most
 
 
+def _within_wallclock(outline: Outline, iterations: int, pause: float) -> int:
+    """How many of these iterations can start before the budget is spent, if each sleeps this long."""
+    return (
+        min(iterations, ceil(outline.wallclock / pause)) if pause and outline.wallclock < inf else iterations
+    )
+
+
 class Reach:
     def __init__(self, outline: Outline, domain_of: DomainOf, doubted: Collection[Expression]) -> None:
         """A condition on saved values alone is taken to be possible, unless it is `doubted`."""
-        self._declared, self._doubted = domain_of, doubted
+        self._outline, self._declared, self._doubted = outline, domain_of, doubted
         self._solver, self._questions = Solver(), {True: _MOST_QUESTIONS, False: _MOST_QUESTIONS}
         """How many are left, for doubted conditions and for others."""
         self._values: dict[Name, tuple[Value, ...]] = {
@@ -66,15 +70,17 @@ class Reach:
                 continue
             del self.blocked[each]
             for write in each.writes:
-                self._write(write, inf if each.parent else rounds_left)
+                self._write(write, rounds_left)
         return 0 < len(self.blocked) < before
 
-    def _write(self, write: Write, times: float) -> None:
+    def _write(self, write: Write, rounds_left: int) -> None:
         name, how = write.name, write.writer.how
         values = self._values.pop(name, None)
         if values is None or how in ("save", "append") or is_computed(write) or len(values) > _MOST_VALUES:
             return
         if how == "incr":
+            pause = self._outline.pause_with(write.by)
+            times = inf if write.by.parent else _within_wallclock(self._outline, rounds_left, pause)
             self._increments[name] = self._increments.get(name, 0) + times
             self._limits[name] = max(self._limits.get(name, -inf), self._own_limit(write))
         else:

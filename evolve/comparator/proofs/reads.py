@@ -18,6 +18,8 @@ class Reads(Struct, frozen=True, cache_hash=True):
     clock: int
     readers: Readers | None = None
     """None for the exit and the fingerprint."""
+    conditions: tuple[Expression, ...] = ()
+    """For a guard, its `when` in each spec: only their answers count, and not the values behind them."""
 
 
 def reads_of(parts: Iterable[str | Expression], old: Operation, new: Operation) -> Reads:
