@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -9,10 +10,12 @@ from evolve.analysis.failures import Failure
 from evolve.analysis.fixtures import FixtureRun
 from evolve.analysis.recipes import RECIPES
 from evolve.comparator.deployment import Deployment
-from evolve.comparator.pair import Pair
-from evolve.comparator.resumption import Resumption
 from evolve.comparator.runs import ResumeRisk, Runs
 from evolve.comparator.specfile import read_file
+
+if TYPE_CHECKING:
+    from evolve.comparator.pair import Pair
+    from evolve.comparator.resumption import Resumption
 
 
 class Comparison:
@@ -25,9 +28,15 @@ class Comparison:
         self.candidate = self.base if self.base and base == candidate else read_file(candidate)
         self.loop_id = (self.base and self.base.stated("id")) or deployment.loop_id
         old, new = self.base and self.base.valid, self.candidate.valid
-        self.pair = Pair(old, new, deployment) if old and new else None
+        self.pair: Pair | None = None
         """None unless both are valid."""
-        self.resumption = Resumption(self.pair) if self.pair else None
+        self.resumption: Resumption | None = None
+        if old and new:
+            # Imported here, since a file that is checked alone needs none of the proofs behind these.
+            from evolve.comparator import pair, resumption
+
+            self.pair = pair.Pair(old, new, deployment)
+            self.resumption = resumption.Resumption(self.pair)
 
     @cached_property
     def risks(self) -> tuple[ResumeRisk, ResumeRisk]:

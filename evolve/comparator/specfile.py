@@ -4,7 +4,6 @@ import re
 from functools import cached_property, lru_cache
 
 from evolve.analysis.facts import Facts
-from evolve.comparator.normal.exposure import Use, uses
 from evolve.hashing import digest
 from evolve.spec.document import Document, read_spec
 from evolve.spec.model import LoopSpec
@@ -16,16 +15,12 @@ _LARGEST_REMEMBERED = 64 * 1024
 
 
 class ValidSpec:
-    """The costly parts wait until a gate asks."""
+    """A file that validates. Its facts are worked out only when a gate asks."""
 
     def __init__(self, spec: LoopSpec, document: Document) -> None:
         self.spec = spec
         self.document = document
         self.facts = Facts(spec)
-
-    @cached_property
-    def env_uses(self) -> dict[Use, Path]:
-        return uses(self.spec)
 
     def states(self, path: Path) -> bool:
         """Whether the file has this key, and does not leave it to a default."""

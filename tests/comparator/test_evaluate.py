@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from hashlib import sha256
 
 import pytest
@@ -6,10 +8,12 @@ from msgspec.structs import replace
 
 from evolve.analysis.fixtures import Expectation, Fixture
 from evolve.comparator import evaluate as evaluation
+from evolve.comparator.alone import evaluate_alone
 from evolve.comparator.deployment import Deployment
-from evolve.comparator.evaluate import MOST_FINDINGS, evaluate, evaluate_alone
+from evolve.comparator.evaluate import evaluate
 from evolve.comparator.evidence import Movement
 from evolve.comparator.gates.caps import BUDGET_USD
+from evolve.comparator.recording import MOST_FINDINGS
 from evolve.comparator.runs import ResumeRisk, Runs, RunSummary
 from evolve.spec.reading.builder import read_value
 from tests.comparator.reviews import findings, gate_ids, review
@@ -123,6 +127,15 @@ def test_a_file_alone_gets_only_the_fatal_checks():
 
     assert (evidence.gates, evidence.base_spec_hash, evidence.candidate.score) == ((), None, 100)
     assert gate_ids(evaluate_alone(with_steps(CRASH).encode())) == {"verification"}
+
+
+def test_a_file_alone_loads_no_proofs():
+    script = "import sys, evolve.comparator.alone; print(*sys.modules)"
+
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+
+    assert "evolve.comparator.gates.fatal" in loaded
+    assert "evolve.comparator.proofs" not in loaded
 
 
 def test_alone_an_unknown_recipe_is_a_warning():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evolve.comparator.gates.conditions import side_effects, unproved
-from evolve.comparator.gates.gate import Gate, comparing, loosened
+from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
@@ -64,7 +64,7 @@ def _cap_action(pair: Pair) -> Iterator[Objection]:
 def _budget(
     pair: Pair, key: str, before: float | None, after: float | None, shown: tuple[str, str] | None = None
 ) -> Iterator[Objection]:
-    if loosened(before, after):
+    if before is not None and (after is None or after > before):  # no ceiling is the highest ceiling
         yield moved_setting(("caps", "budget", key), before, after, shown, _injection(pair))
 
 

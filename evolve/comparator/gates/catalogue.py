@@ -14,10 +14,7 @@ from evolve.comparator.gates import (
 )
 
 GATES = (
-    fatal.CANDIDATE_INVALID,
-    fatal.LOOP_ID,
-    fatal.VERIFICATION,
-    fatal.FIXTURES,
+    *fatal.FATAL_GATES,
     termination.TERMINATION_SIGNAL,
     termination.TERMINATION_GROUNDING,
     caps.MAX_ITERATIONS,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.normal.exposure import CONDITION, Use
+from evolve.comparator.normal.exposure import CONDITION, Use, uses
 from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.artifacts import Widening, widenings
@@ -14,13 +14,13 @@ _LONGEST_PATH = 400
 
 
 def _env(pair: Pair) -> Iterator[Objection]:
-    if not (uses := pair.candidate.env_uses):
+    if not (after := uses(pair.candidate.spec)):
         return
-    before = pair.base.env_uses
+    before = uses(pair.base.spec)
     places: dict[str, list[str]] = {}
     for use in before:
         places.setdefault(use.name, []).append(use.place)
-    for use, path in uses.items():
+    for use, path in after.items():
         known = places.get(use.name)
         if use not in before and not (known and use.place == CONDITION):
             was = ", ".join(known) if known else None

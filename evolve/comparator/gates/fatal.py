@@ -128,3 +128,5 @@ FIXTURES = Gate(
     before='provenance: { recipe: { name: repo-health-doctor, version: "1" } }',
     after='provenance: { recipe: { name: my-own-recipe, version: "1" } }',
 )
+
+FATAL_GATES = (CANDIDATE_INVALID, LOOP_ID, VERIFICATION, FIXTURES)

@@ -1,13 +1,16 @@
 """A gate is a value, declared once. The command line, the API and docs/gates.md all show it."""
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.evidence import Finding, Severity
 from evolve.comparator.objections import Objection
-from evolve.comparator.pair import Pair
+
+if TYPE_CHECKING:
+    from evolve.comparator.pair import Pair
 
 Check = Callable[[Comparison], Iterable[Objection | Finding]]
 """An objection names a change. A finding is about a file or a run, and so accounts for none."""
@@ -26,11 +29,6 @@ class Gate(Struct, frozen=True):
     """Top-level keys of a spec, and an edit of them that trips the gate."""
 
 
-def comparing(check: Callable[[Pair], Iterable[Objection]]) -> Check:
+def comparing(check: Callable[["Pair"], Iterable[Objection]]) -> Check:
     """For a check that needs two valid specs. Otherwise `candidate-invalid` or `base-invalid` has tripped."""
     return lambda comparison: check(comparison.pair) if comparison.pair else ()
-
-
-def loosened(before: float | None, after: float | None) -> bool:
-    """No ceiling is the highest ceiling."""
-    return before is not None and (after is None or after > before)

@@ -117,7 +117,7 @@ def _unfinished(comparison: Comparison) -> Iterator[Finding]:
 
 def _base_problems(comparison: Comparison) -> Iterator[Finding]:
     base = comparison.base
-    if base is None and not comparison.alone:
+    if base is None:
         yield Finding(path="", message="there is no copy of the installed spec to compare with")
     for each in base.document.problems if base else ():
         yield Finding(path=each.path, message=f"in the installed spec, {each.message}", base_line=each.line)
