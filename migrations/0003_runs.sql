@@ -9,7 +9,7 @@ SELECT started.seq, started.time, started.loop, started.candidate,
        json_extract(started.data, '$.spec_hash') AS spec_hash, started.actor, started.os_user,
        json_extract(ended.data, '$.exit_status') AS exit_status,
        json_extract(started.data, '$.inputs_hash') AS inputs_hash,
-       started.time_ms, ended.at AS ended_ms
+       started.time_ms, ended.at AS ended_ms, json_extract(ended.data, '$.inconclusive') IS 1 AS inconclusive
 FROM log AS started
 LEFT JOIN events AS ended INDEXED BY events_ending
   ON ended.type = 'run-ended' AND json_extract(ended.data, '$.started') = +started.seq

@@ -4,12 +4,13 @@ import os
 import stat
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
 from evolve.disk import Access, read_file, remove_file, replace_file, sync, temporary_for
 from evolve.errors import Refused
-from evolve.hashing import digest
+from evolve.hashing import digest, short
 from evolve.host import documents
 
 SOURCE = "loop.source.yaml"
@@ -25,6 +26,7 @@ class Manifest(Struct):
     target: str | None = None
     loopspec_version: str | None = None
     factory_version: str | None = None
+    caps: Any = None
 
     @property
     def is_compiled(self) -> bool:
@@ -74,6 +76,15 @@ class Artifact:
             remove_file(real)
         else:
             replace_file(real, content, _access_to(real))
+
+    def keep_source(self, content: bytes | None) -> None:
+        """Beside the source, before that is overwritten."""
+        if content is not None:
+            replace_file(
+                Path(self.path, f"{SOURCE}.replaced-{short(digest(content))}"),
+                content,
+                _access_to(self._real_source()),
+            )
 
     def settle(self) -> None:
         """After a crash: removes the temporary file, and makes whichever source is there durable."""

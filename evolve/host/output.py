@@ -8,6 +8,7 @@ import re
 
 from evolve.disk import read_file
 from evolve.hashing import digest
+from evolve.host.artifact import SOURCE, Artifact
 from evolve.host.documents import MAX_BYTES
 
 UNREADABLE = "unreadable"
@@ -18,18 +19,24 @@ _FILES = {
     "standalone": _STANDALONE,
     "babysitter": ("process.mjs", "package.json", "babysitter.json"),
     "claude-code": ("{id}.loop.md",),
-    "claude-native": (
-        *(f".claude/skills/{{slug}}/{name}" for name in _SKILL),
-        *(f"../standalone/{name}" for name in _STANDALONE),  # The skill runs this one if it is there.
-    ),
+    "claude-native": tuple(f".claude/skills/{{slug}}/{name}" for name in _SKILL),
     "n8n": ("{id}.n8n.json",),
 }
 
 
+def runner_of(artifact: Artifact, target: str) -> Artifact | None:
+    """The `standalone` sibling, for a target that has no program of its own and is run by that one's."""
+    siblings = artifact.siblings() if target in ("babysitter", "claude-code", "claude-native") else ()
+    return next((each for each in siblings if each.path.endswith("/standalone")), None)
+
+
 def output_hashes(artifact: str, target: str, loop_id: str) -> dict[str, str]:
     """By name within the artifact. A file that is not there has none."""
-    hashes = {}
-    for pattern in ("loop.lock", *_FILES.get(target, _STANDALONE)):
+    hashes, patterns = {}, ["loop.lock", *_FILES.get(target, _STANDALONE)]
+    # A skill runs whatever is in that folder, whichever loop it claims to be.
+    if target == "claude-native" or runner_of(Artifact(artifact), target):
+        patterns += [f"../standalone/{name}" for name in (*_STANDALONE, SOURCE)]
+    for pattern in patterns:
         name = pattern.format(id=loop_id, slug=_slug(loop_id) if "{slug}" in pattern else "")
         try:
             if (content := read_file(f"{artifact}/{name}", MAX_BYTES)) is not None:

@@ -76,16 +76,17 @@ def lock_holder(path: Path | str) -> int | None:
 
 
 def inheritors(path: Path, descriptor: int) -> list[int]:
-    """The other processes, of those that we may look into, that have the file open under that number."""
+    """Those that were started with this file open under that number, as far as we may look."""
     import psutil
 
     found, wanted = [], (os.path.realpath(path), descriptor)
+    since = path.stat().st_mtime - START_SLACK_SECONDS
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            if process.pid != os.getpid() and wanted in (
-                (file.path, file.fd) for file in process.open_files()
-            ):
-                found.append(process.pid)
+            if process.pid != os.getpid() and process.create_time() >= since:
+                # One that has it open only to read is looking whether it is held.
+                files = (file for file in process.open_files() if getattr(file, "mode", None) != "r")
+                found += [process.pid for file in files if (file.path, file.fd) == wanted]
     return found
 
 

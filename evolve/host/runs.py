@@ -112,11 +112,10 @@ class RunFolders:
         self._save()
         return found
 
-    def dead(self) -> list[str]:
-        """Each `default` that has failed. Every firing returns to it, and fails again."""
+    def defaults(self) -> list[RunSummary]:
+        """The runs that every firing returns to: the artifact's `default`, and its siblings'."""
         runs = [Run(each, DEFAULT_RUN) for each in self._directories if not each.prefix.endswith(LOOPC)]
-        found = self._summaries([run for run in runs if version(f"{run.folder}/{EVENTS}") != ABSENT])
-        return [summary.run_id for summary in found if summary.status == "failed"]
+        return self._summaries([run for run in runs if version(f"{run.folder}/{EVENTS}") != ABSENT])
 
     def history(self, progress: Callable[[int, int], None] | None = None) -> Iterator[tuple[Run, Reading]]:
         """Every run that there has been, retired ones too."""

@@ -64,6 +64,14 @@ class LoopState(Struct, frozen=True):
         """By the record alone. `Output` also knows what the artifact has become since."""
         return self.unbuilt and self.compiled and self.policy.rebuild != NO_REBUILD
 
+    @property
+    def left_unbuilt_by_order(self) -> bool:
+        """Nobody is there to finish a standing order's rebuild, so whoever settles orders does."""
+        last = self.last_change.fact if self.last_change else None
+        return (
+            self.out_of_date and isinstance(last, ev.RolledBack) and last.cause in ("trial-failed", "expired")
+        )
+
 
 def fold_loop(events: Iterable[ev.Event]) -> LoopState:
     return reduce(evolve_loop, events, LoopState())

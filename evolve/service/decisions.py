@@ -16,7 +16,7 @@ from evolve.lifecycle.values import NO_REBUILD, Caller, encodable
 from evolve.service.copies import recorded_bytes
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect
-from evolve.service.output import output_of, sibling_notice, stale_siblings
+from evolve.service.output import can_rebuild, output_of, sibling_notice, stale_siblings
 from evolve.service.protocol.changes import Change, Rules, change, rehearse
 from evolve.service.protocol.facts import Facts
 from evolve.service.protocol.session import Attempt
@@ -67,7 +67,11 @@ def roll_back(
         # Someone else may roll back meanwhile, and this must not then undo one more.
         with home.database.reading() as stream:
             facts = Facts(home, stream, inspect(home, stream, loop_id))
-            command = replace(command, expected=None if facts.unreported() else facts.loop.revision.active)
+            begun = facts.unreported()
+        rolling_back = begun and isinstance(begun.fact, ev.RollingBack)
+        command = replace(
+            command, expected=begun.candidate if begun and rolling_back else facts.loop.revision.active
+        )
 
     def rules(facts: Facts, around: Surroundings, reason: str) -> Plan:
         way = facts.way_back(command.to)
@@ -116,7 +120,7 @@ def _decided(home: Home, caller: Caller, attempt: Attempt, done: Change) -> Deci
 
         command = rebuild_command(loop, [])
     tracked = intent.compiled and loop.state.policy.rebuild != NO_REBUILD
-    out_of_date = tracked and (output_of(loop).out_of_date if done.seq else not done.rebuilds)
+    out_of_date = tracked and (output_of(loop).out_of_date if done.seq else not can_rebuild(loop))
     return Decided(
         action=attempt.action,
         loop_id=loop.id,
@@ -163,5 +167,7 @@ def _about_the_rest(home: Home, loop: Loop, done: Change) -> Iterator[str]:
         from evolve.service.queries.triggers import trigger_notices
 
         yield from trigger_notices(home, loop, done.plan.content or loop.source or b"")
+    if isinstance(intent, ev.Approved) and (intent.trial or intent.expires_at) and loop.scheduled_by_loopy:
+        yield "its runs do not go through `exec`, so it is rolled back only while `loopyd up` is running"
     if intent.kept:
         yield f"the replaced source is kept in `{home.root / kept_file(loop.id, intent.kept)}`"

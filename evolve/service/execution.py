@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 
 from evolve.errors import LoopydError, cause_of
 from evolve.host.artifact import Artifact
@@ -14,6 +15,7 @@ from evolve.service.home import Home
 from evolve.service.protocol.exclusive import Exclusive
 from evolve.service.protocol.facts import Facts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, writing
+from evolve.service.runs import runs_of
 
 COULD_NOT_START = 127
 
@@ -34,6 +36,7 @@ def execute(home: Home, caller: Caller, loop_id: str, argv: Sequence[str]) -> in
             home.tell(
                 f"Loopy's scheduler starts `{loop_id}` too: a host trigger beside it runs the loop twice"
             )
+        contested = _on_trial(loop) and _has_live_journal(home, loop)
         try:
             status = run_attached(argv, loop.revision.path, claim)
         except OSError as error:
@@ -42,8 +45,10 @@ def execute(home: Home, caller: Caller, loop_id: str, argv: Sequence[str]) -> in
                 f"could not start the command, in the artifact folder and with no shell: {cause_of(error)}"
             )
         try:
+            idle = _on_trial(loop) and not status and _only_waited(home, loop)
             with writing(home, caller) as session:
-                session.append(loop_id, ev.NewEvent(ev.RunEnded(seq, status), loop.revision.active))
+                ended = ev.RunEnded(seq, status, inconclusive=contested or idle)
+                session.append(loop_id, ev.NewEvent(ended, loop.revision.active))
         except (OSError, sqlite3.Error, LoopydError) as error:  # It did run, so its status must get through.
             home.tell(f"the run ended, but recording that failed: {cause_of(error)}")
     if loop.state.order:
@@ -62,12 +67,29 @@ def _start(facts: Facts) -> ev.RunStarted:
     )
 
 
+def _on_trial(loop: Loop) -> bool:
+    return bool(loop.state.order and loop.state.order.trial)
+
+
+def _has_live_journal(home: Home, loop: Loop) -> bool:
+    """A command that meets another process's lock fails, through no fault of the revision."""
+    with suppress(OSError):
+        return any(runs_of(home, loop).running())
+    return False
+
+
+def _only_waited(home: Home, loop: Loop) -> bool:
+    from evolve.service.orders import only_waited
+
+    return only_waited(runs_of(home, loop))
+
+
 def _settle(home: Home, caller: Caller, loop_id: str) -> None:
     """Whatever stops it is said, and is no reason to lose a run's status. `start_run` checks again."""
     try:
         with home.database.reading() as stream:
             state = stream.state(loop_id)
-        if state.order or state.interrupted:
+        if state.order or state.interrupted or state.left_unbuilt_by_order:
             from evolve.service.orders import settle
 
             settle(home, caller, loop_id)

@@ -1,13 +1,17 @@
 """Stops a loop from starting, and lets it start again."""
 
+from collections.abc import Iterator
+
 from evolve.errors import cause_of
 from evolve.host.run_control import STOP_REQUEST, cancel_stop, request_stop
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import runs as rules
+from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
 from evolve.service.home import Home, now
 from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.runs import runs_of
+from evolve.store.claims import REBUILD, Claims
 
 STOP_REASON = "loopyd hold: "
 CANNOT_STOP = (
@@ -28,12 +32,22 @@ def hold(home: Home, caller: Caller, loop_id: str, reason: str) -> list[str]:
             home.registry.set_authority(loop_id, "host")
             notices.append("the loop is taken from Loopy's scheduler until it is released")
     try:
-        for live in runs_of(home, loop).running():
-            request_stop(live.lock.parent, caller.actor, STOP_REASON + reason, now())
-            notices.append(f"run `{live.run_id}` is asked to stop once it has finished its iteration")
+        notices += _ask_to_stop(home, loop, caller.actor, reason)
     except OSError as error:
         notices.append(f"could not ask its live run to stop: {cause_of(error)}")
     return [*notices, CANNOT_STOP]
+
+
+def _ask_to_stop(home: Home, loop: Loop, actor: str, reason: str) -> Iterator[str]:
+    runs = runs_of(home, loop)
+    live = {run.run_id: run.lock.parent for run in runs.running()}
+    if not live and (claimant := Claims(home.root, loop.id).claimant()) and claimant.run_id != REBUILD:
+        yield f"`{claimant.run_id}` is going (pid {claimant.pid}), and is not yet in a run of Loopy's"
+        about_to = (run.run_id for run in runs.defaults() if run.resumable)
+        live = {run_id: folder for run_id in about_to if (folder := runs.folder_of(run_id))}
+    for run_id, folder in live.items():
+        request_stop(folder, actor, STOP_REASON + reason, now())
+        yield f"run `{run_id}` is asked to stop once it has finished its iteration"
 
 
 def release(home: Home, caller: Caller, loop_id: str, reason: str | None) -> list[str]:

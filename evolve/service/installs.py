@@ -9,16 +9,16 @@ from evolve.comparator.evidence import Evidence, Finding
 from evolve.errors import BadInput
 from evolve.hashing import digest
 from evolve.host.artifact import SOURCE, Artifact
-from evolve.host.output import output_hashes
 from evolve.host.registry import LOOP_ID, is_loop_id
 from evolve.lifecycle.decide import installation
 from evolve.lifecycle.decide.installation import Offer
 from evolve.lifecycle.decide.plan import Surroundings
 from evolve.lifecycle.loop import Loop
+from evolve.lifecycle.state import LoopState
 from evolve.lifecycle.values import Caller, Revision, encodable
 from evolve.service.home import Home
 from evolve.service.inspection import inspect, observe, require_imported, revision_of
-from evolve.service.output import output_of, sibling_notice, stale_siblings
+from evolve.service.output import first_hashes, output_of, sibling_notice, stale_siblings
 from evolve.service.protocol.session import Attempt, Session, deciding
 from evolve.service.protocol.switch import switch
 from evolve.service.queries.checks import located, require_within_limit
@@ -52,7 +52,7 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     offer = Offer(
         score=evidence.candidate.score if evidence.candidate else None,
         problems=_remarks(evidence),
-        output=output_hashes(offered.path, offered.target, loop_id),
+        output=first_hashes(observe(loop_id, LoopState(), offered, None)),
     )
 
     with deciding(home, caller, Attempt("install", loop_id, reason)) as (session, reason):
@@ -70,7 +70,10 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
         if plan
         else []
     )
-    return Installation(one_loop(home, loop_id), plan is not None, tuple(notices))
+    record = one_loop(home, loop_id)
+    if record.changed_output:
+        notices.append(f"its compiled output is not from this source: run `loopyd rebuild {loop_id}`")
+    return Installation(record, plan is not None, tuple(notices))
 
 
 def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = None) -> LoopRecord:

@@ -2,6 +2,9 @@
 
 from contextlib import suppress
 
+from evolve.comparator.runs import RunSummary
+from evolve.host.runs import RunFolders
+from evolve.host.unfinished import is_scheduled
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import orders, rollback
 from evolve.lifecycle.decide.orders import Due, Firing
@@ -9,12 +12,15 @@ from evolve.lifecycle.decide.plan import Busy, Plan, Surroundings
 from evolve.lifecycle.values import Caller
 from evolve.service.home import Home, now
 from evolve.service.inspection import inspect
+from evolve.service.output import can_rebuild
 from evolve.service.protocol.changes import change
 from evolve.service.protocol.facts import Facts
 from evolve.service.protocol.session import Attempt, deciding, writing
+from evolve.service.rebuilds import rebuild
 
 FIRINGS = """SELECT time_ms, ended_ms, exit_status FROM runs
-             WHERE loop = ? AND seq > ? AND exit_status IS NOT NULL ORDER BY seq LIMIT ?"""
+             WHERE loop = ? AND seq > ? AND exit_status IS NOT NULL AND NOT inconclusive
+             ORDER BY seq LIMIT ?"""
 
 
 class _Lapsed(Exception):
@@ -30,9 +36,12 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
             pass
     with home.database.reading() as stream:
         facts = Facts(home, stream, inspect(home, stream, loop_id))
-        order, result = facts.loop.state.order, _result(facts)
-        if order is None or result is None or not facts.loop.installed or (not wait_ms and facts.running()):
-            return
+        loop, order, result = facts.loop, facts.loop.state.order, _result(facts)
+    if loop.installed and loop.state.left_unbuilt_by_order and can_rebuild(loop):
+        with suppress(Busy):
+            rebuild(home, caller, loop_id)
+    if order is None or result is None or not loop.installed:
+        return
     if isinstance(result, ev.TrialPassed):
         with writing(home, order.approver) as session:
             if session.open(loop_id).state.order == order:
@@ -49,6 +58,24 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
         done = change(home, order.approver, Attempt("rollback", loop_id, result.reason), rules, wait_ms)
         by = f"by {order.approver.actor}'s {done.plan.intent.reason}"
         home.tell(f"rolled back `{loop_id}` revision {done.plan.candidate}, {by}")
+        if done.failed_rebuild:
+            home.tell(
+                f"its rebuild failed, and is tried again before each run: {done.failed_rebuild.message}"
+            )
+
+
+def only_waited(runs: RunFolders) -> bool:
+    """Whether the firing that has just ended left its run parked or stopped, with more still to come."""
+    return any(map(_is_undecided, runs.defaults()))
+
+
+def _is_undecided(run: RunSummary) -> bool:
+    """Loopy's scheduler never returns to a run, so one of its own that parks has ended well."""
+    if run.integrity == "locked":
+        return True
+    troubled = run.capped or run.status == "uncertain"
+    waits = run.resumable and not troubled and (run.mid_iteration or run.status == "stopped")
+    return waits and not is_scheduled(run.run_id)
 
 
 def why_due(facts: Facts) -> str | None:
@@ -80,5 +107,5 @@ def _result(facts: Facts) -> Due | ev.TrialPassed | None:
     if order.trial:
         rows = facts.stream.connection.execute(FIRINGS, (facts.loop.id, since.seq, order.trial))
         firings = [Firing(*row) for row in rows]
-        runs = [run for run in facts.runs.written_since(since.at) if run.integrity != "locked"]
+        runs = [run for run in facts.runs.written_since(since.at) if not _is_undecided(run)]
     return orders.settle(order, now(), firings, runs)

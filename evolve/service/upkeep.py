@@ -30,6 +30,7 @@ class Upkeep:
         self._home = home
         self._caller = identify("loopyd", "server")
         self._looked_at = ""
+        self._rebuilt: dict[str, ev.Event | None] = {}
         self._troubles: dict[str, str] = {}
 
     def __call__(self) -> None:
@@ -41,6 +42,10 @@ class Upkeep:
         for loop_id in ordered:
             self._try(loop_id, partial(orders.settle, home, self._caller, loop_id, WAIT_MS))
         for loop in page:
+            # Once for each rollback, since a rebuild that fails is likely to fail again.
+            if loop.state.left_unbuilt_by_order and self._rebuilt.get(loop.id) != loop.state.last_change:
+                self._rebuilt[loop.id] = loop.state.last_change
+                self._try(loop.id, partial(orders.settle, home, self._caller, loop.id))
             if bool(_drift(loop)) != loop.state.drift_noticed:
                 self._try(loop.id, partial(self._note_drift, loop.id))
         for loop_id, claim in loopys_claims(home)[0].items():

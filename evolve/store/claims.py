@@ -14,8 +14,9 @@ import msgspec
 
 from evolve.disk import make_folder, remove_file
 
-HIGH_DESCRIPTOR = 100
-"""Shell scripts reuse the numbers up to 9, which would close the claim."""
+DESCRIPTOR = 14
+"""Shell scripts reuse the numbers up to 9, which would close the claim. Node keeps those up to 15 from its
+own children, so a daemon that a step of the loop leaves behind does not hold it."""
 UNREPORTED = "unreported-"
 REBUILD = "rebuild"
 """The run id of a rebuild's claim."""
@@ -43,7 +44,7 @@ class Claims:
     def claim(self, run_id: str) -> int:
         """The claim, held during a run or a rebuild. Needs the loop's lock, and no claimant."""
         opened = self._create(self.file)
-        descriptor = fcntl.fcntl(opened, fcntl.F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR)
+        descriptor = fcntl.fcntl(opened, fcntl.F_DUPFD_CLOEXEC, DESCRIPTOR)
         os.close(opened)
         os.ftruncate(descriptor, 0)
         os.write(descriptor, msgspec.json.encode(Claimant(run_id, os.getpid(), descriptor)))

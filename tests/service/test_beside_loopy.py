@@ -89,3 +89,11 @@ def test_an_approved_schedule_reaches_its_scheduler_and_needs_no_host_trigger(wo
     world.ok("evolve", "rollback", LOOP, *WHY)
     assert due() == {"lastOutcome": "waiting"}
     assert "runs the loop twice" in world.ok("exec", LOOP, "--", "true").err
+
+
+@pytest.mark.parametrize("cron", ["0 0 29 2 *", "0 0 31 4 */2"])
+def test_a_cron_that_would_kill_its_scheduler_is_refused(world, cron):
+    world.schedule_by_loopy()
+    candidate = world.propose(("0 */6 * * *", cron))
+    waivers = ",".join(world.show(candidate)["requiredWaivers"])
+    assert "400 days" in world.refused("evolve", "approve", LOOP, candidate, *WHY, "--waive", waivers)

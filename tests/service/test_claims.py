@@ -13,6 +13,7 @@ import pytest
 
 from evolve.service.upkeep import Upkeep
 from evolve.store.claims import Claims
+from tests.tools import require
 from tests.world import HARMLESS, LOOP, TIGHTER, finish, wait_until
 
 WHY = ("--reason", "reviewed")
@@ -60,6 +61,15 @@ class TestAWrapperScript:
         os.kill(worker, signal.SIGKILL)
         wait_until(lambda: "running" not in changed.loop())
         changed.ok(*ROLLBACK)
+
+
+def test_a_daemon_that_node_starts_does_not_keep_the_claim(changed):
+    script = "child_process.execSync('sleep 600 </dev/null >/dev/null 2>&1 & echo $! > daemon')"
+    assert changed.process("exec", LOOP, "--", require("node"), "-e", script).status == 0
+    try:
+        changed.ok(*ROLLBACK)
+    finally:
+        os.kill(pid_in(changed.source().with_name("daemon")), signal.SIGKILL)
 
 
 class TestARebuild:

@@ -1,6 +1,7 @@
 import json
 import os
 
+from evolve.store.claims import Claims
 from tests.world import HARMLESS, LOOP
 
 WHY = ("--reason", "it pages people")
@@ -33,6 +34,14 @@ def test_a_live_run_gets_loopys_stop_request_which_a_release_takes_back(world):
     }
     world.ok("release", LOOP)
     assert [(run / "stop-request.json").exists() for run in (live, idle, theirs)] == [False, False, True]
+
+
+def test_a_firing_that_has_not_yet_locked_its_run_is_asked_too(world):
+    run = world.journal("default", "between steps")
+    claim = Claims(world.root, LOOP).claim("exec-7")
+    assert "`exec-7` is going" in world.ok("hold", LOOP, *WHY).err
+    os.close(claim)
+    assert (run / "stop-request.json").exists()
 
 
 def test_loopys_scheduler_loses_the_loop_for_as_long_as_it_is_held(world):

@@ -1,5 +1,6 @@
 """Trials and approvals for a time."""
 
+import os
 import time
 
 import pytest
@@ -59,6 +60,33 @@ def test_a_run_outside_exec_fails_a_trial_by_its_journal_and_is_retired(world, s
     broken = world.journal("scheduled-5", sample, at=soon())
     Upkeep(world.home)()
     assert (world.statuses(), broken.exists(), old.exists()) == ({tried: "rolled-back"}, False, True)
+
+
+def test_firings_that_only_wait_or_that_meet_another_process_tell_a_trial_nothing(world):
+    tried = world.activate(HARMLESS, flags=("--trial", "1"))
+    run = world.journal("default", "parked in a sleep", at=soon())
+    fire(world), fire(world)
+    (run / "lock").write_text(str(os.getpid()))
+    fire(world, "false")
+    (run / "lock").unlink()
+    assert (world.statuses(), world.loop()["order"]["trial"]) == ({tried: "active"}, 1)
+    fire(world, "false")
+    assert world.statuses() == {tried: "rolled-back"}
+
+
+def test_a_fix_is_not_tried_on_a_run_that_has_failed_already(world):
+    world.journal("default", "crashed")
+    approve = ("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY, "--trial", "1")
+    assert "--retire-runs" in world.refused(*approve)
+    assert world.ok(*approve, "--retire-runs", "--json").json["retiredRuns"] == ["default"]
+
+
+def test_the_next_firing_finishes_a_rebuild_that_a_standing_order_left(world):
+    world.ok("policy", "set", LOOP, "rebuild", "! rm broken", *WHY)
+    world.activate(HARMLESS, flags=("--for", "1ms"))
+    world.source().with_name("broken").touch()
+    assert "its rebuild failed" in fire(world).err
+    assert (fire(world).status, world.loop()["outOfDate"]) == (0, False)
 
 
 def test_a_later_activation_ends_a_trial_and_is_never_undone_by_it(world):

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.corpus import PROJECT, base
+from tests.corpus import PROJECT, base, edited
 from tests.world import COSTLIER, HARMLESS, LOOP, hash_of
 
 WHY = ("--reason", "reviewed")
@@ -105,6 +105,16 @@ def test_a_source_only_artifact_that_is_compiled_behind_our_back_has_drifted(wor
     assert "loop.mjs" in world.refused("exec", LOOP, "--", "true")
 
 
+@pytest.mark.parametrize("sign", ["other caps", "older"])
+def test_output_that_is_plainly_not_from_the_source_is_not_taken_on_trust(empty, sign):
+    folder = empty.artifact(spec=edited(base(LOOP), COSTLIER) if sign == "other caps" else None)
+    shutil.copy(PROJECT / "golden" / "locks" / "standalone.json", folder / "loop.lock")
+    if sign == "older":
+        os.utime(folder / "loop.lock", (1, 1))
+    assert "not from this source" in empty.ok("install", folder).err
+    assert "loopyd rebuild" in empty.refused("exec", LOOP, "--", "true")
+
+
 class TestSiblings:
     def test_are_named_at_install_and_change_together(self, empty):
         entries = compiled(empty, "claude-native", "standalone", "n8n")
@@ -114,10 +124,20 @@ class TestSiblings:
         empty.ok("evolve", "rollback", LOOP, *WHY)
         assert ({entry.read_text() for entry in entries}, empty.ok("list").err) == ({base(LOOP)}, "")
 
-    def test_the_standalone_one_is_part_of_a_skills_output(self, empty):
-        _, standalone = compiled(empty, "claude-native", "standalone")
+    @pytest.mark.parametrize("target", ["claude-native", "claude-code", "babysitter"])
+    def test_the_standalone_one_that_runs_for_another_is_its_output(self, empty, target):
+        _, standalone = compiled(empty, target, "standalone")
         standalone.write_text("another spec")
         assert empty.loop()["changedOutput"] == ["../standalone/loop.mjs"]
+        standalone.with_name("loop.source.yaml").write_text("another spec")
+        empty.ok("rebuild", LOOP)
+        assert standalone.read_text() == base(LOOP)
+        assert [path.read_text() for path in standalone.parent.glob("*.replaced-*")] == ["another spec"]
+
+    def test_a_command_that_leaves_the_one_that_runs_behind_has_failed(self, empty):
+        compiled(empty, "claude-native", "standalone")
+        empty.ok("policy", "set", LOOP, "rebuild", "true", *WHY)
+        assert "is what runs" in empty.refused("evolve", "approve", LOOP, empty.propose(HARMLESS), *WHY)
 
     def test_one_with_a_spec_of_its_own_is_left_alone_and_named_each_time(self, empty):
         _, other = compiled(empty, "standalone", "n8n")

@@ -1,6 +1,7 @@
 """A decision that is asked for again is finished, and never made twice."""
 
 import signal
+from unittest import mock
 
 import pytest
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from evolve.errors import Refused
 from evolve.service import decisions
 from evolve.service.decisions import Manner
 from evolve.service.home import identify
+from evolve.service.protocol.exclusive import Exclusive
 from tests.world import HARMLESS, LOOP, TIGHTER, finish, wait_until
 
 WHY = ("--reason", "reviewed")
@@ -60,6 +62,30 @@ def test_after_a_client_that_left_before_the_answer(world, history):
     caller = replace(identify(None, "api"), has_left=lambda: bool(left))
     decisions.roll_back(world.home, caller, LOOP, "why", manner=Manner(report=left.append))
     assert_finished_once(world, history)
+
+
+def test_a_rollback_that_waits_for_anothers_rebuild_undoes_no_more(world, history):
+    world.ok("policy", "set", LOOP, "rebuild", "touch begun; until [ -e go ]; do sleep 0.02; done", *WHY)
+    first = world.start(*ROLLBACK)
+    wait_until(world.source().with_name("begun").exists)
+    real = Exclusive._await_idle
+
+    def once_the_first_has_ended(alone):
+        world.source().with_name("go").touch()
+        assert finish(first).status == 0
+        return real(alone)
+
+    with mock.patch.object(Exclusive, "_await_idle", once_the_first_has_ended):
+        assert "no longer the active" in world.refused(*ROLLBACK, "--wait", "1m")
+    assert world.statuses()[history[0]] == "active"
+
+
+def test_an_approval_is_no_retry_if_it_adds_a_standing_order(world):
+    approve = ("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
+    with open("/dev/full", "w") as full:
+        world.process(*approve, stdout=full)
+    assert "already active" in world.refused(*approve, "--for", "1h")
+    assert "finishes an earlier try" in world.ok(*approve).err
 
 
 def test_naming_the_active_revision_goes_further_at_once(world, history):

@@ -1,10 +1,13 @@
 """A standing order in words."""
 
 from evolve.cli.output import when
+from evolve.service.home import now
 from evolve.service.records.loops import Order
 
 
 def order_terms(order: Order) -> str:
+    if order.expires_at and order.expires_at <= now():
+        return f"{order.candidate} has been due for a rollback since {when(order.expires_at)} UTC"
     terms = [
         *([f"if one of its first {order.trial:,} runs fails"] if order.trial else []),
         *([f"at {when(order.expires_at)} UTC"] if order.expires_at else []),

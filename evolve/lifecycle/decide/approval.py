@@ -1,6 +1,7 @@
 """The rules of an approval."""
 
 from collections.abc import Sequence
+from typing import TypeGuard
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -59,7 +60,7 @@ def approve(
 ) -> Plan:
     """`review` is a refusal where the files are lost or damaged. Plainer causes are named before that."""
     first_try = around.unreported
-    if first_try and isinstance(first_try.fact, ev.Approved) and first_try.candidate == candidate.id:
+    if first_try and first_try.candidate == candidate.id and _asks_again(first_try.fact, command):
         require_idle(loop, around.running)
         return retry(first_try, first_try.fact)
 
@@ -78,6 +79,7 @@ def approve(
     require_buildable(loop, around)
     require_readable_claims(around)
     require_idle(loop, around.running)
+    _require_runnable(loop, review.impact, command)
 
     # A run that the change breaks would fail at every firing, so to waive that is to retire the run.
     waivers = tuple(gate for gate in candidate.proposal.required if gate in command.waivers)
@@ -100,6 +102,23 @@ def approve(
     if loop.state.order:
         notices.append(f"this ends the trial of `{loop.revision.active}`")
     return Plan(intent, candidate.id, review.content, notices=tuple(notices))
+
+
+def _asks_again(first: ev.Fact, command: Approve) -> TypeGuard[ev.Approved]:
+    """With another standing order it is no retry, and must not seem to have been granted."""
+    order = (command.trial, bool(command.lasts_ms))
+    return isinstance(first, ev.Approved) and (first.trial, bool(first.expires_at)) == order
+
+
+def _require_runnable(loop: Loop, impact: Impact, command: Approve) -> None:
+    if impact.stops_scheduler:
+        message = "its cron can go 400 days without a date, which stops Loopy's scheduler and all its loops"
+        raise Refused(
+            "no-date", message, hint=f"to stop this one, use `loopyd hold {loop.id}` or `mode: manual`"
+        )
+    if command.trial and impact.dead_runs and not command.retire_runs:
+        message = f"every firing fails already, on run {listed(impact.dead_runs)}, and so would the trial"
+        raise Refused("unfinished-runs", message, hint="add --retire-runs, so that the trial starts afresh")
 
 
 def _require_waivers(candidate: Candidate, waivers: Sequence[str], *, retiring: bool) -> None:

@@ -35,8 +35,10 @@ class Impact(Struct, frozen=True, kw_only=True):
     broken_runs: tuple[str, ...] = ()
     """Unfinished runs that could not go on afterwards."""
     dead_runs: tuple[str, ...] = ()
-    """Runs that have failed already, and that every firing returns to."""
+    """Runs that have failed or crashed already, and that every firing returns to."""
     new_trigger: bool = False
+    stops_scheduler: bool = False
+    """Loopy's daemon dies of a cron with no date in the next 400 days."""
 
 
 class Plan(Struct, frozen=True):
@@ -78,12 +80,12 @@ def require_idle(loop: Loop, running: Running | None) -> None:
 
 def busy(loop_id: str, running: Running) -> Busy:
     holds = "an active scheduler claim" if running.kind == "claim" else "a live journal lock"
-    where = f" in `{running.file}`" if running.file else ""
-    hint = "try again when it has finished, or use --wait; `loopyd hold` asks it to stop"
+    message = f"`{loop_id}` is running: run `{running.run_id}` has {holds if running.file else 'its claim'}"
+    where, hint = "", "try again when it has finished, or use --wait"
     if running.file:
+        where = f" in `{running.file}`"
         hint += f". If pid {running.pid} is no run, `loopyd unlock {loop_id} --reason …`"
-    message = f"`{loop_id}` is running: run `{running.run_id}` has {holds} (pid {running.pid}){where}"
-    return Busy("running", message, hint=hint)
+    return Busy("running", f"{message} (pid {running.pid}){where}", hint=hint)
 
 
 def require_readable_claims(around: Surroundings) -> None:
@@ -102,7 +104,7 @@ def runs_to_retire(loop: Loop, impact: Impact, *, retire: bool) -> tuple[str, ..
 
 def left_dead(loop: Loop, impact: Impact, retires: Sequence[str]) -> list[str]:
     return [
-        f"run `{run}` has failed, and so will every firing until you `loopyd retire {loop.id} {run}`"
+        f"run `{run}` cannot go on, so every firing fails; `loopyd retire {loop.id} {run}` sets it aside"
         for run in impact.dead_runs
         if run not in retires
     ]

@@ -41,6 +41,8 @@ class RunEnded(Fact, frozen=True):
     type = "run-ended"
     started: int
     exit_status: int
+    inconclusive: bool = False
+    """It tells a trial nothing: the run only waited, or another process had it."""
 
 
 class RunRetired(Fact, frozen=True):

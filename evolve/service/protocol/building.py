@@ -1,6 +1,7 @@
 """Keeps compiled output on the recorded revision. A build runs outside the locks, under a claim."""
 
 import shlex
+from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec import Struct
@@ -19,11 +20,12 @@ from evolve.lifecycle.values import Caller
 from evolve.service.copies import recorded_bytes, stored_copy
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
-from evolve.service.output import COMPILER, hashes_of, stale_siblings
+from evolve.service.output import COMPILER, hashes_of, stale_runner, stale_siblings
 from evolve.service.protocol.facts import Facts
 from evolve.service.protocol.session import Session, writing
 from evolve.service.protocol.switch import switch
 from evolve.store.claims import Claims
+from evolve.wording import listed
 
 OURS_ALONE = Surroundings(output=Output(compiled=True))
 """Our own claim keeps the loop idle."""
@@ -46,6 +48,10 @@ class Builder(Struct, frozen=True):
             run_build(command, revision.path, loop.state.policy.rebuild_timeout, self.claim, claims.file)
             if digest(Artifact(revision.path).read_source() or b"") != revision.spec_hash:
                 raise Refused("drifted", "the source changed while the command ran")
+            if runner := stale_runner(loop):
+                raise Refused(
+                    "stale-sibling", f"`{runner}` is what runs, and the command left it on another spec"
+                )
             output = hashes_of(loop)
         except (OSError, LoopydError) as error:
             failure = error if isinstance(error, LoopydError) else Refused("system", cause_of(error))
@@ -58,7 +64,7 @@ class Builder(Struct, frozen=True):
                 switch(session, wrecked, _restoring(session, wrecked, failure))
         return failure
 
-    def build_or_undo(self) -> None:
+    def build_or_undo(self, retired: Sequence[str]) -> None:
         """An activation that cannot be built is rolled back."""
         failure = self.build()
         if failure is None:
@@ -74,6 +80,8 @@ class Builder(Struct, frozen=True):
             if self.build():
                 outcome = "it was rolled back, but that rebuild failed too, so it is out of date"
                 way_on = rebuild
+        if retired:
+            outcome += f". Its runs stay retired: {listed(retired)}"
         raise Refused(
             "rebuild-failed",
             f"could not rebuild `{self.loop_id}`: {failure.message}; {outcome}",
@@ -95,15 +103,18 @@ class Builder(Struct, frozen=True):
     def _bring_siblings_along(self, loop: Loop) -> list[str]:
         """Gives the source to each sibling that Loopy's compiler is to rebuild, and returns their paths.
 
-        One whose own source we hold no copy of is someone else's work, and is left alone.
+        One whose own source we hold no copy of is someone else's work, and is left alone. But if it is
+        the one that runs, it must follow, and its source is kept beside it.
         """
         siblings = [] if loop.state.policy.rebuild else Artifact(loop.revision.path).siblings()
         registered = {entry.path for entry in self.home.registry.entries().values()}
         stale, ours = stale_siblings(loop, loop.source), []
         for sibling in (each for each in siblings if each.path not in registered):
             if sibling.path in stale:
-                if not self._is_stored(stale[sibling.path]):
-                    continue
+                if not self._is_stored(theirs := stale[sibling.path]):
+                    if sibling.path != stale_runner(loop):
+                        continue
+                    sibling.keep_source(theirs)
                 sibling.write_source(loop.source)
             ours.append(sibling.path)
         return ours

@@ -71,7 +71,7 @@ def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: 
         builder = Builder(home, caller, attempt.loop, done.claim)
         if not isinstance(done.plan.intent, ev.Approved):
             return replace(done, failed_rebuild=builder.build())
-        builder.build_or_undo()
+        builder.build_or_undo(done.plan.intent.retires)
         return done
 
 

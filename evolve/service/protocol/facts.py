@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -25,6 +26,9 @@ from evolve.service.scenarios import failing_since
 from evolve.store.claims import Claims
 from evolve.store.files import BASE, CANDIDATE, candidate_file
 from evolve.store.stream import Stream
+
+if TYPE_CHECKING:
+    from evolve.comparator.triggers import Trigger
 
 RETRY_WITHIN_MS = 86_400_000
 """A day later, the same words are a new decision."""
@@ -70,6 +74,9 @@ class Facts:
         except Refused as damage:
             return damage
         impact = self._impact(evidence.resume_risk, _moves_trigger(evidence))
+        if impact.new_trigger and loop.scheduled_by_loopy and (trigger := _trigger(content)):
+            dateless = trigger.mode == "cron" and not trigger.operator_firings(leap_year=False)
+            impact = replace(impact, stops_scheduler=dateless)
         return Review(content=content, evidence=evidence, failed_fixtures=failed, impact=impact)
 
     def way_back(self, to: str | None) -> WayBack:
@@ -103,7 +110,7 @@ class Facts:
             from evolve.comparator.evaluate import resume_risk
 
             risk = resume_risk(source, content, self.loop.revision.target)
-        return self._impact(risk, before not in (None, _trigger(content)))
+        return self._impact(risk, bool(before and (after := _trigger(content)) and before.text != after.text))
 
     @cached_property
     def _resumable(self) -> list[RunSummary]:
@@ -118,7 +125,8 @@ class Facts:
 
     def _impact(self, risk: ResumeRisk, new_trigger: bool) -> Impact:
         broken = [run.run_id for run in self._resumable if risk.strikes(run)] if risk else []
-        return Impact(broken_runs=tuple(broken), dead_runs=tuple(self.runs.dead()), new_trigger=new_trigger)
+        dead = [run.run_id for run in self.runs.defaults() if run.status in ("failed", "uncertain")]
+        return Impact(broken_runs=tuple(broken), dead_runs=tuple(dead), new_trigger=new_trigger)
 
     def full_id(self, name: str) -> str:
         """Of the candidate that a prefix names. Any other name is left as it is."""
@@ -140,10 +148,10 @@ def _moves_trigger(evidence: Evidence) -> bool:
     return bool(base and candidate and base.trigger != candidate.trigger)
 
 
-def _trigger(source: bytes) -> str | None:
+def _trigger(source: bytes) -> "Trigger | None":
     """None for a spec that is not valid."""
     from evolve.comparator.triggers import trigger_of
     from evolve.spec.document import read_spec
 
     spec = read_spec(source).spec
-    return trigger_of(spec).text if spec else None
+    return trigger_of(spec) if spec else None

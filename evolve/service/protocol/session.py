@@ -12,7 +12,7 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
-from evolve.service.output import hashes_of, output_of
+from evolve.service.output import first_hashes, output_of
 from evolve.service.protocol.recovery import Recovery, recover
 from evolve.service.protocol.refusals import end_streaks, record_refusal
 from evolve.store.files import kept_file
@@ -41,7 +41,7 @@ class Session(Struct, frozen=True):
         if loop.state.revision is None:
             self._record_first_sight(loop)
         elif loop.state.output is None and not loop.drift and _has_unrecorded_output(loop):
-            self.append(loop_id, ev.NewEvent(ev.OutputRecorded(hashes_of(loop))))
+            self.append(loop_id, ev.NewEvent(ev.OutputRecorded(first_hashes(loop))))
         else:
             return loop
         return inspect(self.home, self.stream, loop_id)
@@ -55,7 +55,7 @@ class Session(Struct, frozen=True):
             reason=FIRST_SIGHT,
             revision=loop.revision,
             kept=spec_hash if copy else None,
-            output=hashes_of(loop),
+            output=first_hashes(loop),
         )
         self.append(loop.id, ev.NewEvent(installed), files=copy)
 
