@@ -130,6 +130,53 @@ def test_what_is_ambiguous_is_refused_whichever_came_first(ours, theirs, shown):
         assert shown in conflict([one], [other])
 
 
+REDEPLOY = SPEC[SPEC.index("  - id: redeploy") : SPEC.index("  - id: wait")]
+ASK = "  - id: sure\n    kind: breakpoint\n    ask: Sure?\n"
+LOG = "  - { id: log, kind: shell, cmd: date }\n"
+FIRST = [(REDEPLOY, ""), ("body:\n", "body:\n" + REDEPLOY)]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "shown"),
+    [
+        (FIRST, [(REDEPLOY, ASK + REDEPLOY)], "id: sure"),
+        (FIRST, [(REDEPLOY, ""), ("terminate:", REDEPLOY + "terminate:")], "id: "),
+        ([("body:\n", "body:\n" + ASK)], [(REDEPLOY, ASK + REDEPLOY)], "id: sure"),
+        ([(CONFIRM, ASK + CONFIRM)], [(CONFIRM, ""), (REDEPLOY, LOG + REDEPLOY)], "id: "),
+        ([("[Read,", "[Grep, Read,")], [("Edit]", "Edit, Grep]")], "Grep"),
+    ],
+)
+def test_no_step_is_doubled_or_ends_up_where_nobody_put_it(ours, theirs, shown):
+    for one, other in permutations((ours, theirs)):
+        assert shown in conflict(one, other)
+
+
+def test_a_moved_step_merges_with_one_added_where_the_move_changes_nothing():
+    last = ("terminate:", LOG + "terminate:")
+    assert merge(FIRST, [last]) == merge([last], FIRST) == edited(SPEC, *FIRST, last)
+
+
+@pytest.mark.parametrize("below", ["    timeout: 5m\n", "  # Ours.\n" + LOG])
+def test_a_prompts_new_last_line_stays_in_it_beside_what_is_added_below(below):
+    spec = edited(BLOCK, ("    on_done: { incr: attempts }\n", ""))
+    ours, theirs = (("stop.\n", "stop.\n" + added) for added in ("      Never touch prod.\n", below))
+    both = edited(spec, ("stop.\n", "stop.\n      Never touch prod.\n" + below))
+    assert merge([ours], [theirs], spec) == merge([theirs], [ours], spec) == both
+
+
+@pytest.mark.parametrize("line", ["Never touch prod.", "# Never touch prod."])
+def test_a_line_that_other_indentation_would_shift_or_turn_into_a_comment_conflicts(line):
+    def wide(text):
+        return re.sub(r"(?m)^ ", "   ", text)
+
+    added = edited(BLOCK, ("stop.\n", f"stop.\n      {line}\n"))
+    tuned = edited(BLOCK, ("is red.", "is red again."))
+    for sides in ((BLOCK, added, wide(tuned)), (wide(BLOCK), wide(added), tuned)):
+        with pytest.raises(Refused) as refusal:
+            merged(*map(str.encode, sides), "")
+        assert "indented differently" in refusal.value.details[0]
+
+
 def test_two_new_last_lines_of_a_prompt_conflict():
     assert conflict([("stop.", "stop.\n      Push.")], [("stop.", "stop.\n      Never push.")], BLOCK)
 

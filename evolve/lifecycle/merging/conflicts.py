@@ -42,13 +42,23 @@ def of_edits(
 def of_nodes(texts: Sequence[str], values: Sequence[Sides], way_out: str) -> Refused:
     firsts = ([node.locate((), at_key=True)[0] if node else 0 for node in sides] for sides in values)
     found = (tuple(range(line, line + bool(line)) for line in each) for each in firsts)
-    return _refusal(_quoted(texts, found, len(values)), way_out)
+    return _refusal([*_reindented(texts), *_quoted(texts, found, len(values))], way_out)
 
 
-def of_problem(result: str, problem: Problem, way_out: str) -> Refused:
+def of_problem(texts: Sequence[str], result: str, problem: Problem, way_out: str) -> Refused:
     line = problem.line or 1
     shown = _side("merged", lines(result), range(max(line - 1, 1), line + 1))
-    return _refusal([f"together they are not valid YAML: {problem.message}", *shown], way_out)
+    cause = f"together they are not valid YAML: {problem.message}"
+    return _refusal([*_reindented(texts), cause, *shown], way_out)
+
+
+def _reindented(texts: Sequence[str]) -> list[str]:
+    """Lines that one side adds keep their own indentation, so they may not fit the other's."""
+    base, *sides = ({line.lstrip(" "): line for line in lines(text) if line.strip()} for text in texts)
+    shifted = (sum(side.get(content, line) != line for content, line in base.items()) for side in sides)
+    if 2 * max(shifted) <= sum(line.startswith(" ") for line in base.values()):
+        return []
+    return ["one side is indented differently, and the lines that the other adds do not fit in"]
 
 
 def _refusal(details: Iterable[str], way_out: str) -> Refused:

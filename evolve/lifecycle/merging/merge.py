@@ -49,7 +49,7 @@ def merged(base: bytes, installed: bytes, draft: bytes, way_out: str) -> bytes:
     # A side that is not YAML has no meaning to keep, and the comparator will say what is wrong with it.
     if not any(faults for _, faults in sides):
         if problems:
-            raise conflicts.of_problem(result, problems[0], way_out)
+            raise conflicts.of_problem(texts, result, problems[0], way_out)
         if found := list(disagreements(sides[0][0], sides[1][0], sides[2][0], tree)):
             raise conflicts.of_nodes(texts, found, way_out)
     return _saved_like(installed, result)
@@ -85,13 +85,22 @@ def _meetings(ours: Sequence[Edit], theirs: Sequence[Edit]) -> Iterator[tuple[Ed
 
 
 def _applied(base: str, first: Sequence[Edit], second: Sequence[Edit]) -> str:
-    """Where both add at one place, `first` comes first."""
+    """Where both add at one place, `first` comes first, unless the other's lines are indented further.
+
+    Those go on with what stands above them, as a prompt's new last line does beside a new step.
+    """
     parts, done = [], 0
     effects = dict.fromkeys(edit.effect for edit in (*first, *second))
-    for start, end, text in sorted(effects, key=lambda effect: effect[:2]):
+    for start, end, text in sorted(effects, key=lambda effect: (*effect[:2], -_depth(effect[2]))):
         parts += [base[done:start], text]
         done = max(done, end)
     return "".join((*parts, base[done:]))
+
+
+def _depth(text: str) -> int:
+    """The indentation of the first of these lines that is neither blank nor a comment."""
+    first = text.endswith("\n") and re.search(r"(?m)^ *+(?=[^\s#])", text)
+    return len(first[0]) if first else 0
 
 
 def _read(text: str) -> tuple[Node, list[Problem]]:
