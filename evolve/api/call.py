@@ -18,6 +18,8 @@ class Call(Struct, frozen=True):
     bearer: Bearer
     has_left: Callable[[], bool]
     before_refusal: Callable[[], None]
+    charge_proposal: Callable[[int], None] | None
+    """Counts a proposal of so many bytes against a named token's limit."""
     loop: str = ""
     candidate: str = ""
     revision: str = ""

@@ -18,8 +18,6 @@ from evolve.service.home import Home
 from evolve.service.inspection import unknown_loop
 from evolve.service.settings.tokens import Bearer, authenticate
 
-CREATED = 201
-
 
 class Dispatcher:
     def __init__(self, home: Home) -> None:
@@ -33,19 +31,25 @@ class Dispatcher:
         asked = read_input(request, route.takes)
         token = token_in(request.environ)
         hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
-        has_left, before_refusal = (
-            partial(self._has_left, hung_up, token),
-            partial(self._count_refusal, token),
+        call = Call(
+            self._home,
+            self._listing,
+            request,
+            bearer,
+            has_left=partial(self._has_left, hung_up, token),
+            before_refusal=partial(self._count_refusal, token),
+            charge_proposal=partial(self._count_proposal, bearer.name) if bearer.name else None,
+            **path,
         )
-        call = Call(self._home, self._listing, request, bearer, has_left, before_refusal, **path)
-        if route.status == CREATED and bearer.name:
-            self._proposals.spend(bearer.name, ceil((request.content_length or 1) / rates.PROPOSAL_BYTES))
         result = route.handler(call, asked)
         return result if isinstance(result, Response) else reply(result, route.status)
 
     def _has_left(self, hung_up: Callable[[], bool], token: str) -> bool:
         """A request can wait for minutes, and revoking its token must end it too."""
         return hung_up() or authenticate(self._home, token) is None
+
+    def _count_proposal(self, name: str, size: int) -> None:
+        self._proposals.spend(name, ceil(max(size, 1) / rates.PROPOSAL_BYTES))
 
     def _count_refusal(self, token: str) -> None:
         """Only a request that is refused anyway meets this limit, so it blocks no rollback."""

@@ -10,7 +10,7 @@ from evolve.service.limits import TooMany
 HOUR = 3600
 PROPOSALS_AN_HOUR = 1000
 PROPOSAL_BYTES = 8192
-"""A larger request counts as one proposal for each of these that it begins."""
+"""A larger spec counts as one proposal for each of these that it begins."""
 REFUSALS_AN_HOUR = 100
 
 

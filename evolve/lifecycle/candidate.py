@@ -59,10 +59,14 @@ class Candidate(Struct, frozen=True):
         return any(same_person(actor, author) for author in self.authors)
 
     @property
-    def words(self) -> ev.Words | None:
-        """Why it was proposed."""
+    def first_proposer(self) -> str:
+        return self.proposal.first_proposer or self.proposer
+
+    @property
+    def reason(self) -> ev.Quote | None:
+        """Why it was proposed, and in whose words."""
         reason = self.proposal.reason
-        return ev.Words(self.proposer, reason) if reason else self.proposal.carried_reason
+        return ev.Quote(self.proposer, reason) if reason else self.proposal.carried_reason
 
     @property
     def waiting(self) -> bool:

@@ -1,6 +1,6 @@
 """Evaluates a candidate against the recorded revision, and records it. The artifact is never written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import msgspec
 from msgspec.structs import replace
@@ -9,7 +9,6 @@ from evolve.comparator.evidence import RULES_VERSION, Evidence
 from evolve.errors import Refused
 from evolve.hashing import digest, short
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide import proposal
 from evolve.lifecycle.decide.candidates import is_adoption
 from evolve.lifecycle.decide.drift import require_no_drift
@@ -21,9 +20,9 @@ from evolve.service.limits import TooMany
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, require_present, writing
 from evolve.service.queries import drafts
 from evolve.service.queries.drafts import Draft, Judged
-from evolve.service.queries.reviews import checked_record, record_of
+from evolve.service.queries.related import related_to
+from evolve.service.queries.reviews import record_of
 from evolve.service.records.candidates import CandidateRecord
-from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file
 from evolve.store.stream import Stream
 
@@ -42,8 +41,8 @@ class Proposer(msgspec.Struct, frozen=True):
     caller: Caller
     loop_id: str
     reason: str | None = None
-    limited: bool = False
-    """Whether only so many of their candidates may wait."""
+    charge: Callable[[int], None] | None = None
+    """For a caller with limits. It is given the size of each proposal, and may raise `TooMany`."""
 
     def of_file(self, source: bytes, base: str | None = None) -> CandidateRecord:
         def gather(stream: Stream, loop: Loop) -> Draft:
@@ -85,6 +84,8 @@ class Proposer(msgspec.Struct, frozen=True):
                 # A change under way, or a crashed one, looks like drift from outside the lock.
                 with writing(home, caller) as session:
                     draft = gather(session.stream, session.open(self.loop_id))
+            if self.charge:  # Its base is stored with it, so a tiny draft can take much room too.
+                self.charge(max(len(draft.source), len(draft.installed or b"")))
             judged = drafts.judge(home, draft)
             with writing(home, caller) as session:
                 require_present(caller)
@@ -102,8 +103,8 @@ class Proposer(msgspec.Struct, frozen=True):
             merged=judged.merged,
             undoes=judged.undoes,
         )
-        kin = _kin(session, loop, fact, draft.copy_of)
-        made = proposal.propose(loop, fact, new_id, self.caller.actor, reason, kin)
+        related = related_to(self.home, stream, loop, draft, judged.source)
+        made = proposal.propose(loop, fact, new_id, self.caller.actor, reason, related)
         is_new = made.candidate == new_id
         if made.adds:
             self._require_room(stream)
@@ -113,7 +114,7 @@ class Proposer(msgspec.Struct, frozen=True):
 
     def _require_room(self, stream: Stream) -> None:
         actor, most = self.caller.actor, proposal.MOST_WAITING
-        waiting = self.home.pending.waiting(stream, self.loop_id) if self.limited else ()
+        waiting = self.home.pending.waiting(stream, self.loop_id) if self.charge else ()
         if sum(each.proposer == actor for each in waiting) >= most:
             raise TooMany(
                 "too-many-pending",
@@ -146,28 +147,6 @@ def proposal_of(
     )
     held = {name: content for name, content in contents.items() if content is not None}
     return fact, {candidate_file(loop_id, candidate_id, name): content for name, content in held.items()}
-
-
-def _kin(session: Session, loop: Loop, fact: ev.Proposed, copy_of: str | None) -> proposal.Kin:
-    stream, loop_id = session.stream, loop.id
-    hashes = [fact.spec_hash, *([fact.merged.draft_spec_hash] if fact.merged else [])]
-    same_bytes = [each for spec_hash in hashes for each in _same_bytes(stream, loop_id, spec_hash)]
-    earlier = last = stream.candidate(loop_id, copy_of) if copy_of else None
-    while last and last.successor:
-        last = stream.candidate(loop_id, last.successor)
-    copies = (
-        [each for each in (last, *same_bytes) if each and each.waiting] if earlier or fact.adopted else []
-    )
-    whole = [each for each in copies if not (each.redacted or each.base_redacted)]
-    intact = [each for each in whole if not checked_record(session.home, loop, each).damaged]
-    return proposal.Kin(earlier, None if last is earlier else last, same_bytes, intact)
-
-
-def _same_bytes(stream: Stream, loop_id: str, spec_hash: str) -> Iterator[Candidate]:
-    for name in views.same_bytes(stream, loop_id, spec_hash):
-        yield (candidate := find_candidate(stream, loop_id, name))
-        if candidate.proposal.authors:
-            return
 
 
 def _free_id(session: Session, loop_id: str, spec_hash: str) -> str:

@@ -50,6 +50,13 @@ def same_bytes(stream: Stream, loop: str, spec_hash: str) -> Iterator[str]:
     return (name for (name,) in stream.connection.execute(query, (loop, spec_hash)))
 
 
+def waiting_with(stream: Stream, loop: str, spec_hash: str, adopted: bool) -> list[str]:
+    """The latest few that wait with these bytes: the adopted ones, or else the others."""
+    query = """SELECT candidate FROM pending WHERE loop = ? AND spec_hash = ? AND adopted = ?
+               ORDER BY seq DESC LIMIT 10"""
+    return [name for (name,) in stream.connection.execute(query, (loop, spec_hash, adopted))]
+
+
 def turned_down(stream: Stream, loop: str, spec_hash: str, before: int | None, limit: int) -> list[str]:
     """Proposals of the same bytes that an approver rejected or rolled back, newest first."""
     query = """SELECT candidate FROM candidates WHERE loop = ? AND spec_hash = ? AND seq < ?

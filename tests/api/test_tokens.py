@@ -162,7 +162,7 @@ def test_an_allowance_comes_back_evenly_and_is_never_saved_up():
 def test_proposals_are_limited_by_number_and_size_but_not_the_owners(world, monkeypatch):
     monkeypatch.setattr(rates, "PROPOSALS_AN_HOUR", 4)
     agent = Client(world, named_token(world, "agent", "proposer"))
-    agent.post(CANDIDATES, 201, yaml="#" * 2 * rates.PROPOSAL_BYTES)
+    agent.post(CANDIDATES, 201, yaml="#" * 3 * rates.PROPOSAL_BYTES)
     agent.propose(HARMLESS)
     recorded = world.types()
     reply = agent.send("POST", CANDIDATES, {"yaml": ""})
@@ -170,6 +170,16 @@ def test_proposals_are_limited_by_number_and_size_but_not_the_owners(world, monk
     assert 0 < int(reply.headers["Retry-After"]) <= 900
     agent.post(f"{EVOLUTION}/check", yaml="")
     Client(world).post(CANDIDATES, 201, yaml="#" * 5 * rates.PROPOSAL_BYTES)
+
+
+def test_a_proposal_counts_by_what_it_stores_however_small_the_request(world, monkeypatch):
+    monkeypatch.setattr(rates, "PROPOSALS_AN_HOUR", 5)
+    padding = ("loopspec:", "#" * 2 * rates.PROPOSAL_BYTES + "\nloopspec:")
+    large = world.propose(padding, HARMLESS)
+    world.activate(padding)
+    agent = Client(world, named_token(world, "agent", "proposer"))
+    agent.post(f"{CANDIDATES}/{large}/repropose", 201)
+    assert agent.post(CANDIDATES, 429, yaml="")["code"] == "too-many-proposals"
 
 
 @pytest.mark.parametrize(("role", "status"), [("viewer", 403), ("approver", 409)])

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
-from evolve.lifecycle.decide.proposal import Kin, propose
+from evolve.lifecycle.decide.proposal import Related, propose
 from evolve.lifecycle.loop import Disk, Loop
 from evolve.lifecycle.state import LoopState
 from evolve.lifecycle.values import Revision
@@ -18,7 +18,7 @@ OLD = ev.Proposed(
 def test_an_old_copy_is_by_the_author_of_its_original():
     original = Candidate("first", "alice", OLD)
     copy = Candidate("second", "bob", replace(OLD, copy_of="first"))
-    kin = Kin(earlier=copy, same_bytes=[copy, original], intact=[copy, original])
-    proposed, pointer = propose(LOOP, replace(OLD, rules=2), "third", "carol", "", kin).events
+    related = Related(earlier=copy, same_text=[original, copy], reusable=[copy, original])
+    proposed, pointer = propose(LOOP, replace(OLD, rules=2), "third", "carol", "", related).events
     assert (proposed.fact.authors, proposed.fact.copy_of) == (("alice",), "second")
     assert pointer == ev.NewEvent(ev.Reproposed("third"), "second")

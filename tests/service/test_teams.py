@@ -69,6 +69,19 @@ def test_a_draft_with_no_base_is_taken_as_it_is_and_the_proposer_is_told_too(wor
     assert [each["id"] for each in world.show(result.out.split()[0])["undoes"]] == [undone]
 
 
+def test_the_review_says_what_is_taken_back_even_if_that_activation_lost_its_base_file(world):
+    active = world.activate(NOTE)
+    world.stored(active, "base.yaml").unlink()
+    assert [each["id"] for each in world.show(world.propose(NOTE[::-1]))["undoes"]] == [active]
+
+
+def test_a_base_that_was_redacted_is_refused_with_a_way_out(world):
+    world.activate(NOTE)
+    world.ok("audit", "redact", LOOP, "original", "--reason", "a secret")
+    refusal = world.refused("evolve", "propose", LOOP, world.draft(TIGHTER), "--base", "original")
+    assert "make the change again" in refusal
+
+
 def test_a_base_is_named_as_a_revision_or_by_its_hash(world):
     first = world.activate(NOTE)
     draft, spec_hash = world.draft(TIGHTER), hash_of(world.source().read_bytes())
@@ -150,6 +163,16 @@ def test_adopting_one_edit_twice_makes_no_duplicate(world):
     assert (second["id"], second["authors"], waiting(world)) == (first["id"], ["a"], [first["id"]])
 
 
+def test_an_edit_is_adopted_once_even_if_its_bytes_came_as_a_file_meanwhile(world):
+    world.hand_edit(HARMLESS)
+    world.ok("evolve", "adopt", LOOP)
+    world.ok("evolve", "restore", LOOP, "--reason", "not by hand")
+    as_file = world.propose(HARMLESS)
+    world.hand_edit(HARMLESS)
+    adopted = world.ok("evolve", "adopt", LOOP, "--json").json["id"]
+    assert waiting(world) == [adopted, as_file]
+
+
 def test_adopt_takes_only_the_edit_that_was_seen(world):
     seen = hash_of(world.hand_edit(HARMLESS))
     latest = hash_of(world.hand_edit(COSTLIER))
@@ -210,6 +233,25 @@ def test_an_author_stays_one_when_the_bytes_come_again_as_a_file(world, second_p
     world.activate(NOTE, actor="carol")
     merged = world.ok("evolve", "propose", LOOP, draft, "--base", "original", "--actor", "dan", "--json").json
     assert merged["authors"] == ["alice", "bob", "dan"]
+
+
+@pytest.mark.parametrize(
+    "saved", [lambda text: text.replace(b"\n", b"\r\n"), bytes.rstrip, lambda text: b"\xef\xbb\xbf" + text]
+)
+def test_an_author_stays_one_however_the_text_is_saved(world, second_person, saved):
+    world.propose(HARMLESS, actor="alice")
+    draft = world.draft(HARMLESS)
+    draft.write_bytes(saved(draft.read_bytes()))
+    again = world.ok("evolve", "propose", LOOP, draft, "--actor", "bob", "--json").json
+    assert "second-person" in world.refused(*approving(again["id"], "alice"))
+
+
+def test_proposing_the_same_bytes_gives_no_right_to_withdraw_a_colleagues_work(world):
+    hers, his = world.propose(HARMLESS, actor="alice"), world.propose(HARMLESS, actor="bob")
+    fresh = afresh(world, hers)["id"]
+    assert "only `alice`" in world.refused("evolve", "withdraw", LOOP, fresh, "--actor", "bob")
+    world.ok("evolve", "withdraw", LOOP, his, "--actor", "bob")
+    assert waiting(world) == [fresh]
 
 
 def test_a_reason_is_quoted_as_its_writers_and_reaches_no_gate(world):

@@ -157,8 +157,7 @@ def difference(call: Call, asked: DiffQuery) -> diffs.RevisionDiff:
 
 
 def _proposer(call: Call, asked: Explained) -> Proposer:
-    limited = call.bearer.name is not None
-    return Proposer(call.home, call.caller(asked.actor), call.loop, asked.reason, limited)
+    return Proposer(call.home, call.caller(asked.actor), call.loop, asked.reason, call.charge_proposal)
 
 
 ROUTES = (

@@ -34,11 +34,10 @@ def reject_waiting(
 
 def withdraw(candidate: Candidate, actor: str, reason: str) -> ev.Withdrawn:
     # Else anyone could drop a colleague's work, by proposing it afresh and then withdrawing that.
-    owners = candidate.authors if candidate.proposal.copy_of else (candidate.proposer,)
-    if not any(same_person(actor, owner) for owner in owners):
+    if not same_person(actor, candidate.first_proposer):
         raise Forbidden(
             "not-the-author",
-            f"only {listed(owners)} can withdraw `{candidate.id}`",
+            f"only `{candidate.first_proposer}` can withdraw `{candidate.id}`",
             hint="an approver can reject it",
         )
     require_pending(candidate)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.candidate import Candidate
+from evolve.lifecycle.candidate import Candidate, same_person
 from evolve.lifecycle.decide.drift import require_as_seen, require_readable_source, ways_out_of_drift
 from evolve.lifecycle.loop import Loop
 
@@ -15,17 +15,17 @@ MOST_WAITING = 250
 """For one named token in one loop."""
 
 
-class Kin(Struct, frozen=True):
+class Related(Struct, frozen=True):
     """The candidates that bear on a new one."""
 
     earlier: Candidate | None = None
-    """The one that is being proposed afresh."""
+    """The one that is being proposed afresh, or an adoption of the same edit that still waits."""
     last_successor: Candidate | None = None
     """Where the successors of `earlier` end."""
-    same_bytes: Sequence[Candidate] = ()
-    """Proposals of the draft, or of what it merged to, back to one that lists the earlier authors."""
-    intact: Sequence[Candidate] = ()
-    """Those of all these whose files can still be read."""
+    same_text: Sequence[Candidate] = ()
+    """Enough proposals of the draft, and of what it merged to, to name all their authors. Oldest first."""
+    reusable: Sequence[Candidate] = ()
+    """Those that wait with the same bytes, and whose files are intact."""
 
 
 class Proposal(Struct, frozen=True):
@@ -36,13 +36,13 @@ class Proposal(Struct, frozen=True):
     """Whether one more candidate waits afterwards."""
 
 
-def propose(loop: Loop, judged: ev.Proposed, new_id: str, actor: str, reason: str, kin: Kin) -> Proposal:
+def propose(
+    loop: Loop, judged: ev.Proposed, new_id: str, actor: str, reason: str, related: Related
+) -> Proposal:
     """A file is always a new candidate. Proposing afresh, or adopting, makes no second copy of one."""
-    earlier = kin.earlier or next(
-        (each for each in kin.same_bytes if judged.adopted and each.proposal.adopted and each.waiting), None
-    )
+    earlier = related.earlier
     if earlier is None:
-        fact = replace(judged, authors=_authors(kin.same_bytes, actor), reason=reason)
+        fact = replace(judged, authors=_authors(related.same_text, actor), reason=reason)
         return Proposal(new_id, (ev.NewEvent(fact, new_id),), adds=True)
 
     if judged.merged and judged.spec_hash == judged.base_hash:
@@ -51,14 +51,19 @@ def propose(loop: Loop, judged: ev.Proposed, new_id: str, actor: str, reason: st
             f"the installed spec already has the change of `{earlier.id}`",
             hint="add --exact to propose its bytes as they were",
         )
-    authors = _authors(kin.same_bytes) or earlier.authors
-    carried = None if reason else earlier.words
-    fact = replace(judged, copy_of=earlier.id, authors=authors, reason=reason, carried_reason=carried)
-    twin = next((each for each in kin.intact if _says_the_same(each, fact)), None)
+    fact = replace(
+        judged,
+        copy_of=earlier.id,
+        first_proposer=earlier.first_proposer,
+        authors=_authors(related.same_text) or earlier.authors,
+        reason=reason,
+        carried_reason=None if reason else earlier.reason,
+    )
+    twin = next((each for each in related.reusable if _can_stand_for(each, fact)), None)
     successor = twin.id if twin else new_id
 
     replaced = [earlier] if earlier.status == "candidate" else []
-    if (last := kin.last_successor) and last.waiting and not _stands_apart(loop, last, fact):
+    if (last := related.last_successor) and last.waiting and not _stands_apart(loop, last, fact):
         replaced.append(last)
     pointers = [
         ev.NewEvent(ev.Reproposed(successor), each.id)
@@ -80,26 +85,23 @@ def edit_to_adopt(loop: Loop, expected: str | None = None) -> bytes:
     return loop.source
 
 
-def _authors(same_bytes: Sequence[Candidate], *more: str) -> tuple[str, ...]:
+def _authors(same_text: Sequence[Candidate], *more: str) -> tuple[str, ...]:
     # A copy that lists no authors has only the name of whoever asked for it. Its original is here too.
-    written = [each for each in same_bytes if each.proposal.authors or not each.proposal.copy_of]
-    return tuple(dict.fromkeys([*(author for each in reversed(written) for author in each.authors), *more]))
+    written = [each for each in same_text if each.proposal.authors or not each.proposal.copy_of]
+    return tuple(dict.fromkeys([*(author for each in written for author in each.authors), *more]))
 
 
-def _says_the_same(candidate: Candidate, fact: ev.Proposed) -> bool:
-    def verdict(each: ev.Proposed) -> object:
-        return (
-            each.base_hash,
-            each.spec_hash,
-            each.adopted,
-            each.rules,
-            each.fatal,
-            each.required,
-            each.fixtures,
-        )
+def _can_stand_for(candidate: Candidate, fact: ev.Proposed) -> bool:
+    """It must bar the same people from approving, and let the same person withdraw."""
+    return (
+        _judgement(candidate.proposal) == _judgement(fact)
+        and all(map(candidate.written_by, fact.authors))
+        and same_person(candidate.first_proposer, fact.first_proposer or "")
+    )
 
-    same = verdict(candidate.proposal) == verdict(fact)
-    return same and candidate.waiting and all(map(candidate.written_by, fact.authors))
+
+def _judgement(fact: ev.Proposed) -> object:
+    return fact.base_hash, fact.spec_hash, fact.adopted, fact.rules, fact.fatal, fact.required, fact.fixtures
 
 
 def _stands_apart(loop: Loop, candidate: Candidate, fact: ev.Proposed) -> bool:

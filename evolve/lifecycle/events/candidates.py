@@ -5,7 +5,7 @@ from msgspec import Struct
 from evolve.lifecycle.events.fact import Fact
 
 
-class Words(Struct, frozen=True):
+class Quote(Struct, frozen=True):
     by: str
     text: str
 
@@ -40,6 +40,8 @@ class Proposed(Fact, frozen=True, kw_only=True):
     """Hashes of the owner's fixtures that it was tried against."""
     adopted: bool = False
     copy_of: str | None = None
+    first_proposer: str | None = None
+    """Of a copy: who proposed the file, or adopted the edit, that it goes back to."""
     missing: tuple[str, ...] = ()
     """Files that were already lost when the proposal was recorded."""
     rules: int = 1
@@ -47,7 +49,7 @@ class Proposed(Fact, frozen=True, kw_only=True):
     authors: tuple[str, ...] = ()
     """Where none are recorded, the proposer is the author."""
     reason: str = ""
-    carried_reason: Words | None = None
+    carried_reason: Quote | None = None
     """From the candidate that it is a copy of. `reason` is only ever the proposer's own."""
     merged: Merge | None = None
     undoes: tuple[Reversal, ...] = ()

@@ -37,6 +37,17 @@ def plain(content: bytes) -> str:
     return text if text.endswith("\n") or not text else f"{text}\n"
 
 
+def as_editors_save(content: bytes) -> list[bytes]:
+    """The same text in each of the ways that `plain` sets aside."""
+    text = plain(content)
+    return [
+        (mark + ending.replace("\n", line_end)).encode(errors="surrogateescape")
+        for mark in ("", BOM)
+        for ending in (text, text.removesuffix("\n"))
+        for line_end in ("\n", "\r\n")
+    ]
+
+
 def lines(text: str) -> list[str]:
     # Not `splitlines`, which also breaks at characters that YAML keeps within a line.
     return re.findall(r"[^\n]*\n|[^\n]+", text)

@@ -21,7 +21,6 @@ from evolve.service.queries.checks import require_within_limit
 from evolve.service.queries.revisions import deployment_of, revision_bytes
 from evolve.service.runs import runs_of
 from evolve.service.scenarios import load_fixtures
-from evolve.store.files import BASE, candidate_file
 from evolve.store.stream import Stream
 
 RECENT_ACTIVATIONS = 10
@@ -34,8 +33,8 @@ class Draft(Struct, frozen=True):
     loop: Loop
     installed: bytes | None
     source: bytes
-    activations: Sequence[Candidate]
-    """The recent ones that still stand, newest first."""
+    activations: Sequence[tuple[Candidate, bytes | None]]
+    """The recent ones that still stand, newest first, each with the spec that it replaced."""
     base: bytes | None = None
     """What it was written against, if that is known."""
     adopted: bool = False
@@ -51,7 +50,10 @@ class Judged(Struct, frozen=True):
 
 def of_file(home: Home, stream: Stream, loop: Loop, source: bytes, base: str | None = None) -> Draft:
     require_within_limit(source)
-    activations = tuple(islice(lineage(stream, loop), RECENT_ACTIVATIONS))
+    activations = [
+        (each, None if each.base_redacted else any_base_copy(home, stream, loop.id, each))
+        for each in islice(lineage(stream, loop), RECENT_ACTIVATIONS)
+    ]
     draft = Draft(loop, recorded_bytes(home, stream, loop), source, activations)
     if base is None:
         return draft
@@ -63,6 +65,8 @@ def of_file(home: Home, stream: Stream, loop: Loop, source: bytes, base: str | N
             f"the base that was given is no revision or candidate of `{loop.id}`",
             hint="give the id or the hash of the spec that the draft was written against",
         ) from None
+    except Refused as lost:
+        raise Refused(lost.code, lost.message, hint=REDO) from None
 
 
 def of_candidate(home: Home, stream: Stream, loop: Loop, earlier: Candidate, *, exact: bool) -> Draft:
@@ -90,7 +94,7 @@ def judge(home: Home, draft: Draft) -> Judged:
         count_unfinished=runs.unfinished,
     )
     evidence = evaluate(draft.installed, source, deployment)
-    return Judged(source, evidence, merge, tuple(_reversals(home, draft, source)))
+    return Judged(source, evidence, merge, tuple(_reversals(draft, source)))
 
 
 def _merged(draft: Draft) -> tuple[bytes, ev.Merge | None]:
@@ -106,13 +110,10 @@ def _merged(draft: Draft) -> tuple[bytes, ev.Merge | None]:
     return source, ev.Merge(digest(draft.base), digest(draft.source))
 
 
-def _reversals(home: Home, draft: Draft, source: bytes) -> Iterator[ev.Reversal]:
+def _reversals(draft: Draft, source: bytes) -> Iterator[ev.Reversal]:
     if draft.installed is None or not draft.activations:
         return
-    earlier = (
-        home.files.read_intact(candidate_file(draft.loop.id, each.id, BASE), each.proposal.base_hash)
-        for each in draft.activations
-    )
-    for each, lines in zip(draft.activations, taken_back(draft.installed, source, earlier), strict=True):
+    found = taken_back(draft.installed, source, (before for _, before in draft.activations))
+    for (each, _), lines in zip(draft.activations, found, strict=True):
         if lines and each.activation:
             yield ev.Reversal(each.id, each.authors, each.activation.actor, each.activation.at, lines)

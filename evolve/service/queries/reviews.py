@@ -104,7 +104,7 @@ def verdict_fields(evidence: Evidence) -> dict[str, Any]:
 
 
 def _record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
-    proposal, words, begun = found.proposal, found.words, loop.state.interrupted
+    proposal, reason, begun = found.proposal, found.reason, loop.state.interrupted
     evidence, damage = _evidence(home, loop.id, found)
     interrupted = begun is not None and begun.candidate == found.id
     recorded: dict[str, Any] = {
@@ -122,8 +122,8 @@ def _record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
         stale=not interrupted and found.is_stale(loop.revision, loop.disk.source_hash),
         proposer=found.proposer,
         authors=found.authors,
-        reason=words.text if words else None,
-        reason_by=words.by if words else None,
+        reason=reason.text if reason else None,
+        reason_by=reason.by if reason else None,
         created_at=found.proposed_at,
         updated_at=found.updated_at,
         evidence=evidence.evidence,
