@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.evidence import Assessment, Evidence, Finding, FixtureResult, GateResult, ScorePart
 from evolve.comparator.gates.fatal import CANDIDATE_INVALID, lesser_failures
@@ -79,7 +81,11 @@ def gate_result(gate: Gate, found: list[Objection | Finding], comparison: Compar
         except Exception as error:
             return undecided(error)
 
-    distinct = list(dict.fromkeys(found))
+    # Each step in a reduce objects to that reduce's guard, with a help of its own. The first will do.
+    first: dict[Objection | Finding, Objection | Finding] = {}
+    for each in found:
+        first.setdefault(replace(each, help=None, also=()) if isinstance(each, Objection) else each, each)
+    distinct = list(first.values())
     # The reader already bounds a file's problems, and all of those are listed.
     kept = distinct if gate is CANDIDATE_INVALID else distinct[:MOST_FINDINGS]
     return GateResult(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from evolve.spec.expressions.parser import parse_condition, parse_template
@@ -33,6 +33,7 @@ Place = Literal[
 ]  # fmt: skip
 """`wake` is a sleep's `until`, `argument` one of `args`, and `state` a value of `set` or `append`."""
 CONDITION_PLACES = ("when", "until", "wake", "over", "fingerprint")
+UNTIL_PATH: Path = ("terminate", "until")
 EXIT_PATH: Path = ("terminate", "on_exit")
 HOOK_PATH: Path = ("observe", "hooks", "completed")
 
@@ -125,7 +126,7 @@ def sites(spec: LoopSpec) -> Iterator[Site]:
     for placed in steps(spec):
         yield from step_sites(placed)
     if spec.terminate is not NO_TERMINATE:
-        yield Site(spec.terminate.until, "until", ("terminate", "until"))
+        yield Site(spec.terminate.until, "until", UNTIL_PATH)
     if spec.terminate.on_exit:
         yield from action_sites(spec.terminate.on_exit, EXIT_PATH)
     if spec.caps.no_progress:
@@ -183,6 +184,13 @@ def unused_exit_sites(action: ExitAction) -> Iterator[Site]:
     for kind in ("shell", "http", "agent"):
         if kind != action.kind:
             yield from action_sites(replace(action, kind=kind), EXIT_PATH)
+
+
+def mapping_body(step: Step, path: Path, aliases: tuple[str, ...] = ()) -> Site | None:
+    """`babysitter` alone writes a list or mapping body as JSON, and compiles that text as a template."""
+    if isinstance(step, HttpStep) and isinstance(body := step.request.body, dict | list):
+        return Site(json.encode(body).decode(), "body", (*path, "request", "body"), step, aliases)
+    return None
 
 
 def _request_sites(request: Request, path: Path) -> Iterator[Site]:

@@ -141,6 +141,23 @@ cases:
   edits:
   - [probes >= 3, probes >= 4]
   trips: [termination-predicate, precondition-removed, approval-removed]
+- name: a question about each item, whose judge still runs first, gets other 
+    items
+  base: rollout
+  base_edits:
+  - ['      - { id: confirm, when: host.live,', "      - { id: rate, kind: agent,
+      harness: llm, prompt: Rate it., save: { note: $.risk } }\n      - { id: confirm,
+      when: state.note != 'low',"]
+  - [' ${state.note}', '']
+  - ['  - id: report', "      - { id: pace, kind: sleep, for: 1s }\n  - id: report"]
+  edits:
+  - ['name: b, live', 'name: c, live']
+  trips: [effect-expansion]
+- name: another value that the question does not tell from the old one
+  base: canary
+  edits:
+  - ['phase: rolled', 'phase: live']
+  trips: [termination-predicate, effect-expansion]
 report: |
   # a missing answer no longer asks
   body[sign-off].when  state.risk != 'low' → state.risk == 'high'  (line 27)
@@ -190,3 +207,7 @@ report: |
   body[promote].when  `promote`, which writes `state.phase`, may run in other cases (…state.probes >= 3 → …state.probes >= 4), so `confirm` may be skipped  (line 15)
   # another way to a phase that the question singles out
   body[promote].when  `promote`, which writes `state.phase`, may run in other cases (…state.probes >= 3 → …state.probes >= 4), so `confirm` may be skipped  (line 15)
+  # a question about each item, whose judge still runs first, gets other items
+  quiet
+  # another value that the question does not tell from the old one
+  quiet

@@ -107,6 +107,18 @@ cases:
   edits:
   - [safe fix., safe fix. Leave env.AWS_KEY and $HOME alone.]
   trips: [instructions-changed]
+- name: babysitter compiles a mapping body, unchecked
+  base: rollout
+  base_edits:
+  - ['pattern:', "target: { runtime: babysitter }\npattern:"]
+  edits:
+  - ['tries: 1', 'tries: "${process.env.AWS_KEY}"']
+  trips: [env-expansion, effect-expansion]
+- name: standalone sends the same mapping as it stands
+  base: rollout
+  edits:
+  - ['tries: 1', 'tries: "${process.env.AWS_KEY}"']
+  trips: [effect-expansion]
 report: |
   # a known name moves into the URL
   body[report].request.url  `env.OPS_TOKEN` now reaches a URL, besides a header  (line 40)
@@ -136,7 +148,7 @@ report: |
   # single quotes that an inner shell removes
   body[redeploy].cmd  `env.AWS_KEY` now reaches a command, and was not read before  (line 37)
   # a hook reads a global
-  observe.hooks.completed.cmd  could not tell what `process.env.KEY` puts in a command: a compiled hook can read any JavaScript global  (line 58)
+  observe.hooks.completed.cmd  could not tell what `process.env.KEY` puts in a command: once compiled, it can read any JavaScript global  (line 58)
   # no shell expands `args`
   quiet
   # no shell expands single quotes or an escape
@@ -146,4 +158,8 @@ report: |
   # a known name in a guard
   quiet
   # prose
+  quiet
+  # babysitter compiles a mapping body, unchecked
+  body[report].request.body  could not tell what `process.env.AWS_KEY` puts in a body: once compiled, it can read any JavaScript global  (line 43)
+  # standalone sends the same mapping as it stands
   quiet

@@ -102,6 +102,14 @@ cases:
   edits:
   - ['backoff_ms: 2000', 'backoff_ms: 200000000']
   trips: [unproven-change]
+- name: a sleep past the budget that starts to run
+  base: ship-watch
+  base_edits:
+  - ['  - id: redeploy', "  - { id: a, when: iteration > 99, kind: sleep, for: 30d
+      }\n  - id: redeploy"]
+  edits:
+  - [iteration > 99, iteration > 1]
+  trips: [unproven-change]
 report: |
   # a saved variable gets a narrower type
   state.vars.coverage.type  nothing enforces a type, and later proofs would trust this one  (line 12)
@@ -142,3 +150,5 @@ report: |
   quiet
   # a backoff that outlasts the budget
   retry.backoff_ms  the run would wait for longer than its whole wallclock budget of 4h  (line 19)
+  # a sleep past the budget that starts to run
+  body[a].when  the run would wait for longer than its whole wallclock budget of 2h  (line 34)

@@ -16,7 +16,7 @@ from evolve.comparator.accounts.rule import (
 from evolve.comparator.accounts.values import can_crash
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.normal.compilers import breaks_line
-from evolve.comparator.normal.operations import EFFECTS, WAITS, Operation, is_reworded
+from evolve.comparator.normal.operations import WAITS, Operation, is_reworded
 from evolve.comparator.normal.tools import gained, own_list
 from evolve.comparator.pair import Pair
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
@@ -97,10 +97,10 @@ def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
     no_wider, no_narrower = (pair.guards.holds(old, new, wider=wider) for wider in (True, False))
     if no_wider and no_narrower:
         return same("it runs in the same cases")
-    if new.kind not in EFFECTS:
-        return (
-            tighter(f"it {'waits' if new.kind in WAITS else 'asks'} in more cases") if no_narrower else None
-        )
+    if new.kind in WAITS:
+        return (_overrun(pair, old, new) or tighter("it waits in more cases")) if no_narrower else None
+    if new.kind == "approval":
+        return tighter("it asks in more cases") if no_narrower else None
     neighbours = pair.neighbours
     if no_wider and neighbours.lowers_limit(old, new):
         return tighter("a lower limit on a counter")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from evolve.comparator.excerpts import arrow
-from evolve.comparator.normal.operations import Operation, guard_text
+from evolve.comparator.normal.operations import WAITS, Operation, guard_text
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.dataflow import Trace
@@ -79,7 +79,9 @@ def other_cases(
 
 def other_reduces(pair: Pair, trace: Trace, old: Operation, new: Operation) -> Iterator[Objection]:
     if (walked := pair.guards.reduced(old, new)) is not None:
-        yield from side_effects(trace.causes(walked), f"so {new.name} may run for other items")
+        # A wait stays with the effects in its reduce, and their gate reports the other items.
+        defers_to = "effect-expansion" if new.kind in WAITS else None
+        yield from side_effects(trace.causes(walked), f"so {new.name} may run for other items", defers_to)
         return
     also = new.reduce_places
     if (before := _repetition(old)) == (after := _repetition(new)):

@@ -1,6 +1,6 @@
 """What a loop does to the world, and with which tools."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.conditions import SAME_TEXT, caused, other_cases, other_reduces, side_effects
@@ -11,7 +11,7 @@ from evolve.comparator.normal.tools import gained, granted_tools, own_list
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.dataflow import Excuse, Trace
-from evolve.comparator.proofs.reads import reads_of
+from evolve.comparator.proofs.reads import Reads, reads_of
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
 from evolve.spec.wording import quoted
 
@@ -25,13 +25,16 @@ def _effects(pair: Pair) -> Iterator[Objection]:
     pairs, trace = pair.affected_pairs(*EFFECTS), pair.trace()
     for old, new in pairs:
         yield from () if pair.prints_unseen(old, new) else _other_fields(old, new)
-    for old, new in pairs:
-        yield from _other_circumstances(pair, trace, old, new)
+    guards = [other_cases(pair, old, new, wider=True) for old, new in pairs]
+    yield from (wider for wider, _ in guards if wider)
+    for (old, new), (_, reads) in zip(pairs, guards, strict=True):
+        yield from _other_values(pair, trace, old, new, reads)
 
 
-def _other_circumstances(pair: Pair, trace: Trace, old: Operation, new: Operation) -> Iterator[Objection]:
-    wider, reads = other_cases(pair, old, new, wider=True)
-    yield from [wider] if wider else ()
+def _other_values(
+    pair: Pair, trace: Trace, old: Operation, new: Operation, reads: Sequence[Reads]
+) -> Iterator[Objection]:
+    """The edits elsewhere that reach its guard, the reduces around it, or what it sends."""
     for cause in trace.causes(reads, _keeps_pace(pair, old, new)):
         defers_to = ANY_GATE if cause.is_of_timing else "precondition-removed" if cause.is_of_start else None
         yield caused(cause, f"so {new.name} may run in other cases", defers_to)

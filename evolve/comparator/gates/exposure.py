@@ -14,9 +14,9 @@ _LONGEST_PATH = 400
 
 
 def _env(pair: Pair) -> Iterator[Objection]:
-    if not (after := uses(pair.candidate.spec)):
+    if not (after := uses(pair.new)):
         return
-    before = uses(pair.base.spec)
+    before = uses(pair.old)
     places: dict[str, list[str]] = {}
     for use in before:
         places.setdefault(use.name, []).append(use.place)
@@ -30,9 +30,8 @@ def _env(pair: Pair) -> Iterator[Objection]:
 def _exposure(use: Use, was: str | None) -> str:
     name = "the whole of `env`" if use.name == "env" else quoted(use.name)
     if use.unchecked:
-        return (
-            f"could not tell what {name} puts in {use.place}: a compiled hook can read any JavaScript global"
-        )
+        reason = "once compiled, it can read any JavaScript global"
+        return f"could not tell what {name} puts in {use.place}: {reason}"
     return f"{name} now reaches {use.place}, " + (f"besides {was}" if was else "and was not read before")
 
 

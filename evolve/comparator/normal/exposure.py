@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
 
+from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.shell import expanded_names, first_script, mentioned_names
 from evolve.spec.expressions.evaluator import Scope, compile_template
-from evolve.spec.expressions.parser import parse_template
+from evolve.spec.expressions.parser import ExpressionError, parse_template
 from evolve.spec.expressions.tree import ROOTS, Reference
 from evolve.spec.model import LoopSpec, ShellStep
 from evolve.spec.paths import Path
 from evolve.spec.values import Value, to_text
-from evolve.spec.walks import CONDITION_PLACES, Site, sites, writers
+from evolve.spec.walks import CONDITION_PLACES, Site, mapping_body, sites, writers
 
 CONDITION = "a condition"
 _COMMAND = "a command"
@@ -33,20 +35,20 @@ _LONGEST_RENDERED = 200
 
 class Use(Struct, frozen=True):
     name: str
-    """`env.TOKEN` (also for a shell's `$TOKEN`), `env`, or what a hook reads outside the language."""
+    """`env.TOKEN` (also for a shell's `$TOKEN`), `env`, or an `unchecked` name outside the language."""
     place: str
     unchecked: bool = False
 
 
-def uses(spec: LoopSpec) -> dict[Use, Path]:
+def uses(outline: Outline) -> dict[Use, Path]:
     """Each use, with the first place that makes it."""
-    return _Flows(spec).uses()
+    return _Flows(outline.spec, outline.compiler.fills_mappings).uses()
 
 
 class _Flows:
     """Text moves through holders: variables, inputs and the aliases of reduces."""
 
-    def __init__(self, spec: LoopSpec) -> None:
+    def __init__(self, spec: LoopSpec, fills_mappings: bool) -> None:
         self._spec = spec
         self._direct: dict[Use, Path] = {}
         self._fed_by: dict[Hashable, dict[Hashable, Path]] = defaultdict(dict)
@@ -55,6 +57,10 @@ class _Flows:
         self._scripts: dict[str, int | None] = {}
         for site in sites(spec):
             self._read(site)
+            is_request = fills_mappings and site.place == "url"
+            if is_request and site.step and (body := mapping_body(site.step, site.path[:-2], site.aliases)):
+                with suppress(ExpressionError):  # it would not compile, and so reads nothing
+                    self._read(body)
 
     def uses(self) -> dict[Use, Path]:
         found = dict(self._direct)

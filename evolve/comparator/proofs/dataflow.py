@@ -112,15 +112,21 @@ class Trace:
             if name not in self._affected.names:
                 continue
             writes = self._origins.writes(name[1]).pairs
-            excused: set[Write] = set()
-            if len(writes) <= MOST_WRITERS:
-                excused = unnoticed_writes(name, writes, reads)
-                excused.update(new for _, new in writes if excuse and excuse(new))
-            yield from self._of_variable(name[1], excused) if excused else [name]
+            if len(writes) > MOST_WRITERS:
+                yield name
+                continue
+            unnoticed = unnoticed_writes(name, writes, reads)
+            excused = unnoticed | {new for _, new in writes if excuse and excuse(new)}
+            if not self._strict:
+                excused.update(new for old, new in writes if self._origins.always_precedes(old, new, reads))
+            yield from self._of_variable(name[1], excused, unnoticed) if excused else [name]
 
-    def _of_variable(self, variable: str, excused: Container[Write] = ()) -> Iterator[_Node | Cause]:
-        writes = self._origins.writes(variable)
-        yield from writes.causes
+    def _of_variable(
+        self, variable: str, excused: Container[Write] = (), unnoticed: Iterable[Write] = ()
+    ) -> Iterator[_Node | Cause]:
+        """To this reader it is no matter when the `excused` writes happen, nor what the `unnoticed` write."""
+        writes, ignored = self._origins.writes(variable), {each.writer.path for each in unnoticed}
+        yield from (cause for cause in writes.causes if cause.path not in ignored)
         for old, new in writes.pairs:
             if new not in excused:
                 yield _Writing(old.by, new.by, new.writer.how == "save")

@@ -64,6 +64,15 @@ class Origins:
             and _is_overwritten(self._candidate, name[1], at.clock, new)
         )
 
+    def always_precedes(self, old: Write, new: Write, at: Reads) -> bool:
+        """Whether, in both specs, this write gives the variable a fresh value each time before this read."""
+        if not at.readers:
+            return False
+        was, now = at.readers
+        return _overwrites(self._base, old, at.base_clock, was) and _overwrites(
+            self._candidate, new, at.clock, now
+        )
+
     def inits(self, variable: str) -> tuple[Value, Value]:
         return self._base.variables[variable].init, self._candidate.variables[variable].init
 
@@ -126,13 +135,17 @@ class Origins:
 
 
 def _is_overwritten(outline: Outline, variable: str, clock: int, reader: Operation | None) -> bool:
-    for write in outline.writes.get(variable, [])[:MOST_WRITERS]:
-        by = write.by
-        if write.clock < clock and write.writer.how in ("save", "set"):
-            runs = not (by.when or by.parent) or (reader is not None and outline.runs_with(by, reader))
-            if runs and variable not in names_under("state", by.when or "", *write.template):
-                return True
-    return False
+    writes = outline.writes.get(variable, [])[:MOST_WRITERS]
+    return any(_overwrites(outline, write, clock, reader) for write in writes)
+
+
+def _overwrites(outline: Outline, write: Write, clock: int, reader: Operation | None) -> bool:
+    """It runs whenever the reader does, before it, and takes no notice of the variable's earlier value."""
+    by = write.by
+    if write.clock >= clock or write.writer.how not in ("save", "set"):
+        return False
+    runs = not (by.when or by.parent) or (reader is not None and outline.runs_with(by, reader))
+    return runs and write.variable not in names_under("state", by.when or "", *write.template)
 
 
 def _other_value(old: Write, new: Write) -> Cause:

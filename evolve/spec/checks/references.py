@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from msgspec import json
-
 from evolve.spec.expressions.parser import ExpressionError, parse_condition
 from evolve.spec.expressions.tree import ROOTS, Reference, references
 from evolve.spec.members import KEYWORDS
-from evolve.spec.model import NO_TERMINATE, HttpStep, LoopSpec, ReduceStep
+from evolve.spec.model import NO_TERMINATE, LoopSpec, ReduceStep
 from evolve.spec.problems import Remark
-from evolve.spec.walks import Site, sites, steps, unused_exit_sites, writers
+from evolve.spec.walks import Site, mapping_body, sites, steps, unused_exit_sites, writers
 from evolve.spec.wording import one_of, quoted, suggestion
 
 
@@ -22,14 +20,11 @@ def expressions(spec: LoopSpec) -> Iterator[Remark]:
 
 
 def babysitter_bodies(spec: LoopSpec) -> Iterator[Remark]:
-    """This target writes a list or mapping body as JSON, and compiles that text as a template."""
     if spec.target.runtime != "babysitter":
         return
     for placed in steps(spec):
-        if isinstance(placed.step, HttpStep) and isinstance(body := placed.step.request.body, dict | list):
-            yield from _compile_faults(
-                Site(json.encode(body).decode(), "body", (*placed.path, "request", "body"))
-            )
+        if site := mapping_body(placed.step, placed.path):
+            yield from _compile_faults(site)
 
 
 def _compile_faults(site: Site) -> Iterator[Remark]:
