@@ -86,7 +86,7 @@ class Artifact:
                 _access_to(self._real_source()),
             )
 
-    def settle(self) -> None:
+    def clean_up(self) -> None:
         """After a crash: removes the temporary file, and makes whichever source is there durable."""
         real = self._real_source()
         if real.parent.is_dir():

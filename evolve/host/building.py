@@ -5,11 +5,13 @@ import select
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from evolve.errors import Refused
-from evolve.host.children import exit_status
+from evolve.host.children import ENDING, exit_status
 from evolve.host.processes import inheritors
 
 OUTPUT_TAIL_BYTES = 2000
@@ -35,7 +37,9 @@ def run_build(command: str, folder: str, seconds: int, claim: int, claim_file: P
                 start_new_session=True,
             )
         try:
-            if child.wait(seconds) == 0:
+            with _unwinding_on_signals():
+                status = child.wait(seconds)
+            if status == 0:
                 return
             cause = f"the command exited with status {exit_status(child)}"
         except subprocess.TimeoutExpired:
@@ -44,6 +48,20 @@ def run_build(command: str, folder: str, seconds: int, claim: int, claim_file: P
             _end_all(child, ours, claim, claim_file)
         output.seek(max(0, output.seek(0, os.SEEK_END) - OUTPUT_TAIL_BYTES))
         raise Refused("command-failed", cause, details=output.read().decode(errors="replace").splitlines())
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Dying at once would end the command's group, but miss any process that has left it."""
+    in_charge = threading.current_thread() is threading.main_thread()
+    heeded = [each for each in ENDING if in_charge and signal.getsignal(each) is signal.SIG_DFL]
+    for number in heeded:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in heeded:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _end_all(child: subprocess.Popen[bytes], lifeline: int, claim: int, claim_file: Path) -> None:

@@ -22,38 +22,43 @@ COULD_NOT_START = 127
 
 def execute(home: Home, caller: Caller, loop_id: str, argv: Sequence[str]) -> int:
     """Returns the command's exit status. Its words may hold a secret, so they are not recorded."""
-    _settle(home, caller, loop_id)
+    _settle_order(home, caller, loop_id)
     attempt = Attempt("exec", loop_id)
     with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as alone:
 
-        def begin(session: Session, loop: Loop, started: ev.RunStarted) -> tuple[Loop, int, int]:
-            claim = alone.claim(loop, f"exec-{session.stream.head()[0] + 1}")
-            return loop, claim, session.append(loop_id, ev.NewEvent(started, loop.revision.active))
+        def begin(session: Session, loop: Loop, started: ev.RunStarted) -> tuple[Loop, int]:
+            alone.claim(loop, f"exec-{session.stream.head()[0] + 1}")
+            return loop, session.append(loop_id, ev.NewEvent(started, loop.revision.active))
 
-        loop, claim, seq = alone.decide(_start, begin)
-        alone.unlock()
+        loop, seq = alone.decide(_start, begin)
         if loop.scheduled_by_loopy:
-            home.tell(
-                f"Loopy's scheduler starts `{loop_id}` too: a host trigger beside it runs the loop twice"
-            )
-        contested = _on_trial(loop) and _has_live_journal(home, loop)
+            home.tell(f"Loopy's scheduler starts `{loop_id}` too: a trigger beside it runs the loop twice")
+        ended = _run(home, loop, seq, argv, alone.begin_work())
         try:
-            status = run_attached(argv, loop.revision.path, claim)
-        except OSError as error:
-            status = COULD_NOT_START
-            home.tell(
-                f"could not start the command, in the artifact folder and with no shell: {cause_of(error)}"
-            )
-        try:
-            idle = _on_trial(loop) and not status and _only_waited(home, loop)
             with writing(home, caller) as session:
-                ended = ev.RunEnded(seq, status, inconclusive=contested or idle)
                 session.append(loop_id, ev.NewEvent(ended, loop.revision.active))
         except (OSError, sqlite3.Error, LoopydError) as error:  # It did run, so its status must get through.
             home.tell(f"the run ended, but recording that failed: {cause_of(error)}")
     if loop.state.order:
-        _settle(home, caller, loop_id)
-    return status
+        _settle_order(home, caller, loop_id)
+    return ended.exit_status
+
+
+def _run(home: Home, loop: Loop, seq: int, argv: Sequence[str], claim: int) -> ev.RunEnded:
+    on_trial = bool(loop.state.order and loop.state.order.trial)
+    # A command that meets another process's lock fails, through no fault of the revision.
+    inconclusive = on_trial and _has_live_journal(home, loop)
+    try:
+        status = run_attached(argv, loop.revision.path, claim)
+    except OSError as error:
+        home.tell(f"could not start the command, in the artifact folder and with no shell: {cause_of(error)}")
+        return ev.RunEnded(seq, COULD_NOT_START, inconclusive=on_trial)
+    if on_trial and not (status or inconclusive):
+        from evolve.service.orders import only_waited
+
+        with suppress(OSError):
+            inconclusive = only_waited(runs_of(home, loop))
+    return ev.RunEnded(seq, status, inconclusive)
 
 
 def _start(facts: Facts) -> ev.RunStarted:
@@ -67,24 +72,13 @@ def _start(facts: Facts) -> ev.RunStarted:
     )
 
 
-def _on_trial(loop: Loop) -> bool:
-    return bool(loop.state.order and loop.state.order.trial)
-
-
 def _has_live_journal(home: Home, loop: Loop) -> bool:
-    """A command that meets another process's lock fails, through no fault of the revision."""
     with suppress(OSError):
         return any(runs_of(home, loop).running())
     return False
 
 
-def _only_waited(home: Home, loop: Loop) -> bool:
-    from evolve.service.orders import only_waited
-
-    return only_waited(runs_of(home, loop))
-
-
-def _settle(home: Home, caller: Caller, loop_id: str) -> None:
+def _settle_order(home: Home, caller: Caller, loop_id: str) -> None:
     """Whatever stops it is said, and is no reason to lose a run's status. `start_run` checks again."""
     try:
         with home.database.reading() as stream:

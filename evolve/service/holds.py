@@ -57,10 +57,12 @@ def release(home: Home, caller: Caller, loop_id: str, reason: str | None) -> lis
         released, runs = rules.release(loop, reason), runs_of(home, loop)
         for folder in runs.having(STOP_REQUEST):
             cancel_stop(folder, STOP_REASON)
+        notices = []
         if loop.state.hold and loop.state.hold.paused_scheduler:
             home.registry.set_authority(loop_id, "operator")
+            notices.append("Loopy's scheduler starts the loop again, as it did before the hold")
         session.append(loop_id, ev.NewEvent(released))
-    return [
+    return notices + [
         f"run `{run.run_id}` has stopped as it was asked, and Loopy keeps it so: carry it on with"
         f" `loopyd exec {loop_id} -- node loop.mjs resume`, which runs until it parks or ends;"
         f" or start afresh with `loopyd retire {loop_id} {run.run_id}`"

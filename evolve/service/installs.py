@@ -4,7 +4,7 @@ import os
 
 from msgspec.structs import replace
 
-from evolve.comparator.evaluate import evaluate_alone
+from evolve.comparator.alone import evaluate_alone
 from evolve.comparator.evidence import Evidence, Finding
 from evolve.errors import BadInput
 from evolve.hashing import digest
@@ -21,11 +21,11 @@ from evolve.service.inspection import inspect, observe, require_imported, revisi
 from evolve.service.output import first_hashes, output_of, sibling_notice, stale_siblings
 from evolve.service.protocol.session import Attempt, Session, deciding
 from evolve.service.protocol.switch import switch
-from evolve.service.queries.checks import located, require_within_limit
 from evolve.service.queries.loops import one_loop
 from evolve.service.queries.triggers import trigger_notices
 from evolve.service.records import Record
 from evolve.service.records.loops import LoopRecord
+from evolve.service.spec_files import located, require_within_limit
 from evolve.spec.problems import Problem
 
 

@@ -17,6 +17,7 @@ from evolve.service.protocol.changes import change
 from evolve.service.protocol.facts import Facts
 from evolve.service.protocol.session import Attempt, deciding, writing
 from evolve.service.rebuilds import rebuild
+from evolve.service.reports import report_of
 
 FIRINGS = """SELECT time_ms, ended_ms, exit_status FROM runs
              WHERE loop = ? AND seq > ? AND exit_status IS NOT NULL AND NOT inconclusive
@@ -54,19 +55,18 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
         way = facts.way_back(None)
         return rollback.roll_back(facts.loop, around, way, due.command, f"standing order: {due.reason}")
 
+    attempt = Attempt("rollback", loop_id, result.reason)
     with suppress(_Lapsed, Busy):
-        done = change(home, order.approver, Attempt("rollback", loop_id, result.reason), rules, wait_ms)
+        done = change(home, order.approver, attempt, rules, wait_ms)
         by = f"by {order.approver.actor}'s {done.plan.intent.reason}"
         home.tell(f"rolled back `{loop_id}` revision {done.plan.candidate}, {by}")
-        if done.failed_rebuild:
-            home.tell(
-                f"its rebuild failed, and is tried again before each run: {done.failed_rebuild.message}"
-            )
+        for notice in report_of(home, order.approver, attempt, done).notices:
+            home.tell(notice)
 
 
 def only_waited(runs: RunFolders) -> bool:
-    """Whether the firing that has just ended left its run parked or stopped, with more still to come."""
-    return any(map(_is_undecided, runs.defaults()))
+    """Whether the firing that has just ended left its run waiting. A cap that it met is in the journal."""
+    return any(run.status == "paused" or _is_undecided(run) for run in runs.defaults())
 
 
 def _is_undecided(run: RunSummary) -> bool:
@@ -87,7 +87,7 @@ def keep(home: Home, caller: Caller, loop_id: str, reason: str, expected: str | 
     """Returns the candidate that is now there to stay."""
     with deciding(home, caller, Attempt("keep", loop_id, reason)) as (session, reason):
         loop = session.open(loop_id)
-        expected = expected and Facts(home, session.stream, loop).full_id(expected)
+        expected = Facts(home, session.stream, loop).full_id(expected)
         kept = orders.keep(
             loop,
             expected,

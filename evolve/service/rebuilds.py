@@ -8,6 +8,7 @@ from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home
 from evolve.service.protocol.building import Builder
 from evolve.service.protocol.exclusive import Exclusive
+from evolve.service.protocol.facts import Facts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
 from evolve.store.claims import REBUILD
 
@@ -16,19 +17,15 @@ def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
     attempt = Attempt("rebuild", loop_id)
     with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as alone:
 
-        def begin(session: Session, loop: Loop, rebuilding: ev.Rebuilding) -> tuple[Revision, int, int]:
-            claim = alone.claim(loop, REBUILD)
-            return (
-                loop.revision,
-                claim,
-                session.append(loop_id, ev.NewEvent(rebuilding, loop.revision.active)),
-            )
+        def rules(facts: Facts) -> ev.Rebuilding:
+            return building.rebuild(facts.loop, facts.surroundings())
 
-        revision, claim, seq = alone.decide(
-            lambda facts: building.rebuild(facts.loop, facts.surroundings()), begin
-        )
-        alone.unlock()
-        failure = Builder(home, caller, loop_id, claim).build()
+        def begin(session: Session, loop: Loop, rebuilding: ev.Rebuilding) -> tuple[Revision, int]:
+            alone.claim(loop, REBUILD)
+            return loop.revision, session.append(loop_id, ev.NewEvent(rebuilding, loop.revision.active))
+
+        revision, seq = alone.decide(rules, begin)
+        failure = Builder(home, caller, loop_id, alone.begin_work()).build()
     if failure:
         raise Refused(
             "rebuild-failed",

@@ -87,7 +87,10 @@ class TestARebuild:
 
     @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
     def test_ends_with_the_command_that_started_it(self, world, number):
-        world.ok("policy", "set", LOOP, "rebuild", "sleep 600 & echo $! > job; wait", *WHY)
+        detach = "setsid" if number != signal.SIGKILL and shutil.which("setsid") else ""
+        world.ok(
+            "policy", "set", LOOP, "rebuild", f"{detach} sh -c 'echo $$ > job; exec sleep 600' & wait", *WHY
+        )
         process = world.start("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY)
         job = pid_in(world.source().with_name("job"))
         process.send_signal(number)
@@ -134,6 +137,13 @@ class TestALock:
         assert changed.sql("SELECT json_extract(data, '$.pid') FROM log WHERE type = 'unlocked'") == [(pid,)]
         changed.ok(*ROLLBACK)
         assert "nothing to unlock" in changed.refused("unlock", LOOP, *WHY)
+
+    @pytest.mark.parametrize("make", [os.mkdir, os.mkfifo, lambda path: os.symlink(path, path)])
+    def test_that_is_no_plain_file_can_be_broken(self, changed, make):
+        make(changed.journal("default", "completed") / "lock")
+        assert "loopyd unlock" in changed.refused(*ROLLBACK)
+        changed.ok("unlock", LOOP, *WHY)
+        changed.ok(*ROLLBACK)
 
     def test_in_loopys_claim_can_be_broken_too(self, changed, named):
         changed.claim(named("sleep", "600", cwd="/").pid)

@@ -253,7 +253,7 @@ class TestWhileTheLoopRuns:
 def test_a_run_left_unfinished_after_the_review_refuses_the_approval_until_it_is_seen(world):
     counter = [
         ("    attempts:", "    tries: { type: int, init: 0 }\n    attempts:"),
-        ("incr: attempts", "incr: tries"),
+        ("    cmd: ./deploy.sh --canary", "    cmd: ./deploy.sh --canary\n    on_done: { incr: tries }"),
     ]
     candidate = world.propose(*counter)
     assert world.show(candidate)["requiredWaivers"] == []

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from evolve.service.upkeep import Upkeep
+from tests.corpus import base, edited
 from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, TIGHTER, finish
 
 WHY = ("--reason", "reviewed")
@@ -69,6 +70,7 @@ def test_firings_that_only_wait_or_that_meet_another_process_tell_a_trial_nothin
     (run / "lock").write_text(str(os.getpid()))
     fire(world, "false")
     (run / "lock").unlink()
+    world.run("exec", LOOP, "--", "./mistyped")
     assert (world.statuses(), world.loop()["order"]["trial"]) == ({tried: "active"}, 1)
     fire(world, "false")
     assert world.statuses() == {tried: "rolled-back"}
@@ -85,7 +87,7 @@ def test_the_next_firing_finishes_a_rebuild_that_a_standing_order_left(world):
     world.ok("policy", "set", LOOP, "rebuild", "! rm broken", *WHY)
     world.activate(HARMLESS, flags=("--for", "1ms"))
     world.source().with_name("broken").touch()
-    assert "its rebuild failed" in fire(world).err
+    assert "is out of date: the command exited" in fire(world).err
     assert (fire(world).status, world.loop()["outOfDate"]) == (0, False)
 
 
@@ -111,6 +113,26 @@ def test_a_temporary_revision_is_gone_before_the_first_run_after_its_time(world,
     fire(world)
     assert world.sql("SELECT candidate FROM runs") == [(temporary,), (None,)]
     assert (world.sql(ROLLED_BACK), parked.exists()) == ([("alice", "standing-order", "expired")], False)
+
+
+@pytest.mark.parametrize(("cap", "retired"), [(1, True), (30, False)])
+def test_a_run_that_has_used_a_temporary_raise_is_retired_with_it(empty, cap, retired):
+    tight = f"max_iterations: {cap}"
+    empty.install(spec=edited(base(LOOP), ("max_iterations: 40", tight)))
+    run = empty.journal("default", "between steps")
+    empty.activate((tight, "max_iterations: 40"), waive="max-iterations", flags=("--for", "1ms"))
+    assert (fire(empty).status, run.exists()) == (0, not retired)
+
+
+def test_no_order_stands_where_its_rollback_would_not_change_what_runs(empty):
+    empty.install(factory_version="0.7.1")
+    policy, candidate = ("policy", "set", LOOP, "rebuild"), empty.propose(HARMLESS)
+    approve = ("evolve", "approve", LOOP, candidate, *WHY, "--for", "1d")
+    empty.ok(*policy, "none", *WHY)
+    assert "would not change what runs" in empty.refused(*approve)
+    empty.ok(*policy, "true", *WHY)
+    empty.ok(*approve)
+    assert "would not change what runs" in empty.refused(*policy, "none", *WHY)
 
 
 def test_a_rollback_that_is_due_and_cannot_be_made_stops_the_runs(world, later):

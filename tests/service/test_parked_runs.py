@@ -92,7 +92,7 @@ def test_retiring_the_run_clears_the_gate(world, waive):
 def test_a_dead_default_run_needs_attention_and_goes_with_retire_runs(world):
     world.activate(HARMLESS), world.activate(TIGHTER)
     world.journal("default", "crashed")
-    assert "every firing fails" in world.ok(*ROLLBACK).err
+    assert "every firing returns to it" in world.ok(*ROLLBACK).err
     assert world.run("exec", LOOP, "--", "false").status == 1
     assert all(each in world.ok("list").err for each in ("run failed: `default`", "exited 1"))
     world.ok(*ROLLBACK, "--retire-runs")

@@ -96,7 +96,7 @@ def test_naming_the_active_revision_goes_further_at_once(world, history):
 
 
 def test_expect_takes_a_prefix_and_refuses_any_other_revision(world, history):
-    for other in (history[0], "nonsense"):
+    for other in (history[0], "nonsense", ""):
         assert "no longer the active revision" in world.refused(*ROLLBACK, "--expect", other)
     world.ok(*ROLLBACK, "--expect", history[1][-10:])
     assert "no longer the active revision" in world.refused(*ROLLBACK, "--expect", history[1])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from evolve.cli.output import Line, Styled, complain, on_terminal, say_fields, say_json, say_table, when
 from evolve.cli.render.orders import order_terms
+from evolve.service.claims import loopys_claims
 from evolve.service.home import Home
 from evolve.service.output import sibling_notice
 from evolve.service.queries import loops
@@ -30,6 +31,8 @@ def overview(arguments: Namespace) -> None:
     else:
         for loop in records:
             say_fields(loop.id, loop.scheduler_authority, loop.path)
+    if unreadable := loopys_claims(home)[1]:
+        complain(f"{unreadable}; until it is mended, or deleted if it is empty, only the way back is open")
     # The piped columns are Loopy's and fixed, so troubles go to stderr.
     for loop in records:
         for label, explanation in (*_troubles(loop), *_arrangements(loop)):

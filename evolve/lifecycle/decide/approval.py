@@ -10,7 +10,7 @@ from evolve.comparator.evidence import Evidence
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
-from evolve.lifecycle.decide.building import require_buildable
+from evolve.lifecycle.decide.building import cannot_order, is_built_by_hand, require_buildable
 from evolve.lifecycle.decide.candidates import afresh_command, require_approvable
 from evolve.lifecycle.decide.plan import (
     MOST_NAMED,
@@ -79,7 +79,7 @@ def approve(
     require_buildable(loop, around)
     require_readable_claims(around)
     require_idle(loop, around.running)
-    _require_runnable(loop, review.impact, command)
+    _require_runnable(loop, around, review.impact, command)
 
     # A run that the change breaks would fail at every firing, so to waive that is to retire the run.
     waivers = tuple(gate for gate in candidate.proposal.required if gate in command.waivers)
@@ -110,14 +110,16 @@ def _asks_again(first: ev.Fact, command: Approve) -> TypeGuard[ev.Approved]:
     return isinstance(first, ev.Approved) and (first.trial, bool(first.expires_at)) == order
 
 
-def _require_runnable(loop: Loop, impact: Impact, command: Approve) -> None:
+def _require_runnable(loop: Loop, around: Surroundings, impact: Impact, command: Approve) -> None:
     if impact.stops_scheduler:
         message = "its cron can go 400 days without a date, which stops Loopy's scheduler and all its loops"
         raise Refused(
             "no-date", message, hint=f"to stop this one, use `loopyd hold {loop.id}` or `mode: manual`"
         )
+    if (command.trial or command.lasts_ms) and is_built_by_hand(loop, around.output):
+        raise cannot_order(loop)
     if command.trial and impact.dead_runs and not command.retire_runs:
-        message = f"every firing fails already, on run {listed(impact.dead_runs)}, and so would the trial"
+        message = f"run {listed(impact.dead_runs)} cannot go on, and would fail the trial at once"
         raise Refused("unfinished-runs", message, hint="add --retire-runs, so that the trial starts afresh")
 
 

@@ -4,7 +4,7 @@ from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.drift import require_no_drift
 from evolve.lifecycle.decide.plan import Surroundings, require_idle
-from evolve.lifecycle.loop import Loop
+from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
 
 
@@ -31,6 +31,18 @@ def require_buildable(loop: Loop, around: Surroundings) -> None:
     )
     if needed and not around.can_rebuild:
         raise _no_way_to_rebuild(loop)
+
+
+def is_built_by_hand(loop: Loop, output: Output) -> bool:
+    return output.compiled and loop.state.policy.rebuild == NO_REBUILD and not loop.scheduled_by_loopy
+
+
+def cannot_order(loop: Loop) -> Refused:
+    return Refused(
+        "rebuild-off",
+        f"under the rebuild policy `none`, rolling `{loop.id}` back unattended would not change what runs",
+        hint="a trial or a time limit needs a policy that rebuilds",
+    )
 
 
 def _no_way_to_rebuild(loop: Loop) -> Refused:

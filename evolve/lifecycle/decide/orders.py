@@ -9,6 +9,7 @@ from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide.approval import require_second_person
+from evolve.lifecycle.decide.plan import require_active
 from evolve.lifecycle.decide.rollback import RollBack
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.state import StandingOrder
@@ -53,10 +54,7 @@ def settle(
 
 
 def keep(loop: Loop, expected: str | None, active: Candidate | None, actor: str, reason: str) -> ev.Kept:
-    if expected and expected != loop.revision.active:
-        raise Refused(
-            "moved-on", f"`{expected[:64]}` is no longer the active revision", hint="look again first"
-        )
+    require_active(loop, expected)
     if not (loop.state.order and active):
         raise Refused("nothing-to-keep", f"the active revision of `{loop.id}` is not temporary or on trial")
     require_second_person(loop, active, actor)  # To keep it is to approve it for good.

@@ -35,7 +35,7 @@ class Impact(Struct, frozen=True, kw_only=True):
     broken_runs: tuple[str, ...] = ()
     """Unfinished runs that could not go on afterwards."""
     dead_runs: tuple[str, ...] = ()
-    """Runs that have failed or crashed already, and that every firing returns to."""
+    """Runs that every firing returns to, and that have failed, crashed, or would be past a cap."""
     new_trigger: bool = False
     stops_scheduler: bool = False
     """Loopy's daemon dies of a cron with no date in the next 400 days."""
@@ -73,6 +73,13 @@ def retry(first_try: ev.Event, intent: ev.Intent, *notices: str) -> Plan:
     return Plan(intent, first_try.candidate, retried=first_try.seq, notices=(said, *notices))
 
 
+def require_active(loop: Loop, expected: str | None) -> None:
+    """`expected` is the candidate that the caller saw as active. An empty one, from a script, is none."""
+    if expected is not None and expected != loop.revision.active:
+        message = f"`{expected[:64]}` is no longer the active revision"
+        raise Refused("moved-on", message, hint=f"look again first: `loopyd evolve list {loop.id}`")
+
+
 def require_idle(loop: Loop, running: Running | None) -> None:
     if running:
         raise busy(loop.id, running)
@@ -104,7 +111,7 @@ def runs_to_retire(loop: Loop, impact: Impact, *, retire: bool) -> tuple[str, ..
 
 def left_dead(loop: Loop, impact: Impact, retires: Sequence[str]) -> list[str]:
     return [
-        f"run `{run}` cannot go on, so every firing fails; `loopyd retire {loop.id} {run}` sets it aside"
+        f"run `{run}` cannot go on, and every firing returns to it: see `loopyd retire {loop.id} {run}`"
         for run in impact.dead_runs
         if run not in retires
     ]

@@ -17,6 +17,7 @@ from evolve.lifecycle.decide.plan import (
     Surroundings,
     as_found,
     left_dead,
+    require_active,
     require_idle,
     retry,
     runs_to_retire,
@@ -76,9 +77,7 @@ def roll_back(loop: Loop, around: Surroundings, way: WayBack, command: RollBack,
         further = [f"to go back one more, add --expect {active}"] if active else []
         return retry(first_try, first_try.fact, *further)
 
-    if command.expected and command.expected != active:
-        message = f"`{command.expected[:64]}` is no longer the active revision"
-        raise Refused("moved-on", message, hint=f"look again first: `loopyd evolve list {loop.id}`")
+    require_active(loop, command.expected)
     if not way.undone:
         message = f"`{loop.id}` is on its original spec, so there is no active revision to roll back"
         raise Refused("nothing-to-roll-back", message)

@@ -30,7 +30,6 @@ class Change(Struct, frozen=True):
     rebuilds: bool
     seq: int = 0
     """The number of its intent. A dry run has none."""
-    claim: int | None = None
     failed_rebuild: LoopydError | None = None
 
 
@@ -57,18 +56,16 @@ def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: 
 
         def act(session: Session, loop: Loop, planned: Change) -> Change:
             alone.show_to_loopy(loop, attempt.action, claiming=planned.rebuilds)
-            claim = alone.claim(loop, REBUILD) if planned.rebuilds else None
-            return replace(
-                planned, claim=claim, seq=planned.plan.retried or switch(session, loop, planned.plan)
-            )
+            if planned.rebuilds:
+                alone.claim(loop, REBUILD)
+            return replace(planned, seq=planned.plan.retried or switch(session, loop, planned.plan))
 
         done = alone.decide(lambda facts: _planned(facts, facts.surroundings(), rules, reason), act)
-        if done.claim is None:
+        if not done.rebuilds:
             return done
-        alone.unlock()
         from evolve.service.protocol.building import Builder
 
-        builder = Builder(home, caller, attempt.loop, done.claim)
+        builder = Builder(home, caller, attempt.loop, alone.begin_work())
         if not isinstance(done.plan.intent, ev.Approved):
             return replace(done, failed_rebuild=builder.build())
         builder.build_or_undo(done.plan.intent.retires)

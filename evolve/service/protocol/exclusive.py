@@ -32,16 +32,16 @@ Ruling = TypeVar("Ruling")
 Result = TypeVar("Result")
 
 
-class Exclusive(ExitStack):
+class Exclusive:
     """While a request waits for a run to end, it holds the loop's lock, so no new run starts."""
 
     def __init__(self, home: Home, caller: Caller, attempt: Attempt, wait_ms: int = 0) -> None:
-        super().__init__()
         self.home, self.caller, self.attempt = home, caller, attempt
         self.claims = Claims(home.root, attempt.loop)
         self._wait_until = time.monotonic() + wait_ms / 1000
         self._lock = ExitStack()
         self._shown = False
+        self._descriptor: int | None = None
 
     def __enter__(self) -> Self:
         self.home.database.require_owner()
@@ -59,8 +59,15 @@ class Exclusive(ExitStack):
                 message = f"waited {LOCK_SECONDS} s for another decision about `{self.attempt.loop}`"
                 raise Unavailable("busy", message, hint="try again when that has finished")
         self._lock.callback(os.close, descriptor)
-        self.callback(self._lock.close)
         return self
+
+    def __exit__(self, *_error: object) -> None:
+        with self._lock:
+            try:
+                self._withdraw()  # First, while the copy is still sure to be ours.
+            finally:
+                if self._descriptor is not None:
+                    os.close(self._descriptor)
 
     def decide(
         self, rules: Callable[[Facts], Ruling], act: Callable[[Session, Loop, Ruling], Result]
@@ -83,22 +90,22 @@ class Exclusive(ExitStack):
         beside_it = any(each.scheduler_authority == "operator" for each in home.registry.entries().values())
         wanted = loop.disk.scheduler_authority == "operator" or (claiming and not beside_it)
         if wanted and not self._shown and loopys_claims(home)[1] is None:
-            self.callback(self._withdraw)
+            self._shown = True  # Already, since a write that reports an error may have happened.
             if rival := home.scheduler.announce(loop.id, run_id, self.attempt.action, now()):
+                self._shown = False
                 raise busy(loop.id, rival)
-            self._shown = True
 
-    def claim(self, loop: Loop, run_id: str) -> int:
-        """The descriptor for the work to inherit. Needs the write lock."""
+    def claim(self, loop: Loop, run_id: str) -> None:
+        """For work that follows the decision. Needs the write lock."""
         self.show_to_loopy(loop, run_id, claiming=True)
-        descriptor = self.claims.claim(run_id)
-        self.callback(os.close, descriptor)
-        self.callback(self._withdraw)  # First, while it is still sure to be ours.
-        return descriptor
+        self._descriptor = self.claims.claim(run_id)
 
-    def unlock(self) -> None:
-        """Once the claim is taken, others need not wait to be told that the loop is at work."""
+    def begin_work(self) -> int:
+        """Returns the claim for the work to inherit. Others need no longer wait to be told of it."""
+        if self._descriptor is None:
+            raise RuntimeError("no claim was taken")
         self._lock.close()
+        return self._descriptor
 
     def _decide(
         self, rules: Callable[[Facts], Ruling], act: Callable[[Session, Loop, Ruling], Result]
@@ -136,7 +143,6 @@ class Exclusive(ExitStack):
 
     def _withdraw(self) -> None:
         if self._shown:
-            self._shown = False
             # A copy that is left names a pid that will die, and the server's upkeep sweeps its own.
             with suppress(OSError, LoopydError), self.home.database.locked():
                 self.home.scheduler.withdraw(self.attempt.loop, os.getpid())

@@ -34,7 +34,7 @@ def recover(home: Home, stream: Stream, caller: Caller) -> Recovery:
         state = stream.state(loop_id)
         if (event := state.interrupted) and (intent := state.intent):
             try:
-                result = _settle(home, stream, caller, event, intent, state.revision)
+                result = _recover_loop(home, stream, caller, event, intent, state.revision)
             except (OSError, LoopydError) as error:
                 done.stuck[loop_id] = cause_of(error)
                 continue
@@ -42,13 +42,13 @@ def recover(home: Home, stream: Stream, caller: Caller) -> Recovery:
     return done
 
 
-def _settle(
+def _recover_loop(
     home: Home, stream: Stream, caller: Caller, event: ev.Event, intent: ev.Intent, before: Revision | None
 ) -> str:
     loop_id, source_hash = event.loop or "", None
     if writes_source(intent):
         artifact = Artifact(intent.revision.path)
-        artifact.settle()
+        artifact.clean_up()
         remove_file(temporary_for(pointer_path(home.root, loop_id)))
         source = artifact.read_source()
         source_hash = None if source is None else digest(source)

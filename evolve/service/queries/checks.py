@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from evolve.analysis.fixtures import Fixture
+from evolve.comparator.alone import evaluate_alone
 from evolve.comparator.deployment import Deployment
-from evolve.comparator.evaluate import evaluate, evaluate_alone
-from evolve.comparator.evidence import Evidence, Finding
+from evolve.comparator.evaluate import evaluate
+from evolve.comparator.evidence import Evidence
 from evolve.comparator.gates.catalogue import GATES
 from evolve.errors import BadInput
 from evolve.service.queries.reviews import verdict_fields
 from evolve.service.records.candidates import Verdict
-from evolve.spec.limits import MAX_SPEC_BYTES
-from evolve.spec.problems import Problem
+from evolve.service.spec_files import located as located
+from evolve.service.spec_files import require_within_limit as require_within_limit
 from evolve.wording import listed
 
 
@@ -59,17 +60,3 @@ def require_known(gate_ids: Iterable[str], besides: Iterable[str] = ()) -> None:
             f"unknown waiver: no gate is called {listed(unknown)}",
             hint="see `loopyd gates`",
         )
-
-
-def require_within_limit(source: bytes) -> None:
-    if len(source) > MAX_SPEC_BYTES:
-        message = f"the spec is too large: the limit is {MAX_SPEC_BYTES:,} bytes (1 MiB)"
-        raise BadInput("too-large", message, hint="move long text to files that the loop reads")
-
-
-def located(file: str, note: Finding | Problem) -> str:
-    """One line in the form that editors follow."""
-    place = ":".join(str(part) for part in (file, note.line, note.line and note.column) if part)
-    return ": ".join(filter(None, (place, note.path, note.message))) + (
-        f" ({note.help})" if note.help else ""
-    )

@@ -6,9 +6,11 @@ from msgspec.structs import replace
 
 from evolve.errors import BadInput
 from evolve.lifecycle import events as ev
+from evolve.lifecycle.decide.building import cannot_order, is_built_by_hand
 from evolve.lifecycle.values import MAX_REASON, Caller, Policy, stated
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
+from evolve.service.output import output_of
 from evolve.service.protocol.session import Attempt, deciding
 from evolve.wording import listed
 
@@ -50,7 +52,12 @@ def set_policy(
         raise BadInput("blank-reason", "changing how a loop is built needs a reason", hint="give --reason")
     value = stated("value", value, MAX_REASON)
     with deciding(home, caller, Attempt("policy set", loop_id, reason)) as (session, reason):
-        policy = SETTINGS[setting](session.open(loop_id).state.policy, value)
+        loop = session.open(loop_id)
+        policy = SETTINGS[setting](loop.state.policy, value)
+        if loop.state.order and is_built_by_hand(
+            replace(loop, state=replace(loop.state, policy=policy)), output_of(loop)
+        ):
+            raise cannot_order(loop)
         session.append(loop_id, ev.NewEvent(ev.PolicySet(reason, setting, value, policy)))
     return policy
 
