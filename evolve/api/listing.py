@@ -1,38 +1,38 @@
 """The list of a loop's candidates, which the page and agents poll.
 
-Checking a candidate's files and encoding its record is most of the work, so its JSON is kept for as long as
+Checking a candidate's files and encoding its record is most of the work, so its JSON is cached for as long as
 its events, its files and the loop stand as they did.
 """
 
-import os
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from hashlib import sha256
+from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import IO, Annotated, Any
 
 import msgspec
 from flask import Request, Response
 
-from evolve.api.replies import API_VERSION, JSON
+from evolve.api.replies import JSON, encoded
 from evolve.api.shapes import Count, Query
 from evolve.lifecycle.values import Status
 from evolve.service.home import Home
 from evolve.service.queries import listings
-from evolve.service.queries.listings import Page, brief
+from evolve.service.queries.listings import Page, Version
 from evolve.service.records import Record
-from evolve.service.records.candidates import Brief, CandidateRecord
+from evolve.service.records.briefs import Brief, brief
+from evolve.service.records.candidates import CandidateRecord
 
 MOST_BYTES = 4 << 20
-"""Of kept JSON, and of a reply that is built in memory."""
-SETTLED_NS = 20_000_000
-"""A file's clock moves in ticks, so two writes that follow closely can leave the same times."""
+"""Of cached JSON, and of a reply that is built in memory."""
+ROWS_AT_ONCE = 32
 
-Stamp = tuple[int, int, int] | None
+Key = tuple[str, str, bool]
+"""A loop, a candidate, and whether the row is lean."""
 
-_ROWS = [{"$ref": f"#/components/schemas/{shape.__name__}"} for shape in (CandidateRecord, Brief)]
+_ROW_SCHEMAS = [{"$ref": f"#/components/schemas/{shape.__name__}"} for shape in (CandidateRecord, Brief)]
 """For the OpenAPI document: msgspec has no union of structs without a tag."""
 
 
@@ -44,12 +44,12 @@ class CandidatesQuery(Query, frozen=True):
 
 
 class Candidates(Record, frozen=True):
-    candidates: list[Annotated[Any, msgspec.Meta(extra_json_schema={"anyOf": _ROWS})]]
+    candidates: list[Annotated[Any, msgspec.Meta(extra_json_schema={"anyOf": _ROW_SCHEMAS})]]
     next: int | None = None
 
 
-class Entry(msgspec.Struct, frozen=True):
-    version: object
+class Row(msgspec.Struct, frozen=True):
+    version: Version
     json: bytes
     digest: bytes
 
@@ -57,8 +57,8 @@ class Entry(msgspec.Struct, frozen=True):
 class Listing:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._kept: dict[tuple[str, bool], Entry] = {}
-        self._size = 0
+        self._cache: dict[Key, Row] = {}
+        self._cached_bytes = 0
 
     def reply(self, request: Request, loop_id: str, asked: CandidatesQuery) -> Response:
         """The ETag is a hash of the content, so it changes exactly when that does."""
@@ -68,7 +68,7 @@ class Listing:
                 self._home, loop_id, limit=asked.limit, status=asked.status, before=asked.before
             )
             with wanted as page:
-                etag = _write(body, self._entries(page, asked.lean), page.next)
+                etag = _write(body, self._rows(page, asked.lean), page.next)
             size = body.tell()
             body.seek(0)
             if request.if_none_match.contains(etag):
@@ -81,41 +81,33 @@ class Listing:
         response.set_etag(etag)
         return response
 
-    def _entries(self, page: Page, lean: bool) -> Iterator[Entry]:
-        settled = time.time_ns() - SETTLED_NS
-        for name, version in zip(page.ids, page.versions(), strict=True):
-            files = page.files_of(name)
-            stamps = [*map(_stamp, files)]
-            entry = self._kept.get((files[0], lean))
-            if entry is None or entry.version != (version, stamps):
-                record = page.record(name)
+    def _rows(self, page: Page, lean: bool) -> Iterator[Row]:
+        for candidate_id, version in zip(page.ids, page.versions(), strict=True):
+            key = (page.loop.id, candidate_id, lean)
+            row = self._cache.get(key)
+            if row is None or row.version != version:
+                record = page.record(candidate_id)
                 json = msgspec.json.encode(brief(record) if lean else record)
-                entry = Entry((version, stamps), json, sha256(json).digest())
-                if not record.damaged and all(stamp is None or stamp[0] < settled for stamp in stamps):
-                    self._keep((files[0], lean), entry)
-            yield entry
+                row = Row(version, json, sha256(json).digest())
+                if version and not record.damaged:  # Damage can pass with no change to a file, as EIO does.
+                    self._remember(key, row)
+            yield row
 
-    def _keep(self, key: tuple[str, bool], entry: Entry) -> None:
-        if self._size > MOST_BYTES:
-            self._kept, self._size = {}, 0
-        self._kept[key] = entry
-        self._size += len(entry.json)
+    def _remember(self, key: Key, row: Row) -> None:
+        if self._cached_bytes > MOST_BYTES:
+            self._cache, self._cached_bytes = {}, 0
+        self._cache[key] = row
+        self._cached_bytes += len(row.json)
 
 
-def _write(body: IO[bytes], entries: Iterable[Entry], next_page: int | None) -> str:
-    """One record at a time, so that memory stays flat however many there are. Returns the ETag."""
-    etag = sha256(str(next_page).encode())
-    body.write(b'{"apiVersion":"%b","candidates":[' % API_VERSION.encode())
-    for index, entry in enumerate(entries):
-        body.write(b"," + entry.json if index else entry.json)
-        etag.update(entry.digest)
-    body.write(b'],"next":%d}' % next_page if next_page else b"]}")
+def _write(body: IO[bytes], rows: Iterator[Row], next_page: int | None) -> str:
+    """Some rows at a time, so that memory stays flat however many there are. Returns the ETag."""
+    opening, closing = encoded(Candidates([], next_page)).split(b"[]")
+    etag, comma = sha256(closing), b""
+    body.write(opening + b"[")
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        body.write(comma + b",".join([row.json for row in batch]))
+        etag.update(b"".join([row.digest for row in batch]))
+        comma = b","
+    body.write(b"]" + closing)
     return etag.hexdigest()
-
-
-def _stamp(path: str) -> Stamp:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ctime_ns, status.st_ino, status.st_size

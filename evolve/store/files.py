@@ -1,7 +1,7 @@
 """The files that events name by hash. Names here are relative to the state root."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -18,6 +18,10 @@ from evolve.versions import refuse_newer
 BASE, CANDIDATE, EVIDENCE = "base.yaml", "candidate.yaml", "evidence.json"
 NOTE = "unnamed.json"
 MAX_FILE_BYTES = 64 << 20
+
+Stamp = tuple[int, int, int]
+"""A file's time of change, inode and size. No write leaves all three alike."""
+MISSING: Stamp = (0, 0, 0)
 
 
 class Unnamed(msgspec.Struct):
@@ -82,6 +86,20 @@ class Files:
         except Refused:
             return None
 
+    def stamps(self, loop: str, candidates: Sequence[str]) -> list[tuple[Stamp, ...]]:
+        """Of each one's files. Walking the whole path for each would cost half as much again."""
+        try:
+            folder = os.open(self.root / candidate_file(loop, "", ""), os.O_RDONLY | os.O_DIRECTORY)
+        except OSError:
+            return [(MISSING,)] * len(candidates)
+        try:
+            return [
+                tuple([_stamp(folder, f"{each}/{name}") for name in (BASE, CANDIDATE, EVIDENCE)])
+                for each in candidates
+            ]
+        finally:
+            os.close(folder)
+
     def evidence(self, loop: str, candidate: str, proposal: ev.Proposed) -> Evidence:
         name = candidate_file(loop, candidate, EVIDENCE)
         content = self.read(name, proposal.evidence_hash)
@@ -91,19 +109,18 @@ class Files:
     @contextmanager
     def adding(self, seq: int, contents: Mapping[str, bytes]) -> Iterator[None]:
         """Makes files durable for the block to name in event `seq`. If it does not, recovery drops them."""
-        fresh = {
-            name: content for name, content in contents.items() if read_file(self.root / name) != content
-        }
+        paths = {name: self.root / name for name in contents}
+        fresh = {name: content for name, content in contents.items() if read_file(paths[name]) != content}
         if not fresh:
             yield
             return
         self._leave_note(seq, tuple(fresh))
         changed = {each for name in fresh for each in self._up_to_a_folder(name)}
+        for folder in {paths[name].parent for name in fresh}:
+            make_folder(folder, durable=False)
         for name, content in fresh.items():
-            path = self.root / name
-            make_folder(path.parent, durable=False)
-            remove_file(path)
-            write_file(path, content, durable=False)
+            remove_file(paths[name])
+            write_file(paths[name], content, durable=False)
         flush(self.root, changed)
         yield
         with suppress(OSError):  # The event has landed, and the next writer sees that.
@@ -144,6 +161,14 @@ class Files:
         while names[-1] and not os.path.isdir(f"{self.root}/{names[-1]}"):
             names.append(os.path.dirname(names[-1]))
         return names
+
+
+def _stamp(folder: int, name: str) -> Stamp:
+    try:
+        status = os.stat(name, dir_fd=folder)
+    except OSError:
+        return MISSING
+    return status.st_ctime_ns, status.st_ino, status.st_size
 
 
 def _damaged(path: str, how: str) -> Refused:

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from evolve.api import listing
 from evolve.lifecycle.decide import proposal
+from evolve.service.queries import listings
 from evolve.service.queries.listings import Page
 from tests.api.client import CANDIDATES, EVOLUTION, Client, named_token
 from tests.corpus import base, edited
@@ -91,7 +91,7 @@ def test_a_lean_row_is_short_whatever_its_reason(api):
 @pytest.mark.parametrize("file", ["evidence.json", "candidate.yaml", "base.yaml"])
 @pytest.mark.parametrize("query", ["", "?lean=true"])
 def test_the_list_and_its_etag_follow_a_candidates_files(world, api, monkeypatch, file, query):
-    monkeypatch.setattr(listing, "SETTLED_NS", -(10**9))
+    monkeypatch.setattr(listings, "SETTLED_NS", -(10**9))
     path = world.stored(world.propose(HARMLESS), file)
     intact, etag = path.read_bytes(), "none"
     for content in (intact, None, intact, intact + b" ", intact):
@@ -103,7 +103,7 @@ def test_the_list_and_its_etag_follow_a_candidates_files(world, api, monkeypatch
 
 
 def test_a_list_reads_again_only_the_candidates_that_changed(world, api, monkeypatch):
-    monkeypatch.setattr(listing, "SETTLED_NS", -(10**9))
+    monkeypatch.setattr(listings, "SETTLED_NS", -(10**9))
     first, _ = world.propose(HARMLESS), world.propose(TIGHTER)
     api.get(CANDIDATES)
     world.ok("evolve", "reject", LOOP, first, "--reason", "no")

@@ -24,6 +24,7 @@ def test_an_unused_state_root_is_served_without_creating_a_database(empty):
 @pytest.mark.parametrize("in_memory", [4000, listing.MOST_BYTES])
 def test_candidates_come_whole_or_in_pages_newest_first(world, api, monkeypatch, in_memory):
     monkeypatch.setattr(listing, "MOST_BYTES", in_memory)
+    monkeypatch.setattr(listing, "ROWS_AT_ONCE", 2)
     assert api.get(CANDIDATES) == {"apiVersion": "1", "candidates": []}
     newest_first = [api.propose(HARMLESS)["id"] for _ in range(5)][::-1]
     assert ids(api.get(CANDIDATES)) == newest_first

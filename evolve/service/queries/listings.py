@@ -1,11 +1,11 @@
 """Lists of candidates, newest first: a loop's, its revisions, and what waits in every loop."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Status
@@ -13,13 +13,16 @@ from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect
 from evolve.service.queries.reviews import checked_record, listed
 from evolve.service.records import Record
-from evolve.service.records.candidates import Brief, CandidateRecord
+from evolve.service.records.briefs import Brief, brief
+from evolve.service.records.candidates import CandidateRecord
 from evolve.store import views
-from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file
 from evolve.store.stream import Stream
 
-LONGEST_SUMMARY = 80
-LONGEST_REASON = 60
+SETTLED_NS = 20_000_000
+"""A file's clock moves in ticks, so two writes that follow closely can leave the same times."""
+
+Version = tuple[object, ...] | None
+"""Equal for as long as a candidate's record is. None while its files are too new to tell."""
 
 
 class Briefs(Record, frozen=True):
@@ -45,15 +48,13 @@ class Page(Struct, frozen=True):
     def record(self, candidate_id: str) -> CandidateRecord:
         return checked_record(self.home, self.loop, find_candidate(self.stream, self.loop.id, candidate_id))
 
-    def files_of(self, candidate_id: str) -> list[str]:
-        folder = f"{self.home.root}/{candidate_file(self.loop.id, candidate_id, '')}"
-        return [folder + EVIDENCE, folder + CANDIDATE, folder + BASE]
-
-    def versions(self) -> Iterator[tuple[object, ...]]:
-        """For each id, all that its record depends on but its files."""
-        loop = self.loop
-        standing = (loop.revision.spec_hash, loop.disk.source_hash, loop.state.interrupted)
-        return ((latest, standing) for latest in views.latest_hashes(self.stream, loop.id, self.ids))
+    def versions(self) -> Iterator[Version]:
+        """For each id. It costs three `stat` calls, where a record costs reading and hashing three files."""
+        loop, settled = self.loop, time.time_ns() - SETTLED_NS
+        loop_state = (loop.revision.spec_hash, loop.disk.source_hash, loop.state.interrupted)
+        latest_events = views.latest_hashes(self.stream, loop.id, self.ids)
+        for latest, stamps in zip(latest_events, self.home.files.stamps(loop.id, self.ids), strict=True):
+            yield (latest, loop_state, stamps) if max(stamps)[0] < settled else None
 
 
 @contextmanager
@@ -88,24 +89,9 @@ def inbox(home: Home, sees: Callable[[str], bool], *, limit: int, before: int | 
     return Inbox(briefs, len(waiting), _next(found, limit))
 
 
-def brief(record: CandidateRecord) -> Brief:
-    shared = {name: getattr(record, name) for name in Brief.__struct_fields__ if hasattr(record, name)}
-    return replace(
-        Brief(**shared),
-        summary=_cut(record.summary, LONGEST_SUMMARY),
-        reason=record.reason and _cut(record.reason, LONGEST_REASON),
-        reason_by=None if record.reason_by == record.proposer else record.reason_by,
-        takes_back=bool(record.undoes),
-    )
-
-
 def _brief_of(home: Home, stream: Stream, loop: Loop, name: str) -> Brief:
     return brief(checked_record(home, loop, find_candidate(stream, loop.id, name)))
 
 
 def _next(found: Sequence[tuple[int, *tuple[str, ...]]], limit: int | None) -> int | None:
     return found[limit - 1][0] if limit and len(found) > limit else None
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -78,38 +78,6 @@ class CandidateRecord(Verdict, frozen=True, kw_only=True):
     """Why its files cannot be trusted. What is left here comes from the stream."""
 
 
-class Brief(Record, frozen=True, kw_only=True):
-    """As much of a `CandidateRecord` as a row in a list needs."""
-
-    id: str
-    loop_id: str
-    seq: int
-    status: Status
-    stale: bool
-    proposer: str
-    created_at: int
-    updated_at: int
-    summary: str
-    reason: str | None = None
-    """Both are cut short."""
-    reason_by: str | None = None
-    """Only where it is not the proposer."""
-    base_score: int | None = None
-    candidate_score: int | None = None
-    fatal_gates: tuple[str, ...]
-    required_waivers: tuple[str, ...]
-    takes_back: bool = False
-    successor: str | None = None
-    outdated: bool = False
-    withdrawn: bool = False
-    adopted: bool = False
-    imported: bool = False
-    redacted: bool = False
-    base_redacted: bool = False
-    interrupted: bool = False
-    damaged: str | None = None
-
-
 class Rejections(Record, frozen=True, kw_only=True):
     loop_id: str
     rejected: tuple[str, ...]
