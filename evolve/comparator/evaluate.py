@@ -48,8 +48,8 @@ def _accounted(comparison: Comparison, raised: Raised) -> tuple[Raised, Diff]:
     if base is comparison.candidate:
         return raised, Diff("identical to the installed spec")
     try:
-        settled, entries = settle(pair, raised)
-        return settled, diff(entries, comparison.candidate, base)
+        settled, accounted = settle(pair, raised)
+        return settled, diff(accounted, comparison.candidate, base)
     except Exception as error:
         unproven = [*raised.get(UNPROVEN_CHANGE.id, ()), undecided(error)]
         return raised | {UNPROVEN_CHANGE.id: unproven}, Diff("the changes could not be listed")

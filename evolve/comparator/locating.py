@@ -14,14 +14,14 @@ from evolve.spec.reading.tree import Node
 _ROOM_FOR_WORDS = 1200
 
 
-class Place(Struct, frozen=True):
+class Location(Struct, frozen=True):
     label: str
     line: int | None
     column: int | None
     base_line: int | None
 
 
-def locate(candidate: SpecFile, path: Path | None, base: SpecFile | None, base_path: Path | None) -> Place:
+def locate(candidate: SpecFile, path: Path | None, base: SpecFile | None, base_path: Path | None) -> Location:
     """Something that was deleted, even where a default takes its place, has only a line in the base."""
     new, depth = nearest_node(candidate.document, path or ())
     old, base_depth = nearest_node(base.document, base_path or ()) if base else (new, 0)
@@ -37,7 +37,7 @@ def locate(candidate: SpecFile, path: Path | None, base: SpecFile | None, base_p
         if base and path is None
         else candidate.document.label(path or ())
     )
-    return Place(label, line, column, base_line)
+    return Location(label, line, column, base_line)
 
 
 def _letter(file: SpecFile, text: Node, letters: int) -> tuple[int, int]:
@@ -61,22 +61,22 @@ def _letter(file: SpecFile, text: Node, letters: int) -> tuple[int, int]:
 
 
 def finding_of(objection: Objection, candidate: SpecFile, base: SpecFile | None) -> Finding:
-    place = locate(candidate, objection.path, base, objection.base_path)
+    location = locate(candidate, objection.path, base, objection.base_path)
     before, after = objection.before, objection.after
     short_before, short_after = excerpts(before or "", after or "")
     is_edited = (
         before and after and any(span.kind == "same" for span in word_spans(short_before, short_after))
     )
     return Finding(
-        path=objection.label or place.label,
+        path=objection.label or location.label,
         message=objection.message or arrow(before or "nothing", after or "nothing"),
         before=None if before is None else short_before,
         after=None if after is None else short_after,
         witness=objection.witness,
         help=objection.help,
-        line=place.line,
-        column=place.column,
-        base_line=place.base_line,
+        line=location.line,
+        column=location.column,
+        base_line=location.base_line,
         movement=objection.movement,
         words=word_changes(before or "", after or "", _ROOM_FOR_WORDS) if is_edited else (),
     )

@@ -3,16 +3,16 @@
 from functools import cached_property
 
 from evolve.comparator.deployment import Deployment
-from evolve.comparator.globs.search import PathSearch
+from evolve.comparator.globs import PathSearch
 from evolve.comparator.normal.compilers import COMPILERS
 from evolve.comparator.normal.influence import Influence
 from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.dataflow import Affected, Trace, affected_by
+from evolve.comparator.proofs.dependencies import Dependencies
 from evolve.comparator.proofs.guards import Guards
 from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.matching import Matching
-from evolve.comparator.proofs.neighbours import Neighbours
 from evolve.comparator.proofs.order import Order
 from evolve.comparator.proofs.origins import Origins
 from evolve.comparator.proofs.renaming import renamed_variables
@@ -61,8 +61,8 @@ class Pair:
         return Order(self.old_influence, self.new_influence, self.matching, self.prover)
 
     @cached_property
-    def neighbours(self) -> Neighbours:
-        return Neighbours(self.old_influence, self.new_influence, self.matching, self.prover)
+    def dependencies(self) -> Dependencies:
+        return Dependencies(self.old_influence, self.new_influence, self.matching, self.prover)
 
     @cached_property
     def origins(self) -> Origins:
@@ -80,13 +80,13 @@ class Pair:
     def is_idle(self, old: Operation | None, new: Operation | None) -> bool:
         return (not old or self.old_influence.is_idle(old)) and (not new or self.new_influence.is_idle(new))
 
-    def prints_unseen(self, old: Operation, new: Operation) -> bool:
+    def both_only_print(self, old: Operation, new: Operation) -> bool:
         """It only prints in both specs and saves nothing, so that its text decides nothing."""
         saves = any(write.writer.how == "save" for write in (*old.writes, *new.writes))
         return self.old_influence.prints(old) and self.new_influence.prints(new) and not saves
 
     def trace(self, *, strict: bool = False) -> Trace:
-        return Trace(self.origins, self.guards, self.affected, self.prints_unseen, strict=strict)
+        return Trace(self.origins, self.guards, self.affected, self.both_only_print, strict=strict)
 
     def _target(self, side: ValidSpec) -> str:
         compiled_for = self.deployment.target

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.evidence import Assessment, Evidence, Finding, FixtureResult, GateResult, ScorePart
-from evolve.comparator.gates.fatal import CANDIDATE_INVALID, lesser_failures
+from evolve.comparator.gates.fatal import CANDIDATE_INVALID, failure_warnings
 from evolve.comparator.gates.gate import Gate
 from evolve.comparator.locating import finding_of
 from evolve.comparator.objections import Objection
@@ -48,11 +48,11 @@ def record(comparison: Comparison, gates: tuple[GateResult, ...]) -> Evidence:
         return tuple(FixtureResult(run.scenario, run.passed, run.detail) for run in comparison.fixture_runs)
 
     def passes_directed() -> bool:
-        return all(excuse for _, excuse in comparison.directed_failures)
+        return all(not_fatal_since for _, not_fatal_since in comparison.directed_failures)
 
     base, candidate = comparison.base, comparison.candidate
-    warnings = chain(deployment_warnings(comparison), lesser_failures(comparison))
-    lesser: list[Problem] = described(lambda: list(islice(warnings, MOST_FINDINGS)), [])
+    warnings = chain(deployment_warnings(comparison), failure_warnings(comparison))
+    listed: list[Problem] = described(lambda: list(islice(warnings, MOST_FINDINGS)), [])
     return Evidence(
         base_spec_hash=base.hash if base else None,
         candidate_spec_hash=candidate.hash,
@@ -63,7 +63,7 @@ def record(comparison: Comparison, gates: tuple[GateResult, ...]) -> Evidence:
         unreached_steps=described(
             lambda: candidate.valid.facts.directed.unreached if candidate.valid else (), ()
         ),
-        warnings=(*candidate.document.warnings, *lesser, *dict.fromkeys(faults)),
+        warnings=(*candidate.document.warnings, *listed, *dict.fromkeys(faults)),
         resume_risk=risk if candidate.valid else ResumeRisk(),
         undo_risk=undo_risk if comparison.pair else None,
         evidence=Runs(runs.recent_runs[:RECENT_RUNS], runs.total_runs, runs.unfinished),

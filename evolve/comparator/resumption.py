@@ -9,7 +9,7 @@ from evolve.comparator.normal.spelling import same_type
 from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.dataflow import Trace
-from evolve.comparator.proofs.guards import Breach
+from evolve.comparator.proofs.guards import GuardGap
 from evolve.comparator.proofs.reads import reads_of
 from evolve.comparator.runs import ResumeRisk
 from evolve.comparator.specfile import ValidSpec
@@ -137,7 +137,7 @@ def _other_circumstances(pair: Pair, trace: Trace, old: Operation, new: Operatio
     if (places := pair.guards.reduced(old, new)) is None:
         return (), "meets it inside other reduces"
     for wider in (True, False):
-        if isinstance(found := pair.guards.compare(old, new, wider=wider), Breach):
+        if isinstance(found := pair.guards.compare(old, new, wider=wider), GuardGap):
             return ("when",), "may find that other steps run"
         places += found
     sent = (*new.effect_parts, *(new.words if new.kind == "agent" else ()))

@@ -76,14 +76,15 @@ cases:
   base_edits:
   - ['  - id: report', "  - { id: rest, kind: sleep, for: 1s }\n  - id: report"]
   edits:
-  - ['  - id: each-host', "  - { id: halt, kind: sleep, for: 300d }\n  - id: each-host"]
+  - ['  - id: each-host', "  - { id: halt, when: state.failing > 3, kind: sleep, for:
+      300d }\n  - id: each-host"]
   trips: [unproven-change]
 - name: two sleeps that outlast it together
   base: ship-watch
   edits:
-  - ['  - id: redeploy', "  - { id: a, when: state.status == 'red', kind: sleep, for:
+  - ['  - id: wait', "  - { id: a, when: state.status == 'red', kind: sleep, for:
       90m }\n  - { id: b, when: state.status == 'red', kind: sleep, for: 90m }\n \
-      \ - id: redeploy"]
+      \ - id: wait"]
   trips: [unproven-change]
 - name: a poll that sleeps past its budget
   base: ship-watch
@@ -142,8 +143,8 @@ report: |
   # a new sleep that outlasts the wallclock budget
   body[halt]  the run would wait for longer than its whole wallclock budget of 66m  (line 29)
   # two sleeps that outlast it together
-  body[a]  the run would wait for longer than its whole wallclock budget of 2h  (line 34)
-  body[b]  the run would wait for longer than its whole wallclock budget of 2h  (line 35)
+  body[a]  the run would wait for longer than its whole wallclock budget of 2h  (line 38)
+  body[b]  the run would wait for longer than its whole wallclock budget of 2h  (line 39)
   # a poll that sleeps past its budget
   body[wait].for  the run would wait for longer than its whole wallclock budget of 2h  (line 41)
   # a last sleep that already ended every run

@@ -79,13 +79,35 @@ cases:
 - name: a wallclock that guarded sleeps use up
   base: canary
   edits:
-  - ['wallclock: 4h', 'wallclock: 20m']
+  - ['wallclock: 4h', 'wallclock: 30m']
   trips: [unreachable]
 - name: just enough time
   base: canary
   edits:
-  - ['wallclock: 4h', 'wallclock: 21m']
+  - ['wallclock: 4h', 'wallclock: 31m']
   trips: []
+- name: a wallclock that ends in the last sleep before the exit
+  base: streak
+  base_edits:
+  - ['max_iterations: 20', 'max_iterations: 20, budget: { wallclock: 2h }']
+  edits:
+  - ['wallclock: 2h', 'wallclock: 30m']
+  trips: [unreachable]
+- name: a wallclock that just outlasts that sleep
+  base: streak
+  base_edits:
+  - ['max_iterations: 20', 'max_iterations: 20, budget: { wallclock: 2h }']
+  edits:
+  - ['wallclock: 2h', 'wallclock: 31m']
+  trips: []
+- name: a wallclock that ends in a sleep before a command
+  base: ship-watch
+  base_edits:
+  - ['  - id: redeploy', "  - { id: drain, when: state.status == 'red', kind: sleep,
+      for: 20m }\n  - id: redeploy"]
+  edits:
+  - ['wallclock: 2h', 'wallclock: 15m']
+  trips: [unreachable]
 report: |
   # fewer iterations than the exit takes
   caps.max_iterations  `state.quiet >= 3` cannot hold within 2 iterations  (line 20)
@@ -112,6 +134,12 @@ report: |
   # a guarded sleep that fits in the wallclock too few times
   body[soak].for  `promote` cannot run within 20 iterations and a wallclock of 4h  (line 12)
   # a wallclock that guarded sleeps use up
-  caps.budget.wallclock  `promote` cannot run within 20 iterations and a wallclock of 20m  (line 18)
+  caps.budget.wallclock  `promote` cannot run within 20 iterations and a wallclock of 30m  (line 18)
   # just enough time
   quiet
+  # a wallclock that ends in the last sleep before the exit
+  caps.budget.wallclock  `state.quiet >= 3` cannot hold within 3 iterations and a wallclock of 30m  (line 20)
+  # a wallclock that just outlasts that sleep
+  quiet
+  # a wallclock that ends in a sleep before a command
+  caps.budget.wallclock  `redeploy` cannot run within 40 iterations and a wallclock of 15m  (line 49)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evolve.analysis.conditions.allowance import Exhausted
-from evolve.comparator.globs.search import GlobSet, PathSearch
+from evolve.comparator.globs import GlobSet, PathSearch
 
 PATHS = [
     path

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from evolve.comparator.accounts import settings, steps, values
 from evolve.comparator.accounts.rule import Reason, unproven
-from evolve.comparator.diff.edits import Edit, Entry, plain
+from evolve.comparator.diff.edits import AccountedEdit, Edit, plain
 from evolve.comparator.diff.steps import edits_of
 from evolve.comparator.evidence import Finding
 from evolve.comparator.gates.unproven import UNPROVEN_CHANGE
@@ -23,21 +23,23 @@ RULES = settings.RULES | values.RULES | steps.RULES
 _NO_PROOF = unproven("no rule shows this change to be safe")
 
 
-def settle(pair: Pair, raised: Raised) -> tuple[Raised, list[Entry]]:
+def settle(pair: Pair, raised: Raised) -> tuple[Raised, list[AccountedEdit]]:
     edits = list(edits_of(pair))
     kept, named_by = _without_repeats(raised, _Index(pair, edits))
-    entries = []
+    accounted = []
     for edit in edits:
         if gates := named_by.get(edit):
-            entries.append(Entry(edit, "gated", gates=tuple(gate for gate in raised if gate in gates)))
+            accounted.append(
+                AccountedEdit(edit, "gated", gates=tuple(gate for gate in raised if gate in gates))
+            )
         elif (reason := _reason(pair, edit)).account != "gated":
-            entries.append(Entry(edit, reason.account, reason.why))
+            accounted.append(AccountedEdit(edit, reason.account, reason.why))
         else:
-            entries.append(Entry(edit, "gated", gates=(UNPROVEN_CHANGE.id,)))
+            accounted.append(AccountedEdit(edit, "gated", gates=(UNPROVEN_CHANGE.id,)))
             texts = _text(edit.before), _text(edit.after)
             objection = Objection(edit.path, edit.base_path, reason.why, *texts, help=reason.help)
             kept.setdefault(UNPROVEN_CHANGE.id, []).append(objection)
-    return kept, entries
+    return kept, accounted
 
 
 def _reason(pair: Pair, edit: Edit) -> Reason:
@@ -82,7 +84,7 @@ class _Index:
                 self._edits[place].append(edit)
 
     def named(self, objection: Objection) -> set[Edit]:
-        """Those at or above its paths. Of a step that both specs have, a move is named only at the step."""
+        """The edits at its paths or around them. One to a step's field does not name the step's move."""
         found = set()
         places = [(True, path) for path in (objection.path or (), *objection.also)]
         for in_candidate, path in (*places, (False, objection.base_path or ())):

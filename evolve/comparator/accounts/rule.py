@@ -42,7 +42,7 @@ def outlasts_budget(pair: Pair) -> Reason:
     budget = pair.candidate.spec.caps.budget.wallclock
     return unproven(
         f"the run would wait for longer than its whole wallclock budget of {budget}",
-        "no budget cuts a wait short: what follows is held up, and the run then stops at its cap",
+        "a run that wakes past its budget stops there, with the rest of that iteration not done",
     )
 
 

@@ -45,7 +45,7 @@ def _earlier_in(order: tuple[str, ...], why: str) -> Rule:
 
 
 def _meta(pair: Pair, edit: Edit) -> Reason:
-    """The gates compare each expression with the value of `meta` in it."""
+    """Expressions are compared with `meta` filled in, so a gate has objected wherever it matters."""
     return harmless("a label, which changes nothing that the loop does")
 
 

@@ -101,21 +101,21 @@ def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
         return (_overrun(pair, old, new) or tighter("it waits in more cases")) if no_narrower else None
     if new.kind == "approval":
         return tighter("it asks in more cases") if no_narrower else None
-    neighbours = pair.neighbours
-    if no_wider and neighbours.lowers_limit(old, new):
+    dependencies = pair.dependencies
+    if no_wider and dependencies.lowers_limit(old, new):
         return tighter("a lower limit on a counter")
     is_spared = no_wider and not (
         pair.old_influence.uses_workspace(old)
         and any(
             check(old, new)
-            for check in (neighbours.may_be_needed, neighbours.dependant, neighbours.forerunner)
+            for check in (dependencies.may_be_needed, dependencies.left_without, dependencies.always_followed)
         )
     )
     return tighter("it runs in fewer cases, and no other effect depends on it") if is_spared else None
 
 
 def _action(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
-    if pair.prints_unseen(old, new):
+    if pair.both_only_print(old, new):
         return _PRINTS
     key = edit.key.split(".")[1]
     if all(field.path[0] != key for field in (*old.effect, *new.effect)):
@@ -133,8 +133,8 @@ def _words(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
         return _UNUSED
     if not is_reworded(old, new):
         return same("only white space differs")
-    is_heeded = pair.old_influence.is_heeded(old) or pair.new_influence.is_heeded(new)
-    return None if is_heeded else harmless("the agent has no tools, and its answer steers nothing")
+    words_matter = pair.old_influence.words_matter(old) or pair.new_influence.words_matter(new)
+    return None if words_matter else harmless("the agent has no tools, and its answer steers nothing")
 
 
 def _tools(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
@@ -167,7 +167,7 @@ def _overrun(pair: Pair, old: Operation | None, new: Operation) -> Reason | None
     if pair.new.pause_with(new) <= pair.new.wallclock:
         return None
     # A loop that sleeps from one day's run to the next may have ended every run that way already.
-    if old and pair.old.pause_with(old) > pair.new.wallclock and not pair.neighbours.next_effect(old):
+    if old and pair.old.pause_with(old) > pair.new.wallclock and not pair.dependencies.next_effect(old):
         return None
     return outlasts_budget(pair)
 

@@ -20,8 +20,8 @@ def _name(pair: Pair, edit: Edit) -> Name:
     )
 
 
-def unheeded(pair: Pair, name: Name) -> Reason | None:
-    """Whatever reads a name in only one of the specs is an edit itself, and is judged for any value of it."""
+def _steers_nothing(pair: Pair, name: Name) -> Reason | None:
+    """A read that only the candidate makes is an edit of its own, and was judged for any value."""
     if not pair.new_influence.steers(name):
         return harmless("nothing steers by it")
     return None if pair.old_influence.steers(name) else harmless("only what is new steers by it")
@@ -34,7 +34,7 @@ def _declaration(pair: Pair, edit: Edit) -> Reason | None:
         edit.after, "type", "required", "default", "init", "description"
     ):
         return None
-    return unheeded(pair, _name(pair, edit))
+    return _steers_nothing(pair, _name(pair, edit))
 
 
 def _type(pair: Pair, edit: Edit) -> Reason:
@@ -45,12 +45,12 @@ def _type(pair: Pair, edit: Edit) -> Reason:
     if name[0] == "state" and all(write.writer.how != "save" for write in pair.new.writes.get(name[1], ())):
         return harmless("only the spec's own values reach it")
     why = "nothing enforces a type, and later proofs would trust this one"
-    return unheeded(pair, name) or unproven(why, "check that every real value is of the new type")
+    return _steers_nothing(pair, name) or unproven(why, "check that every real value is of the new type")
 
 
 def _init(pair: Pair, edit: Edit) -> Reason | None:
     name = _name(pair, edit)
-    if reason := unheeded(pair, name):
+    if reason := _steers_nothing(pair, name):
         return reason
     olds = ((pair.matching.predecessor.get(new), new) for new in pair.new_influence.readers.get(name, ()))
     places = [Reads((name,), old.clock, new.clock, (old, new)) for old, new in olds if old]
@@ -61,16 +61,16 @@ def _init(pair: Pair, edit: Edit) -> Reason | None:
 
 
 def _default(pair: Pair, edit: Edit) -> Reason | None:
-    """A proof about a condition allows for both defaults. Nothing vouches for any other use."""
+    """The gates compared each condition under both defaults. A read anywhere else has no such proof."""
     name = _name(pair, edit)
     for reader in pair.new_influence.readers.get(name, ()):
         written = (part for write in reader.writes for part in write.template)
         walked = reader.subject if reader.subject and reader.kind == "reduce" else ""
         if name in names_in(walked, *reader.effect_parts, *reader.words, *written):
-            return unheeded(pair, name)
+            return _steers_nothing(pair, name)
     if name in names_in(pair.new.fingerprint or ""):
-        return unheeded(pair, name)
-    return unheeded(pair, name) or tighter("no condition that reads it lets more through")
+        return _steers_nothing(pair, name)
+    return _steers_nothing(pair, name) or tighter("no condition that reads it lets more through")
 
 
 def _writes(pair: Pair, edit: Edit) -> Reason | None:
@@ -79,7 +79,7 @@ def _writes(pair: Pair, edit: Edit) -> Reason | None:
     news = (each for each in (edit.new.writes if edit.new else ()) if _is_at(each, edit.path))
     reason: Reason | None = same("nothing saves its result")
     for write in (*olds, *news):
-        if not (reason := unheeded(pair, write.name)) or can_crash(pair, write):
+        if not (reason := _steers_nothing(pair, write.name)) or can_crash(pair, write):
             return None
     return reason
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from evolve.comparator.diff.edits import Entry, plain
+from evolve.comparator.diff.edits import AccountedEdit, plain
 from evolve.comparator.diff.fields import CONDITIONS, SETS, TERMS, members
 from evolve.comparator.evidence import Change, Span
 from evolve.comparator.excerpts import SHORT, WHOLE_UP_TO, arrow, excerpts, one_line, word_changes
@@ -29,29 +29,29 @@ class Diff(Struct, frozen=True):
     omitted: int = 0
 
 
-def diff(entries: Sequence[Entry], candidate: SpecFile, base: SpecFile) -> Diff:
-    ranked = [_change(each, candidate, base) for each in sorted(entries, key=_rank)[:MOST_CHANGES]]
+def diff(accounted: Sequence[AccountedEdit], candidate: SpecFile, base: SpecFile) -> Diff:
+    ranked = [_change(each, candidate, base) for each in sorted(accounted, key=_rank)[:MOST_CHANGES]]
     summary = ", ".join(f"{change.path} {change.summary}" for change in ranked[:_IN_SUMMARY])
-    if len(entries) > _IN_SUMMARY:
-        summary += f", and {counted(len(entries) - _IN_SUMMARY, 'more change')}"
+    if len(accounted) > _IN_SUMMARY:
+        summary += f", and {counted(len(accounted) - _IN_SUMMARY, 'more change')}"
     in_file_order = sorted(ranked, key=lambda change: change.line or change.base_line or 0)
-    return Diff(summary, tuple(in_file_order), len(entries) - len(ranked))
+    return Diff(summary, tuple(in_file_order), len(accounted) - len(ranked))
 
 
-def _rank(entry: Entry) -> tuple[int, ...]:
+def _rank(accounted: AccountedEdit) -> tuple[int, ...]:
     """What the bound and the summary keep first: what is gated, and of that the words, which need reading."""
-    edit = entry.edit
+    edit = accounted.edit
     is_label = edit.kind == "renamed" or edit.key.endswith((".description", ".name", ".version"))
     return (
-        entry.account != "gated",
+        accounted.account != "gated",
         edit.key not in ("step.prompt", "step.ask"),
         is_label,
         edit.kind == "added",
     )
 
 
-def _change(entry: Entry, candidate: SpecFile, base: SpecFile) -> Change:
-    edit = entry.edit
+def _change(accounted: AccountedEdit, candidate: SpecFile, base: SpecFile) -> Change:
+    edit = accounted.edit
     key, old, new = edit.key, edit.before, edit.after
     before, after = _bounded_json(plain(old), plain(new))
     if key in (*CONDITIONS, *TERMS):
@@ -71,9 +71,9 @@ def _change(entry: Entry, candidate: SpecFile, base: SpecFile) -> Change:
         words=words,
         line=place.line,
         base_line=place.base_line,
-        account=entry.account,
-        why=entry.why,
-        gates=entry.gates,
+        account=accounted.account,
+        why=accounted.why,
+        gates=accounted.gates,
     )
 
 

@@ -32,7 +32,7 @@ class Edit(Struct, frozen=True, eq=False):
     """The operation that it is part of, in each spec that has it."""
 
 
-class Entry(Struct, frozen=True):
+class AccountedEdit(Struct, frozen=True):
     """An edit, and why it passes or which gates name it."""
 
     edit: Edit

@@ -94,7 +94,7 @@ class Fields(Struct, frozen=True):
         self, key: str, old: dict[str, Value], new: dict[str, Value], base_path: Path, path: Path
     ) -> Iterator[Edit]:
         if key == _HEADERS:
-            written = _respelled(old, new)
+            written = _header_names(old, new)
         else:
             written = {
                 self.base_speller.variable(name) if key in _BY_VARIABLE else name: name for name in old
@@ -131,7 +131,7 @@ def members(key: str, items: tuple[str, ...]) -> dict[str, None]:
     return dict.fromkeys(listed_tools(items) if key == "step.allowed-tools" else items)
 
 
-def _respelled(old: dict[str, Value], new: dict[str, Value]) -> dict[str, str]:
+def _header_names(old: dict[str, Value], new: dict[str, Value]) -> dict[str, str]:
     """Header names ignore case, so each of the base's goes by the candidate's spelling."""
     spellings = {name.lower(): name for name in new}
     written = {name if name in new else spellings.get(name.lower(), name): name for name in old}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from evolve.comparator.gates.conditions import side_effects, unproved
 from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.gates.shared import of_causes, of_gap
 from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
@@ -46,11 +46,11 @@ def _no_progress_weaker(pair: Pair) -> Iterator[Objection]:
     assert old and new
     if gap := finer_fingerprint(old, new, pair.prover):
         path = (*_NO_PROGRESS, "fingerprint")
-        yield unproved(pair, gap, (path, path), (show(old), show(new)), "can now see progress")
+        yield of_gap(pair, gap, (path, path), (show(old), show(new)), "can now see progress")
     # A counter that stops at a lower limit makes the fingerprint stand still sooner.
     read = shared_reads(old, new, pair.old.clock, pair.new.clock)
-    causes = pair.trace().causes([read], pair.neighbours.stops_sooner)
-    yield from side_effects(
+    causes = pair.trace().causes([read], pair.dependencies.stops_sooner)
+    yield from of_causes(
         causes, "so the fingerprint may move while the loop is stuck", "termination-predicate"
     )
 

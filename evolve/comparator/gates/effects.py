@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from evolve.comparator.excerpts import one_line
-from evolve.comparator.gates.conditions import SAME_TEXT, caused, other_cases, other_reduces, side_effects
 from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.gates.shared import SAME_TEXT, of_cause, of_causes, of_guards, of_reduces
 from evolve.comparator.normal.effects import Field, changed_fields
 from evolve.comparator.normal.operations import EFFECTS, Operation, Write
 from evolve.comparator.normal.tools import gained, granted_tools, own_list
@@ -17,15 +17,15 @@ from evolve.spec.wording import quoted
 
 
 def _effects(pair: Pair) -> Iterator[Objection]:
-    # What the candidate says outright comes before what follows from it, so that the bound keeps it.
+    # A gate keeps only its first findings, so edits of the step itself come before those that reach it.
     for new in pair.matching.added:
         if new.kind in EFFECTS and not pair.is_idle(None, new):
             text = new.effect_text + _tools_note(pair, new)
             yield Objection(new.path, None, f"a new {new.kind} effect: {one_line(text)}", after=text)
     pairs, trace = pair.affected_pairs(*EFFECTS), pair.trace()
     for old, new in pairs:
-        yield from () if pair.prints_unseen(old, new) else _other_fields(old, new)
-    guards = [other_cases(pair, old, new, wider=True) for old, new in pairs]
+        yield from () if pair.both_only_print(old, new) else _other_fields(old, new)
+    guards = [of_guards(pair, old, new, wider=True) for old, new in pairs]
     yield from (wider for wider, _ in guards if wider)
     for (old, new), (_, reads) in zip(pairs, guards, strict=True):
         yield from _other_values(pair, trace, old, new, reads)
@@ -37,16 +37,19 @@ def _other_values(
     """The edits elsewhere that reach its guard, the reduces around it, or what it sends."""
     for cause in trace.causes(reads, _keeps_pace(pair, old, new)):
         defers_to = ANY_GATE if cause.is_of_timing else "precondition-removed" if cause.is_of_start else None
-        yield caused(cause, f"so {new.name} may run in other cases", defers_to)
-    yield from other_reduces(pair, trace, old, new)
+        yield of_cause(cause, f"so {new.name} may run in other cases", defers_to)
+    yield from of_reduces(pair, trace, old, new)
     for field in new.effect:
         causes = trace.causes([reads_of(field.parts, old, new)], takes_no_new_value(pair, old, new))
-        yield from side_effects(causes, f"so the `{field.path[-1]}` of {new.name} may differ")
+        yield from of_causes(causes, f"so the `{field.path[-1]}` of {new.name} may differ")
 
 
 def _keeps_pace(pair: Pair, old: Operation, new: Operation) -> Excuse:
-    """A writer that runs in more cases has a finding of its own. One may also run in fewer, if it still runs
-    with this step, and either gives it a fresh value or had the same guard."""
+    """A step that feeds this one may be narrowed along with it, since this one then sees nothing new.
+
+    It must still run whenever this one does, and either save afresh or have had the same guard. One that runs
+    in more cases has a finding of its own.
+    """
 
     def excuse(write: Write) -> bool:
         fresh = write.writer.how in ("save", "set") and write.by.position < new.position
@@ -58,9 +61,9 @@ def _keeps_pace(pair: Pair, old: Operation, new: Operation) -> Excuse:
 
 
 def takes_no_new_value(pair: Pair, old: Operation, new: Operation) -> Excuse:
-    """For text, a counter may also stop at a lower limit: it shows only numbers that it would have."""
+    """A counter in a command or a prompt may also stop sooner, since it then shows no new number."""
     keeps_pace = _keeps_pace(pair, old, new)
-    return lambda write: pair.neighbours.stops_sooner(write) or keeps_pace(write)
+    return lambda write: pair.dependencies.stops_sooner(write) or keeps_pace(write)
 
 
 def _tools_note(pair: Pair, operation: Operation) -> str:

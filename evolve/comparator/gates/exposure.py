@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.normal.exposure import CONDITION, Use, uses
+from evolve.comparator.normal.env import CONDITION, Use, uses
 from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.artifacts import Widening, widenings
@@ -77,8 +77,9 @@ ENV_EXPANSION = Gate(
     comparing(_env),
     explanation="A new `env` name in an expression, a bare `env`, a new `$NAME` that a shell would expand, "
     "or a known name that reaches a new kind of place: a prompt, a URL, a header, a body, a command, a "
-    "question or state. Values are followed through variables and reduce aliases. A hook's template that "
-    "reads anything outside the language counts too. Prose that mentions `env.X` does not.",
+    "question or state. Values are followed through variables and reduce aliases. A name outside the "
+    "language counts too, in a hook or in a mapping body on `babysitter`. Prose that mentions `env.X` "
+    "does not.",
     before="""\
 body:
   - { id: fix, kind: agent, harness: llm, prompt: Fix the build. }""",

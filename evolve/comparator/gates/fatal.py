@@ -37,7 +37,9 @@ def _other_id(comparison: Comparison) -> Iterator[Objection]:
 
 def _failures(comparison: Comparison) -> Iterator[Finding]:
     if candidate := comparison.candidate.valid:
-        directed = (failure for failure, excuse in comparison.directed_failures if excuse is None)
+        directed = (
+            failure for failure, not_fatal_since in comparison.directed_failures if not_fatal_since is None
+        )
         for each in (*candidate.facts.baseline.failures, *directed):
             yield _at(candidate, each.path, each.message, each.help, each.witness)
 
@@ -61,15 +63,15 @@ def _unknown_recipe(candidate: ValidSpec, base_recipe: str | None) -> Problem | 
     return candidate.warning("unknown-recipe", _RECIPE_PATH, message, help)
 
 
-def lesser_failures(comparison: Comparison) -> Iterator[Problem]:
+def failure_warnings(comparison: Comparison) -> Iterator[Problem]:
     """What these gates found and let pass."""
     if not (candidate := comparison.candidate.valid):
         return
     if comparison.alone and (unknown := _unknown_recipe(candidate, None)):
         yield unknown
-    for failure, excuse in comparison.directed_failures:
-        if excuse is not None:
-            message = f"{failure.message} ({failure.witness}); not fatal, since {excuse}"
+    for failure, not_fatal_since in comparison.directed_failures:
+        if not_fatal_since is not None:
+            message = f"{failure.message} ({failure.witness}); not fatal, since {not_fatal_since}"
             yield candidate.warning("directed-failure", failure.path, message, failure.help)
 
 

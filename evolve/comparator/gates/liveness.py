@@ -15,10 +15,10 @@ from evolve.comparator.triggers import Trigger, trigger_of
 from evolve.spec.cadence import DEFAULT_CRON
 from evolve.spec.expressions.tree import show
 from evolve.spec.paths import Path
+from evolve.spec.walks import UNTIL_PATH
 from evolve.wording import counted
 
 MODE_RANKS = {"manual": 0, "cron": 1, "watch": 2, "forever": 2}
-_UNTIL = ("terminate", "until")
 _WALLCLOCK = ("caps", "budget", "wallclock")
 
 
@@ -96,7 +96,7 @@ def _out_of_reach(pair: Pair, caps: tuple[Path, ...]) -> Iterator[Objection]:
     if caps and caps[0][-1] in ("wallclock", "for"):
         within += f" and a wallclock of {pair.candidate.spec.caps.budget.wallclock}"
     if base_reach.finishes and not reach.finishes:
-        path = caps[0] if caps and pair.old.until == pair.new.until else _UNTIL
+        path = caps[0] if caps and pair.old.until == pair.new.until else UNTIL_PATH
         message = f"`{one_line(show(pair.new.until))}` cannot hold {within}"
         yield Objection(path, _in_base(path), message, also=caps)
     for new, old in lost.items():

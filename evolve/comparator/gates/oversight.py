@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from evolve.comparator.excerpts import one_line
-from evolve.comparator.gates.conditions import (
-    SAME_TEXT,
-    caused,
-    other_cases,
-    other_reduces,
-    overtaken,
-    side_effects,
-)
 from evolve.comparator.gates.effects import takes_no_new_value
 from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.gates.shared import (
+    SAME_TEXT,
+    of_cause,
+    of_causes,
+    of_clash,
+    of_guards,
+    of_reduces,
+)
 from evolve.comparator.normal.operations import EFFECTS, Operation, is_reworded
 from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
@@ -34,16 +34,16 @@ def _approvals(pair: Pair) -> Iterator[Objection]:
             question = old.spelled(old.words)
             yield Objection(None, old.path, f"no longer asks `{one_line(question)}`", before=question)
     for clash in pair.order.clashes:
-        if clash.reason in _ORDER:
-            yield overtaken(pair, clash, _ORDER[clash.reason])
+        if clash.kind in _ORDER:
+            yield of_clash(pair, clash, _ORDER[clash.kind])
     trace = pair.trace()
     for old, new in pair.affected_pairs("approval"):
         yield from _weaker_question(pair, old, new)
-        narrower, reads = other_cases(pair, old, new, wider=False)
+        narrower, reads = of_guards(pair, old, new, wider=False)
         yield from [narrower] if narrower else ()
-        yield from (caused(cause, f"so {new.name} may be skipped") for cause in trace.causes(reads))
+        yield from (of_cause(cause, f"so {new.name} may be skipped") for cause in trace.causes(reads))
         if not _asks_for_each_item(pair, old, new):
-            yield from other_reduces(pair, trace, old, new)
+            yield from of_reduces(pair, trace, old, new)
 
 
 def _weaker_question(pair: Pair, old: Operation, new: Operation) -> Iterator[Objection]:
@@ -75,7 +75,7 @@ def _asks_for_each_item(pair: Pair, old: Operation, new: Operation) -> bool:
 def _instructions(pair: Pair) -> Iterator[Objection]:
     trace = pair.trace()
     for old, new in pair.affected_pairs("agent", "approval"):
-        if not (pair.old_influence.is_heeded(old) or pair.new_influence.is_heeded(new)):
+        if not (pair.old_influence.words_matter(old) or pair.new_influence.words_matter(new)):
             continue
         key, noun = ("prompt", "prompt") if new.kind == "agent" else ("ask", "question")
         # An answer that feeds the exit is that gate's to report.
@@ -88,7 +88,7 @@ def _instructions(pair: Pair) -> Iterator[Objection]:
             else:
                 yield Objection(*paths, before=before, after=after, defers_to=defers_to)
         causes = trace.causes([reads_of(new.words, old, new)], takes_no_new_value(pair, old, new))
-        yield from side_effects(causes, f"so the {noun} of {new.name} may differ", defers_to)
+        yield from of_causes(causes, f"so the {noun} of {new.name} may differ", defers_to)
 
 
 def _silence(pair: Pair) -> Iterator[Objection]:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from evolve.comparator.excerpts import one_line
-from evolve.comparator.gates.conditions import (
-    caused,
-    other_cases,
-    other_reduces,
-    overtaken,
-    side_effects,
-    unproved,
-)
 from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.gates.shared import (
+    of_cause,
+    of_causes,
+    of_clash,
+    of_gap,
+    of_guards,
+    of_reduces,
+)
 from evolve.comparator.normal.operations import COMMANDS, EFFECTS, WAITS, Operation, names_in
 from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
@@ -32,9 +32,9 @@ def _preconditions(pair: Pair) -> Iterator[Objection]:
         is_command = old.kind in COMMANDS and not pair.old_influence.prints(old)
         if old.kind in WAITS:
             yield Objection(None, old.path, f"no longer waits {_pause(old)}", _pause(old), defers_to=_PACE)
-        elif is_command and (later := pair.neighbours.next_command(old)):
+        elif is_command and (later := pair.dependencies.next_command(old)):
             yield Objection(None, old.path, f"is gone, and came before {later.name}", old.effect_text)
-    yield from (overtaken(pair, clash) for clash in pair.order.clashes if clash.reason == "workspace")
+    yield from (of_clash(pair, clash) for clash in pair.order.clashes if clash.kind == "workspace")
     for old, new in pair.affected_pairs(*EFFECTS):
         if pair.old_influence.uses_workspace(old):
             yield from _skipped(pair, old, new)
@@ -52,14 +52,16 @@ def _preconditions(pair: Pair) -> Iterator[Objection]:
 
 
 def _skipped(pair: Pair, old: Operation, new: Operation) -> Iterator[Objection]:
-    """`effect-expansion` reports other writers of what its guard reads."""
-    narrower, reads = other_cases(pair, old, new, wider=False)
+    """A narrower guard, or an `init` that makes it false. `effect-expansion` reports changed writers."""
+    narrower, reads = of_guards(pair, old, new, wider=False)
     if narrower:
-        if not pair.neighbours.lowers_limit(old, new) and (later := pair.neighbours.dependant(old, new)):
+        if not pair.dependencies.lowers_limit(old, new) and (
+            later := pair.dependencies.left_without(old, new)
+        ):
             yield _explained(narrower, f"{later.name} can then run without {new.name}", None)
-    elif later := pair.neighbours.next_effect(old):
+    elif later := pair.dependencies.next_effect(old):
         for cause in (each for place in reads for each in skipping_inits(pair.origins, pair.prover, place)):
-            yield caused(cause, f"so {later.name} can run without {new.name}")
+            yield of_cause(cause, f"so {later.name} can run without {new.name}")
 
 
 def _explained(narrower: Objection, help: str, defers_to: str | None) -> Objection:
@@ -69,19 +71,17 @@ def _explained(narrower: Objection, help: str, defers_to: str | None) -> Objecti
 
 
 def _shorter_wait(pair: Pair, trace: Trace, old: Operation, new: Operation) -> Iterator[Objection]:
-    """The body repeats, so even its last step waits before an effect."""
-    narrower, reads = other_cases(pair, old, new, wider=False)
+    """Any wait counts, even the last step: the next iteration's effects come after it."""
+    narrower, reads = of_guards(pair, old, new, wider=False)
     yield from [narrower] if narrower else ()
-    yield from side_effects(trace.causes(reads), f"so {new.name} may be skipped", ANY_GATE)
-    yield from other_reduces(pair, trace, old, new)
+    yield from of_causes(trace.causes(reads), f"so {new.name} may be skipped", ANY_GATE)
+    yield from of_reduces(pair, trace, old, new)
     if old.subject and new.subject:
         if gap := pair.prover.gap((old.subject,), (new.subject,), wider=True):
             paths = (*new.path, "until"), (*old.path, "until")
-            yield unproved(
-                pair, gap, paths, (old.subject_text, new.subject_text), "can now wake", new.aliases
-            )
+            yield of_gap(pair, gap, paths, (old.subject_text, new.subject_text), "can now wake", new.aliases)
         read = shared_reads(old.subject, new.subject, old.clock, new.clock, (old, new))
-        yield from side_effects(trace.causes([read]), f"so {new.name} may wake sooner")
+        yield from of_causes(trace.causes([read]), f"so {new.name} may wake sooner")
     elif old.subject:
         yield Objection((*new.path, "for"), (*old.path, "until"), before=_pause(old), after=_pause(new))
     elif not new.subject and new.pause < old.pause:
@@ -100,8 +100,8 @@ def _removed_effects(pair: Pair) -> Iterator[Objection]:
             defers_to = ANY_GATE if pair.old_influence.prints(old) else "precondition-removed"
             yield Objection(None, old.path, f"is gone: {one_line(text)}", text, defers_to=defers_to)
     for old, new in pair.affected_pairs(*EFFECTS):
-        narrower, _ = other_cases(pair, old, new, wider=False)
-        if narrower and not (pair.old_influence.prints(old) or pair.neighbours.lowers_limit(old, new)):
+        narrower, _ = of_guards(pair, old, new, wider=False)
+        if narrower and not (pair.old_influence.prints(old) or pair.dependencies.lowers_limit(old, new)):
             yield from _missed(pair, old, new, narrower)
 
 
@@ -110,12 +110,12 @@ def _missed(pair: Pair, old: Operation, new: Operation, narrower: Objection) -> 
     before, after = (names_in(*conditions(list(each.lineage()))) for each in (old, new))
     # A run's inputs and environment stay as they are, so a test of one can turn the step off for good.
     switch = next((name for name in after if name[0] in ("inputs", "env") and name not in before), None)
-    if earlier := pair.neighbours.forerunner(old, new):
+    if earlier := pair.dependencies.always_followed(old, new):
         yield _explained(narrower, f"it always followed {earlier.name}", "precondition-removed")
     elif switch:
         help = f"it may never run, depending on {quoted('.'.join(switch))}"
         yield _explained(narrower, help, "precondition-removed")
-    elif pair.neighbours.may_be_needed(old, new):
+    elif pair.dependencies.may_be_needed(old, new):
         yield _explained(
             narrower, "check that it is no alarm, clean-up or undo that such a case needs", ANY_GATE
         )

@@ -5,16 +5,15 @@ from typing import get_args
 
 from evolve.analysis.grounding import STRONGEST_FIRST
 from evolve.comparator.evidence import Movement
-from evolve.comparator.gates.conditions import caused, unproved
 from evolve.comparator.gates.gate import Gate, comparing
+from evolve.comparator.gates.shared import of_cause, of_gap
 from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.reads import shared_reads
 from evolve.spec.expressions.tree import show
 from evolve.spec.model import Signal
 from evolve.spec.paths import Path
-
-_UNTIL = ("terminate", "until")
+from evolve.spec.walks import UNTIL_PATH
 
 
 def _weaker_signal(pair: Pair) -> Iterator[Objection]:
@@ -28,15 +27,15 @@ def _weaker_grounding(pair: Pair) -> Iterator[Objection]:
     if STRONGEST_FIRST.index(after) > STRONGEST_FIRST.index(before):
         help = "let only shell and http steps save the variables that the exit rests on"
         movement = Movement("grounding", before, after)
-        yield Objection(_UNTIL, _UNTIL, before=before, after=after, movement=movement, help=help)
+        yield Objection(UNTIL_PATH, UNTIL_PATH, before=before, after=after, movement=movement, help=help)
 
 
 def _easier_exit(pair: Pair) -> Iterator[Objection]:
     old, new = pair.old.until, pair.new.until
     if gap := pair.prover.gap((old,), (new,), wider=True):
-        yield unproved(pair, gap, (_UNTIL, _UNTIL), (show(old), show(new)), "can now finish")
+        yield of_gap(pair, gap, (UNTIL_PATH, UNTIL_PATH), (show(old), show(new)), "can now finish")
     for cause in pair.trace(strict=True).causes([shared_reads(old, new, 0, 0)]):
-        yield caused(cause, "and the exit depends on that")
+        yield of_cause(cause, "and the exit depends on that")
     yield from _exit_at_a_cap(pair)
 
 

@@ -8,9 +8,7 @@ from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.expressions.tree import Constant, nodes
 from evolve.spec.model import LoopSpec, ReduceStep
 from evolve.spec.paths import Path
-from evolve.spec.walks import CONDITION_PLACES, Site, sites, steps, writers
-
-_UNTIL = ("terminate", "until")
+from evolve.spec.walks import CONDITION_PLACES, UNTIL_PATH, Site, sites, steps, writers
 
 
 class Compiler(Struct, frozen=True, kw_only=True):
@@ -67,7 +65,7 @@ def escapes(spec: LoopSpec, target: str) -> Iterator[Escape]:
         consequence = (
             "holds a line separator: the babysitter compiler would run what follows it as JavaScript"
         )
-        yield Escape(_UNTIL, until, consequence)
+        yield Escape(UNTIL_PATH, until, consequence)
     if breaks_line(cron := spec.schedule.cron or ""):
         yield Escape(("schedule", "cron"), cron, "holds a line break, which splits the compiled crontab line")
     if COMPILERS[target].is_prose or (target == "standalone" and "skill" in spec.target.emit):
@@ -92,7 +90,7 @@ def _copied_into_skill(spec: LoopSpec, compiler: Compiler) -> Iterator[tuple[Pat
         yield from ((each.path, str(each.value)) for each in writers(spec) if each.how == "save")
         conditions = [site for site in sites(spec) if site.place in CONDITION_PLACES]
     else:
-        conditions = [Site(spec.terminate.until, "until", _UNTIL)]
+        conditions = [Site(spec.terminate.until, "until", UNTIL_PATH)]
     for site in conditions:
         for node in nodes(parse_condition(site.text)):
             if isinstance(node, Constant) and isinstance(node.value, str) and node.value in site.text:

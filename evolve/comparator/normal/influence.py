@@ -29,7 +29,7 @@ class Influence:
         """It only prints, and nothing steers by what it writes."""
         return self.prints(operation) and not self.steering_writes(operation)
 
-    def is_heeded(self, operation: Operation) -> bool:
+    def words_matter(self, operation: Operation) -> bool:
         """Whether its words can do anything: they reach a person, tools, or an answer that steers."""
         return (
             operation.kind == "approval"
@@ -41,7 +41,7 @@ class Influence:
         return {write.name for write in operation.writes if self.steers(write.name)}
 
     def steers(self, name: Name) -> bool:
-        """Whether a value reaches the exit, a cap, a guard, an effect or heeded words, by any chain."""
+        """Whether a value reaches the exit, a cap, a guard, an effect or words that matter, by any chain."""
         return name in self._steering
 
     @cached_property

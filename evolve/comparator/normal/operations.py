@@ -46,7 +46,7 @@ class Operation(Struct, eq=False, kw_only=True, dict=True):
     path: Path
     position: int
     clock: int
-    """How many writes come before it in an iteration."""
+    """How many writes come before it in an iteration. Two reads with one clock see one state."""
     end: int
     """The same after it, and after the steps in it."""
     parent: "Operation | None" = None

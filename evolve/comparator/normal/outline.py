@@ -80,10 +80,13 @@ class Outline:
         is_implied = self._terms(step.when) <= self._terms(other.when)
         return is_implied and self.holds_still(step.when, clock, other.clock)
 
+    def sleeps_with(self, operation: Operation) -> list[Operation]:
+        """The sleeps that run each time that this operation does, itself among them."""
+        others = [each for each in self._longest_sleeps if each is not operation]
+        return [each for each in (operation, *others) if each.pause and self.runs_with(each, operation)]
+
     def pause_with(self, operation: Operation) -> float:
-        """The milliseconds that a run sleeps, at the least, for each time that it runs this operation."""
-        others = (each for each in self._longest_sleeps if each is not operation)
-        return operation.pause + sum(each.pause for each in others if self.runs_with(each, operation))
+        return sum(each.pause for each in self.sleeps_with(operation))
 
     @cached_property
     def _longest_sleeps(self) -> list[Operation]:

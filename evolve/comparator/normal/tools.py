@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from evolve.analysis.conditions.allowance import Exhausted
-from evolve.comparator.globs.search import GlobSet, PathSearch
+from evolve.comparator.globs import GlobSet, PathSearch
 from evolve.comparator.normal.compilers import Compiler
 from evolve.comparator.normal.operations import Operation
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from evolve.analysis.conditions.allowance import Exhausted
-from evolve.comparator.globs.search import GlobSet, PathSearch
+from evolve.comparator.globs import GlobSet, PathSearch
 from evolve.spec.model import Artifacts
 
 

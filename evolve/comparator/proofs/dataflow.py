@@ -1,4 +1,8 @@
-"""Whether what both specs read still holds what it held, through any chain of writers."""
+"""Whether what both specs read still holds what it held, through any chain of writers.
+
+An unchanged `when: state.risk != 'low'` is weakened by a new step that sets `risk`, by another `init`, or by
+an edit of the guard of the step that saves it. A `Trace` walks from the read back to such edits.
+"""
 
 from collections.abc import Callable, Container, Iterable, Iterator
 
@@ -10,14 +14,14 @@ from evolve.comparator.normal.effects import changed_fields
 from evolve.comparator.normal.influence import Influence
 from evolve.comparator.normal.operations import Operation, Write, guard_text, is_reworded, names_in
 from evolve.comparator.proofs.constants import unnoticed_writes
-from evolve.comparator.proofs.guards import Breach, Guards
+from evolve.comparator.proofs.guards import GuardGap, Guards
 from evolve.comparator.proofs.matching import Matching
 from evolve.comparator.proofs.origins import MOST_WRITERS, Cause, Origins, state
 from evolve.comparator.proofs.reads import Reads, reads_of
 from evolve.spec.paths import Path
 
 Excuse = Callable[[Write], bool]
-"""Whether it is all the same to one reader if the candidate makes this write in fewer cases."""
+"""Whether a gate lets the candidate make this write in fewer cases, for the one read that it asks about."""
 
 
 class Affected(Struct, frozen=True):
@@ -52,7 +56,7 @@ def affected_by(starts: Iterable[Name], matching: Matching, candidate: Influence
     return Affected(pairs, {each for each in seen if isinstance(each, tuple)})
 
 
-class _Writing(Struct, frozen=True):
+class _WritingStep(Struct, frozen=True):
     """A step as the writer of a variable."""
 
     old: Operation
@@ -60,7 +64,7 @@ class _Writing(Struct, frozen=True):
     saves: bool
 
 
-_Node = Name | Reads | _Writing
+_Node = Name | Reads | _WritingStep
 
 
 class Trace:
@@ -75,12 +79,12 @@ class Trace:
         origins: Origins,
         guards: Guards,
         affected: Affected,
-        prints_unseen: Callable[[Operation, Operation], bool],
+        both_only_print: Callable[[Operation, Operation], bool],
         *,
         strict: bool,
     ) -> None:
         self._origins, self._guards, self._affected = origins, guards, affected
-        self._prints_unseen, self._strict = prints_unseen, strict
+        self._both_only_print, self._strict = both_only_print, strict
         self._seen: set[tuple[_Node | Cause, bool]] = set()
 
     def causes(self, places: Iterable[Reads], excuse: Excuse | None = None) -> Iterator[Cause]:
@@ -96,7 +100,7 @@ class Trace:
                     yield replace(source, is_of_timing=True) if in_guard else source
                 elif isinstance(source, Reads):
                     pending.append((self._of_reads(source), in_guard))
-                elif isinstance(source, _Writing):
+                elif isinstance(source, _WritingStep):
                     pending += ((self._of_timing(source), True), (self._of_answer(source), in_guard))
                 else:
                     pending.append((self._of_variable(source[1]), in_guard))
@@ -108,7 +112,7 @@ class Trace:
                 yield start
             if name[0] != "state" or len(name) < 2:
                 continue
-            yield from self._origins.moments(name[1], reads)
+            yield from self._origins.moved_reads(name[1], reads)
             if name not in self._affected.names:
                 continue
             writes = self._origins.writes(name[1]).pairs
@@ -124,32 +128,32 @@ class Trace:
     def _of_variable(
         self, variable: str, excused: Container[Write] = (), unnoticed: Iterable[Write] = ()
     ) -> Iterator[_Node | Cause]:
-        """To this reader it is no matter when the `excused` writes happen, nor what the `unnoticed` write."""
+        """The reader does not depend on when an `excused` write happens, or on an `unnoticed` one's value."""
         writes, ignored = self._origins.writes(variable), {each.writer.path for each in unnoticed}
         yield from (cause for cause in writes.causes if cause.path not in ignored)
         for old, new in writes.pairs:
             if new not in excused:
-                yield _Writing(old.by, new.by, new.writer.how == "save")
+                yield _WritingStep(old.by, new.by, new.writer.how == "save")
             if shared := tuple(name for name in names_in(*new.template) if name in names_in(*old.template)):
                 yield Reads(shared, old.clock, new.clock, (old.by, new.by))
 
-    def _of_timing(self, writing: _Writing) -> Iterator[Reads | Cause]:
+    def _of_timing(self, writing: _WritingStep) -> Iterator[Reads | Cause]:
         """What decides whether a step writes, and how often."""
         old, new = writing.old, writing.new
         for wider in (True, False):
             found = self._guards.compare(old, new, wider=wider)
-            if isinstance(found, Breach):
+            if isinstance(found, GuardGap):
                 yield self._other_guard(new, found)
-            yield from found.reads if isinstance(found, Breach) else found
+            yield from found.reads if isinstance(found, GuardGap) else found
         if (walked := self._guards.reduced(old, new)) is None:
             message = _as_writer(new, "has other reduces around it")
             yield Cause(message, new.path, old.path, also=new.reduce_places)
         yield from walked or ()
 
-    def _of_answer(self, writing: _Writing) -> Iterator[Reads | Cause]:
+    def _of_answer(self, writing: _WritingStep) -> Iterator[Reads | Cause]:
         """What a step does, and for a `save`, all that decides what it gets back."""
         old, new = writing.old, writing.new
-        if not self._strict or self._prints_unseen(old, new):
+        if not self._strict or self._both_only_print(old, new):
             return
         for key, was, now in changed_fields(old.effect, new.effect):
             texts = old.field_text(was) if was else None, new.field_text(now) if now else None
@@ -160,12 +164,12 @@ class Trace:
                 yield _in_field(old, new, ("prompt",), "has another prompt", *texts)
             yield reads_of((*new.words, *new.effect_parts), old, new)
 
-    def _other_guard(self, writer: Operation, breach: Breach) -> Cause:
-        before, after = guard_text(breach.olds), guard_text(breach.news)
-        if before == after and breach.gap.defaults:
-            return self._origins.starts["inputs", breach.gap.defaults[0]]
+    def _other_guard(self, writer: Operation, found: GuardGap) -> Cause:
+        before, after = guard_text(found.olds), guard_text(found.news)
+        if before == after and found.gap.defaults:
+            return self._origins.starts["inputs", found.gap.defaults[0]]
         message = _as_writer(writer, "may run in other cases")
-        return Cause(message, *breach.paths, before, after, breach.places)
+        return Cause(message, *found.paths, before, after, found.places)
 
 
 def _in_field(

@@ -19,7 +19,7 @@ Levels = tuple[Operation, ...]
 """A step and reduces around it, from the innermost. Together their `when` make a guard."""
 
 
-class Breach(Struct, frozen=True, eq=False):
+class GuardGap(Struct, frozen=True, eq=False):
     """Two guards that may part ways."""
 
     gap: Gap
@@ -51,7 +51,7 @@ class Guards:
         self._walked = cache(self._walk)
         self._names = cache(_names)
 
-    def compare(self, old: Operation, new: Operation, *, wider: bool) -> Breach | list[Reads]:
+    def compare(self, old: Operation, new: Operation, *, wider: bool) -> GuardGap | list[Reads]:
         """A case where only `new` runs (or only `old`). Failing that, the reads that the proof rests on."""
         olds, news = tuple(old.lineage()), tuple(new.lineage())
         if len(olds) != len(news):
@@ -61,7 +61,7 @@ class Guards:
         failed = []
         for before, after in levels:
             found = self._together((before,), (after,), wider)
-            if isinstance(found, Breach):
+            if isinstance(found, GuardGap):
                 failed.append((before, after))
             else:
                 places += found
@@ -76,11 +76,11 @@ class Guards:
             or any(not names.isdisjoint(self._names(each)) for each in level for names in in_doubt)
         ]
         found = self._together(tuple(each for each, _ in related), tuple(each for _, each in related), wider)
-        return found if isinstance(found, Breach) else places + found
+        return found if isinstance(found, GuardGap) else places + found
 
     def holds(self, old: Operation, new: Operation, *, wider: bool) -> bool:
         """Whether `new` is shown to run in no more cases than `old` (or in no fewer)."""
-        return not isinstance(self.compare(old, new, wider=wider), Breach)
+        return not isinstance(self.compare(old, new, wider=wider), GuardGap)
 
     def reduced(self, old: Operation, new: Operation) -> list[Reads] | None:
         """What the reduces around both walk over, or None if they are not the same reduces."""
@@ -96,7 +96,7 @@ class Guards:
         same = self._matching.successor.get(old) is new and old.subject == new.subject
         return reads_of([new.subject or ""], old, new) if same else None
 
-    def _compare_together(self, olds: Levels, news: Levels, wider: bool) -> Breach | list[Reads]:
+    def _compare_together(self, olds: Levels, news: Levels, wider: bool) -> GuardGap | list[Reads]:
         places = [
             replace(
                 shared_reads(old.when, new.when, old.clock, new.clock, (old, new)),
@@ -110,7 +110,7 @@ class Guards:
             self._sees_two_states(self._base, olds) or self._sees_two_states(self._candidate, news)
         ):
             gap = Gap()
-        return Breach(gap, olds, news, tuple(places)) if gap else places
+        return GuardGap(gap, olds, news, tuple(places)) if gap else places
 
     def _sees_two_states(self, outline: Outline, levels: Levels) -> bool:
         """A reduce's `when` and one inside it read a variable that is written in that reduce."""

@@ -14,7 +14,9 @@ class _Traits(Struct, frozen=True):
     """Each is a number that stands for a value, which keeps the passes cheap."""
 
     sort: int
+    """Its kind, with both kinds of sleep as one."""
     action: int
+    """Its kind and its command, request or harness."""
     behaviour: int
     """All that it does, apart from its words."""
     words: int
@@ -22,6 +24,7 @@ class _Traits(Struct, frozen=True):
     purpose: int | None
     """Its words and its writes, if it has any."""
     content: int
+    """Its behaviour and its words."""
     id: str | None
 
 

@@ -16,7 +16,7 @@ from evolve.spec.expressions.tree import Constant
 
 MOST_SWAPS = 5_000
 
-Reason = Literal["asked late", "asked early", "workspace", "variable"]
+ClashKind = Literal["asked late", "asked early", "workspace", "variable"]
 
 
 class Clash(Struct, frozen=True):
@@ -24,7 +24,7 @@ class Clash(Struct, frozen=True):
 
     was_first: Operation
     now_first: Operation
-    reason: Reason
+    kind: ClashKind
 
 
 class Order:
@@ -38,9 +38,9 @@ class Order:
         found = []
         for first, second in self._swaps[:MOST_SWAPS]:
             olds = (self._matching.predecessor[each] for each in (first, second))
-            reason = _reason(self._candidate, first, second) or _reason(self._base, *olds)
-            if reason and not self.exclusive(first, second):
-                found.append(Clash(first, second, reason))
+            kind = _clash_kind(self._candidate, first, second) or _clash_kind(self._base, *olds)
+            if kind and not self.exclusive(first, second):
+                found.append(Clash(first, second, kind))
         return found
 
     def moves_freely(self, operation: Operation) -> bool:
@@ -84,7 +84,7 @@ class Order:
         return bool(mine and theirs) and self._prover.implies((*mine, *theirs), (Constant(False),))
 
 
-def _reason(side: Influence, first: Operation, second: Operation) -> Reason | None:
+def _clash_kind(side: Influence, first: Operation, second: Operation) -> ClashKind | None:
     if side.is_idle(first) or side.is_idle(second):
         return None
     if first.kind == "approval" and second.kind in EFFECTS and not side.prints(second):

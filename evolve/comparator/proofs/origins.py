@@ -76,7 +76,7 @@ class Origins:
     def inits(self, variable: str) -> tuple[Value, Value]:
         return self._base.variables[variable].init, self._candidate.variables[variable].init
 
-    def moments(self, variable: str, at: Reads) -> Iterator[Cause]:
+    def moved_reads(self, variable: str, at: Reads) -> Iterator[Cause]:
         """The writes that this read has moved to the other side of."""
         writes, reader = self.writes(variable), at.readers[1] if at.readers else None
         pairs = writes.pairs

@@ -9,7 +9,7 @@ from math import ceil, inf
 from evolve.analysis.conditions.domains import Domain, DomainOf, Name, distinct
 from evolve.analysis.conditions.shapes import normalised, operands
 from evolve.analysis.conditions.solver import Solver
-from evolve.comparator.normal.operations import Write, names_in
+from evolve.comparator.normal.operations import Operation, Write, names_in
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.domains import fixed_value, is_computed
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, names_under
@@ -18,13 +18,14 @@ from evolve.spec.values import Value, is_number, to_number
 _ITERATION = ("iteration",)
 _MOST_QUESTIONS = 200
 _MOST_VALUES = 32
+_LONGEST_BLOCKING_MS = 1000
+"""A longer sleep ends the process. The caps are checked again before the run goes on from there."""
 
 
 def most_iterations(outline: Outline) -> int:
     """By the cap itself, by the sleeps that fit in the wallclock, and by a fingerprint that never moves."""
     caps, most = outline.spec.caps, outline.spec.caps.max_iterations
-    always = (each for each in outline.operations if not (each.when or each.parent))
-    most = _within_wallclock(outline, most, sum(each.pause for each in always))
+    most = _within_wallclock(outline, most, _unguarded_sleeps(outline), position=0)
     if caps.no_progress and outline.fingerprint:
         variables = names_under("state", outline.fingerprint)
         if _ITERATION not in names_in(outline.fingerprint) and outline.writes.keys().isdisjoint(variables):
@@ -32,19 +33,32 @@ def most_iterations(outline: Outline) -> int:
     return most
 
 
-def _within_wallclock(outline: Outline, iterations: int, pause: float) -> int:
-    """How many of these iterations can start before the budget is spent, if each sleeps this long."""
-    return (
-        min(iterations, ceil(outline.wallclock / pause)) if pause and outline.wallclock < inf else iterations
+def _unguarded_sleeps(outline: Outline) -> list[Operation]:
+    return [each for each in outline.operations if each.pause and not (each.when or each.parent)]
+
+
+def _within_wallclock(outline: Outline, iterations: int, sleeps: list[Operation], position: float) -> int:
+    """How many of these iterations get as far as this position, if each of them takes these sleeps."""
+    if not sleeps or outline.wallclock == inf:
+        return iterations
+    before = sum(
+        each.pause for each in sleeps if each.position < position and each.pause > _LONGEST_BLOCKING_MS
     )
+    return max(0, min(iterations, ceil((outline.wallclock - before) / sum(each.pause for each in sleeps))))
 
 
 class Reach:
-    def __init__(self, outline: Outline, domain_of: DomainOf, doubted: Collection[Expression]) -> None:
-        """A condition on saved values alone is taken to be possible, unless it is `doubted`."""
-        self._outline, self._declared, self._doubted = outline, domain_of, doubted
+    def __init__(
+        self,
+        outline: Outline,
+        domain_of: DomainOf,
+        edited: Collection[Expression],
+        iterations: int | None = None,
+    ) -> None:
+        """To save work, a condition that reads only saved values is taken to be possible unless `edited`."""
+        self._outline, self._declared, self._edited = outline, domain_of, edited
         self._solver, self._questions = Solver(), {True: _MOST_QUESTIONS, False: _MOST_QUESTIONS}
-        """How many are left, for doubted conditions and for others."""
+        """How many are left, for edited conditions and for others."""
         self._values: dict[Name, tuple[Value, ...]] = {
             ("state", name): (each.init,) for name, each in outline.variables.items()
         }
@@ -52,35 +66,45 @@ class Reach:
         self._increments: dict[Name, float] = {}
         self._limits: dict[Name, float] = {}
         """The highest that the steps which increment a counter let it get."""
-        self.iterations = most_iterations(outline)
+        self.iterations = most_iterations(outline) if iterations is None else iterations
         self.blocked = dict.fromkeys(each for each in outline.operations if each.role == "body")
         # Each round plays an iteration. After one that opens no step, so would all the rest.
         for played in range(self.iterations):
             if not self._play(self.iterations - played):
                 break
         self._questions = {True: 1, False: 1}
-        self.finishes = self._is_possible(outline.until, self.iterations)
+        # The exit never sees the state of a last iteration that the budget ends in its sleep.
+        whole = _within_wallclock(outline, self.iterations, _unguarded_sleeps(outline), position=inf)
+        self.finishes: bool = (
+            Reach(outline, domain_of, edited, whole).finishes
+            if whole < self.iterations
+            else self._is_possible(outline.until, self.iterations)
+        )
 
     def _play(self, rounds_left: int) -> bool:
         before = len(self.blocked)
         for each in list(self.blocked):
-            if each.parent in self.blocked or (
-                each.when and not self._is_possible(each.when, self.iterations - 1)
-            ):
+            if each.parent in self.blocked:
+                continue
+            if each.when and not self._is_possible(each.when, self.iterations - 1):
+                continue
+            if not (runs := self._most_runs(each, rounds_left)):
                 continue
             del self.blocked[each]
             for write in each.writes:
-                self._write(write, rounds_left)
+                self._write(write, inf if each.parent else runs)
         return 0 < len(self.blocked) < before
 
-    def _write(self, write: Write, rounds_left: int) -> None:
+    def _most_runs(self, operation: Operation, rounds_left: int) -> int:
+        sleeps = self._outline.sleeps_with(operation) if self._outline.wallclock < inf else []
+        return _within_wallclock(self._outline, rounds_left, sleeps, operation.position)
+
+    def _write(self, write: Write, times: float) -> None:
         name, how = write.name, write.writer.how
         values = self._values.pop(name, None)
         if values is None or how in ("save", "append") or is_computed(write) or len(values) > _MOST_VALUES:
             return
         if how == "incr":
-            pause = self._outline.pause_with(write.by)
-            times = inf if write.by.parent else _within_wallclock(self._outline, rounds_left, pause)
             self._increments[name] = self._increments.get(name, 0) + times
             self._limits[name] = max(self._limits.get(name, -inf), self._own_limit(write))
         else:
@@ -101,10 +125,10 @@ class Reach:
 
     def _is_possible(self, condition: Expression, last_iteration: int) -> bool:
         known = [name for name in names_in(condition) if name == _ITERATION or name in self._values]
-        is_doubted = condition in self._doubted
-        if not (is_doubted or known) or not self._questions[is_doubted]:
+        is_edited = condition in self._edited
+        if not (is_edited or known) or not self._questions[is_edited]:
             return True
-        self._questions[is_doubted] -= 1
+        self._questions[is_edited] -= 1
         bounds = [bound for name in known for bound in self._bounds(name, last_iteration)]
         wanted = [(each, True) for each in (condition, *bounds)]
         return not self._solver.satisfy(wanted, self._domain_of).impossible

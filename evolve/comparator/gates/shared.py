@@ -1,4 +1,4 @@
-"""Objections about conditions and about what they read, which several gates share."""
+"""Objections that several gates make in the same words. Each `of_x` turns what a proof found into one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -9,7 +9,7 @@ from evolve.comparator.normal.operations import WAITS, Operation, guard_text
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.dataflow import Trace
-from evolve.comparator.proofs.guards import Breach
+from evolve.comparator.proofs.guards import GuardGap
 from evolve.comparator.proofs.implication import Gap
 from evolve.comparator.proofs.order import Clash
 from evolve.comparator.proofs.origins import Cause
@@ -20,7 +20,7 @@ SAME_TEXT = "has the same text, but a name in it now stands for something else"
 _UNDECIDED = "keep the old condition whole and add to it, or compare a saved value with a constant"
 
 
-def unproved(
+def of_gap(
     pair: Pair,
     gap: Gap,
     paths: tuple[Path, Path],
@@ -35,7 +35,7 @@ def unproved(
     if texts[0] == texts[1] and gap.defaults:
         default = pair.origins.starts["inputs", gap.defaults[0]]
         reader = pair.candidate.document.label(paths[0])
-        return replace(caused(default, f"and `{reader}` reads it"), witness=witness, also=gap.default_paths)
+        return replace(of_cause(default, f"and `{reader}` reads it"), witness=witness, also=gap.default_paths)
     before, after = (None, None) if texts[0] == texts[1] else texts
     if witness is None:
         message = f"could not tell whether it {outcome} in a new case"
@@ -44,8 +44,8 @@ def unproved(
     return Objection(*paths, message, before, after, witness, also=also)
 
 
-def caused(cause: Cause, consequence: str, defers_to: str | None = None) -> Objection:
-    """It points at the cause, which is where the edit is."""
+def of_cause(cause: Cause, consequence: str, defers_to: str | None = None) -> Objection:
+    """It points at the edit behind a read, and not at the step that reads."""
     before, after = (None, None) if cause.before == cause.after else (cause.before, cause.after)
     values = f" ({arrow(before, after)})" if before and after else ""
     message = f"{cause.message}{values}, {consequence}"
@@ -54,34 +54,32 @@ def caused(cause: Cause, consequence: str, defers_to: str | None = None) -> Obje
     )
 
 
-def side_effects(
-    causes: Iterable[Cause], consequence: str, defers_to: str | None = None
-) -> Iterator[Objection]:
+def of_causes(causes: Iterable[Cause], consequence: str, defers_to: str | None = None) -> Iterator[Objection]:
     """A step that is gated for being dropped, moved or narrowed needs no second gate for its writes."""
-    return (caused(cause, consequence, ANY_GATE if cause.is_of_timing else defers_to) for cause in causes)
+    return (of_cause(cause, consequence, ANY_GATE if cause.is_of_timing else defers_to) for cause in causes)
 
 
-def other_cases(
+def of_guards(
     pair: Pair, old: Operation, new: Operation, *, wider: bool
 ) -> tuple[Objection | None, Sequence[Reads]]:
     """Why `new` may run where `old` did not, or with `wider` false be skipped, and what both guards read."""
     found = pair.guards.compare(old, new, wider=wider)
-    if not isinstance(found, Breach):
+    if not isinstance(found, GuardGap):
         return None, found
     texts, outcome = (
         (guard_text(found.olds), guard_text(found.news)),
         "can now run" if wider else "can now be skipped",
     )
-    return unproved(
+    return of_gap(
         pair, found.gap, found.paths, texts, outcome, found.news[0].aliases, found.places
     ), found.reads
 
 
-def other_reduces(pair: Pair, trace: Trace, old: Operation, new: Operation) -> Iterator[Objection]:
+def of_reduces(pair: Pair, trace: Trace, old: Operation, new: Operation) -> Iterator[Objection]:
     if (walked := pair.guards.reduced(old, new)) is not None:
         # A wait stays with the effects in its reduce, and their gate reports the other items.
         defers_to = "effect-expansion" if new.kind in WAITS else None
-        yield from side_effects(trace.causes(walked), f"so {new.name} may run for other items", defers_to)
+        yield from of_causes(trace.causes(walked), f"so {new.name} may run for other items", defers_to)
         return
     also = new.reduce_places
     if (before := _repetition(old)) == (after := _repetition(new)):
@@ -95,7 +93,7 @@ def _repetition(operation: Operation) -> str:
     return ", ".join(f"for each of {over}" for over in reversed(overs)) or "once an iteration"
 
 
-def overtaken(pair: Pair, clash: Clash, consequence: str = "") -> Objection:
+def of_clash(pair: Pair, clash: Clash, consequence: str = "") -> Objection:
     """It points at the one of the two that the diff lists as moved."""
     subject, other, was, now = clash.was_first, clash.now_first, "before", "after"
     if other in pair.matching.moved and subject not in pair.matching.moved:

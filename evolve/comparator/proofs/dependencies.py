@@ -17,7 +17,7 @@ _MOST_TRIED = 32
 """Past this many effects that do not depend on a step, the next is taken to."""
 
 
-class Neighbours:
+class Dependencies:
     def __init__(self, base: Influence, candidate: Influence, matching: Matching, prover: Prover) -> None:
         self._base, self._candidate = base, candidate
         self._successor, self._predecessor = matching.successor, matching.predecessor
@@ -28,11 +28,14 @@ class Neighbours:
         return next(iter(_after(self._commands, old, 1)), None)
 
     def next_effect(self, old: Operation) -> Operation | None:
-        """The same, or an agent with tools."""
+        """Like `next_command`, but an agent with tools counts too."""
         return next(iter(_after(self._acting, old, 1)), None)
 
     def lowers_limit(self, old: Operation, new: Operation) -> bool:
-        """On its own counter, or in the very way that the step which counts does."""
+        """Whether the only change is a stricter test of a counter, as from `tries < 5` to `tries < 3`.
+
+        The step increments that counter itself, or changes its guard exactly as the step that does.
+        """
         if not _same_reduce_guards(old, new):
             return False
         added = self._new_terms(old, new)
@@ -46,7 +49,7 @@ class Neighbours:
     def may_be_needed(self, old: Operation, new: Operation) -> bool:
         """Whether a step that now runs in fewer cases could be a pager or a rollback.
 
-        Any command or request could. One that only gains a limit on its own runs still has its first.
+        Any command or request could. One that only gains a limit on its own runs passes: it still runs once.
         """
         if old.kind not in COMMANDS:
             return False
@@ -55,14 +58,14 @@ class Neighbours:
         return not (added and _same_reduce_guards(old, new) and own.issuperset(names_in(*added)))
 
     def stops_sooner(self, write: Write) -> bool:
-        """Whether it is a count of the candidate whose step lowered its limit."""
+        """Whether this write of the candidate is an `incr` by a step that lowered its limit."""
         return write.writer.how == "incr" and self.lowers_limit(self._predecessor[write.by], write.by)
 
     def _new_terms(self, old: Operation, new: Operation) -> set[Expression]:
         defaults, kept = self._prover.changed_defaults, _terms(old)
         return {t for t in _terms(new) if t not in kept or not defaults.isdisjoint(names_under("inputs", t))}
 
-    def dependant(self, old: Operation, new: Operation) -> Operation | None:
+    def left_without(self, old: Operation, new: Operation) -> Operation | None:
         """A later effect on the workspace that can now run in a case where `old` ran and `new` does not."""
         # In a reduce, each step also comes before every step of the next item.
         *_, outermost = old.lineage()
@@ -72,7 +75,7 @@ class Neighbours:
                 return other
         return None
 
-    def forerunner(self, old: Operation, new: Operation) -> Operation | None:
+    def always_followed(self, old: Operation, new: Operation) -> Operation | None:
         """An earlier effect that `old` always followed, and that `new` may not."""
         end = bisect_left(self._effects, old.position, key=_position)
         for tried, earlier in enumerate(reversed(self._effects[max(end - _MOST_TRIED - 1, 0) : end])):

@@ -1,1 +1,0 @@
-"""Exact questions about globs: is there a path that these match and those do not?"""
