@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from evolve.comparator.accounts.ledger import Raised, settle
-from evolve.comparator.alone import evaluate_alone as evaluate_alone
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.deployment import Deployment
 from evolve.comparator.diff.changes import Diff, diff

@@ -42,6 +42,7 @@ class Outline:
         self.clock = 0
         """How many writes there are so far, and in the end in a whole iteration."""
         self._terms = cache(lambda when: frozenset(operands(when, "&&")))
+        self.sleeps_with = cache(self._sleeps_with)
         self._asking_after: dict[str | None, list[int]] = {}
         for index, entry in enumerate(spec.gates):
             self._asking_after.setdefault(entry.after, []).append(index)
@@ -80,7 +81,7 @@ class Outline:
         is_implied = self._terms(step.when) <= self._terms(other.when)
         return is_implied and self.holds_still(step.when, clock, other.clock)
 
-    def sleeps_with(self, operation: Operation) -> list[Operation]:
+    def _sleeps_with(self, operation: Operation) -> list[Operation]:
         """The sleeps that run each time that this operation does, itself among them."""
         others = [each for each in self._longest_sleeps if each is not operation]
         return [each for each in (operation, *others) if each.pause and self.runs_with(each, operation)]
