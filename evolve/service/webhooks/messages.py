@@ -70,7 +70,8 @@ def message(events: list[ev.Event], address: str) -> Message:
         cause=event.fact.cause if isinstance(event.fact, ev.RolledBack) else None,
         link=f"{address}/loops/{loop_id}/{page}",
     )
-    what = " ".join(filter(None, (subject.actor, said.words, event.candidate)))
+    of = "of" if event.candidate and isinstance(event.fact, ev.RebuildFailed) else None
+    what = " ".join(filter(None, (subject.actor, said.words, of, event.candidate)))
     text = f"{_plain(loop_id)}: {what}{_remark(event.fact)}. {subject.link}"
     return Message(said.type, datetime.fromtimestamp(event.at / 1000, UTC), text, subject)
 
