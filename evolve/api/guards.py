@@ -27,7 +27,7 @@ def require_own_address(request: Request) -> None:
 
 
 def require_own_page(request: Request) -> None:
-    """Another local port is the same site: its page's images and scripts bring our cookie, and no Origin."""
+    """Another local port is the same site: its page's images and scripts bring any cookie, and no Origin."""
     if request.environ.get("HTTP_SEC_FETCH_SITE") in ("same-site", "cross-site"):
         raise _foreign()
 

@@ -1,4 +1,4 @@
-"""The queries that listings make of the views."""
+"""Finds candidates and loops: by status, by name and by hash."""
 
 from collections.abc import Iterator, Sequence
 

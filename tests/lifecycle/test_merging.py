@@ -246,15 +246,38 @@ def test_only_the_activation_that_is_undone_is_named():
     assert undone(activations, APART["a cap"], APART["a last entry"]) == [(), (28,), ()]
 
 
+def test_of_two_that_tuned_one_limit_the_first_is_named_only_if_its_old_value_returns():
+    activations = [APART["a cap"], ("max_iterations: 30", "max_iterations: 20")]
+    assert undone(activations, ("max_iterations: 40", "max_iterations: 25")) == [(46,), ()]
+    assert undone(activations, APART["the line above"]) == [(46,), (46,)]
+
+
 def test_an_old_draft_that_rewords_the_same_prompt_still_drops_the_new_sentence():
     assert undone([CAREFUL], ("safe fix.", "safe change, please.")) == [(28,)]
+
+
+@pytest.mark.parametrize(
+    ("activated", "old_draft"),
+    [
+        (APART["a cap"], ("max_iterations: 40", "max_iterations: 35")),
+        (APART["a cap"], ("max_iterations: 40", "max_iterations: 400")),
+        (APART["a last entry"], ("wallclock: 2h", "wallclock: 1.5h")),
+        (CAREFUL, ("safe fix.", "safe fix. Never touch the tests.")),
+        (("--canary", "--canary -n"), ("--canary", "--canary -v")),
+        (("Edit]", "Edit, Bash]"), ("Edit]", "Edit, Grep]")),
+    ],
+)
+def test_an_old_draft_that_edits_the_same_place_takes_the_activation_back(activated, old_draft):
+    assert undone([activated], old_draft) != [()]
 
 
 @pytest.mark.parametrize(
     ("activated", "further"),
     [
         (APART["a cap"], ("max_iterations: 30", "max_iterations: 4")),
-        (APART["a cap"], ("max_iterations: 30", "max_iterations: 400")),
+        (APART["a last entry"], ("wallclock: 1h", "wallclock: 45m")),
+        (("max_files: 50", "max_files: 50\n  max_depth: 3"), ("max_depth: 3", "max_depth: 2")),
+        (CAREFUL, ("touch prod", "touch prod or staging")),
         (CAREFUL, ("touch prod", "touch production")),
         (APART["a new step"], ("cmd: date", "cmd: uptime")),
     ],

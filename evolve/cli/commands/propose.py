@@ -8,8 +8,8 @@ from evolve.cli.output import complain, on_terminal, say_fields, say_json, say_l
 from evolve.cli.parsing import misused
 from evolve.cli.render import review, verdict
 from evolve.service.proposals import Proposer
-from evolve.service.queries.checks import located
 from evolve.service.records.candidates import CandidateRecord
+from evolve.service.spec_files import located
 
 
 def propose(arguments: Namespace) -> int:

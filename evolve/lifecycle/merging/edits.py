@@ -8,8 +8,6 @@ from msgspec import Struct
 
 from evolve.comparator.alignment import common
 
-BOM = "\ufeff"
-
 Cutter = Callable[[str], list[str]]
 """Cuts a text into pieces that join to give it again."""
 
@@ -29,23 +27,6 @@ class Edit(Struct, frozen=True, order=True):
     def effect(self) -> tuple[int, int, str]:
         """Equal for the same edit of one text, whatever other edits come with it."""
         return self.start, self.end, self.text
-
-
-def plain(content: bytes) -> str:
-    """Without what depends on the editor that saved it: a byte order mark, CRLF, a missing last line end."""
-    text = content.decode(errors="surrogateescape").removeprefix(BOM).replace("\r\n", "\n")
-    return text if text.endswith("\n") or not text else f"{text}\n"
-
-
-def as_editors_save(content: bytes) -> list[bytes]:
-    """The same text in each of the ways that `plain` sets aside."""
-    text = plain(content)
-    return [
-        (mark + ending.replace("\n", line_end)).encode(errors="surrogateescape")
-        for mark in ("", BOM)
-        for ending in (text, text.removesuffix("\n"))
-        for line_end in ("\n", "\r\n")
-    ]
 
 
 def lines(text: str) -> list[str]:

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 
 from evolve.lifecycle.merging import conflicts
 from evolve.lifecycle.merging.agreement import disagreements
-from evolve.lifecycle.merging.edits import BOM, Edit, edits, lines, plain
+from evolve.lifecycle.merging.edits import Edit, edits, lines
+from evolve.lifecycle.merging.line_ends import plain, saved_like
 from evolve.spec.problems import Problem
 from evolve.spec.reading.builder import read_tree
 from evolve.spec.reading.tree import Node
@@ -34,7 +35,7 @@ def merged(base: bytes, installed: bytes, draft: bytes, way_out: str) -> bytes:
     if theirs in (was, ours):
         return installed
     if ours == was:
-        return _saved_like(installed, theirs)
+        return saved_like(installed, theirs)
     our_edits, their_edits = edits(was, ours, _pieces), edits(was, theirs, _pieces)
     meetings = list(_meetings(our_edits, their_edits))
     if overlaps := [(one, other) for one, other in meetings if one.overlaps(other)]:
@@ -52,7 +53,7 @@ def merged(base: bytes, installed: bytes, draft: bytes, way_out: str) -> bytes:
             raise conflicts.of_problem(texts, result, problems[0], way_out)
         if found := list(disagreements(sides[0][0], sides[1][0], sides[2][0], tree)):
             raise conflicts.of_nodes(texts, found, way_out)
-    return _saved_like(installed, result)
+    return saved_like(installed, result)
 
 
 def _pieces(text: str) -> list[str]:
@@ -105,12 +106,3 @@ def _depth(text: str) -> int:
 
 def _read(text: str) -> tuple[Node, list[Problem]]:
     return read_tree(text.encode(errors="surrogateescape"))
-
-
-def _saved_like(model: bytes, text: str) -> bytes:
-    last_line = model.rpartition(b"\n")[2].decode(errors="surrogateescape")
-    if last_line and text.endswith(f"\n{last_line}\n"):
-        text = text.removesuffix("\n")
-    if 2 * model.count(b"\r\n") > model.count(b"\n"):
-        text = text.replace("\n", "\r\n")
-    return ((BOM if model.startswith(BOM.encode()) else "") + text).encode(errors="surrogateescape")

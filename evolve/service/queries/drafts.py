@@ -17,10 +17,10 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.merging.reversals import taken_back
 from evolve.service.copies import any_base_copy, candidate_bytes, lineage, recorded_bytes
 from evolve.service.home import Home
-from evolve.service.queries.checks import require_within_limit
 from evolve.service.queries.revisions import deployment_of, revision_bytes
 from evolve.service.runs import runs_of
 from evolve.service.scenarios import load_fixtures
+from evolve.service.spec_files import require_within_limit
 from evolve.store.stream import Stream
 
 RECENT_ACTIVATIONS = 10

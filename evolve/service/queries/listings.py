@@ -11,7 +11,7 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Status
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect
-from evolve.service.queries.reviews import checked_record, listed
+from evolve.service.queries.reviews import checked_record, listed_ids
 from evolve.service.records import Record
 from evolve.service.records.briefs import Brief, brief
 from evolve.service.records.candidates import CandidateRecord
@@ -63,7 +63,7 @@ def page(
 ) -> Iterator[Page]:
     with home.database.reading() as stream:
         loop = inspect(home, stream, loop_id)
-        found = listed(home, stream, loop, status, before, limit and limit + 1)
+        found = listed_ids(home, stream, loop, status, before, limit and limit + 1)
         yield Page(home, stream, loop, [name for _, name in found[:limit]], _next(found, limit))
 
 

@@ -6,7 +6,7 @@ from evolve.hashing import digest
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide.proposal import Related
 from evolve.lifecycle.loop import Loop
-from evolve.lifecycle.merging.edits import as_editors_save
+from evolve.lifecycle.merging.line_ends import saved_every_way
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate
 from evolve.service.queries.drafts import Draft
@@ -18,7 +18,7 @@ from evolve.store.stream import Stream
 def related_to(home: Home, stream: Stream, loop: Loop, draft: Draft, source: bytes) -> Related:
     """`source` is the draft as it was merged."""
     # Saving a colleague's text with other line ends does not make it someone else's.
-    hashes = {digest(each) for text in {draft.source, source} for each in (text, *as_editors_save(text))}
+    hashes = {digest(each) for text in {draft.source, source} for each in (text, *saved_every_way(text))}
     found = (each for spec_hash in hashes for each in _proposals_of(stream, loop.id, spec_hash))
     same_text = sorted(found, key=lambda each: each.seq)
     if not (draft.copy_of or draft.adopted):

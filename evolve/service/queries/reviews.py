@@ -38,11 +38,11 @@ def candidates(
 ) -> list[CandidateRecord]:
     with home.database.reading() as stream:
         loop = inspect(home, stream, loop_id)
-        found = listed(home, stream, loop, status, before, limit)
+        found = listed_ids(home, stream, loop, status, before, limit)
         return [checked_record(home, loop, find_candidate(stream, loop_id, name)) for _, name in found]
 
 
-def listed(
+def listed_ids(
     home: Home, stream: Stream, loop: Loop, status: Status | None, before: int | None, limit: int | None
 ) -> list[tuple[int, str]]:
     """The `seq` and id of each, newest first. The status `candidate` gives those that still wait."""
