@@ -15,10 +15,13 @@ from evolve.store.claims import REBUILD
 
 def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
     attempt = Attempt("rebuild", loop_id)
+    warnings: list[str] = []
     with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as alone:
 
         def rules(facts: Facts) -> ev.Rebuilding:
-            return building.rebuild(facts.loop, facts.surroundings())
+            rebuilding = building.rebuild(facts.loop, around := facts.surroundings())
+            warnings[:] = building.exposed_runs(facts.loop, around, facts.runs.defaults())
+            return rebuilding
 
         def begin(session: Session, loop: Loop, rebuilding: ev.Rebuilding) -> tuple[Revision, int]:
             alone.claim(loop, REBUILD)
@@ -34,4 +37,6 @@ def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
             details=failure.details,
         )
     alone.claims.mark_reported(seq)  # That finishes any decision which was cut short in its rebuild.
+    for warning in warnings:
+        home.tell(warning)
     return revision

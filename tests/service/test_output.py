@@ -84,6 +84,14 @@ def test_what_runs_and_people_write_is_no_output_and_the_inputs_are_on_record(em
     assert (entry.with_name("loop.log").exists(), empty.loop()["drifted"]) == (True, False)
 
 
+@pytest.mark.parametrize(("at", "warned"), [(1, False), (2**42, True)])
+def test_a_rebuild_names_a_run_that_is_parked_on_the_output_that_it_replaces(empty, at, warned):
+    (entry,) = compiled(empty, "standalone")
+    entry.write_text("another spec")
+    empty.journal("default", "parked in a sleep", at=at)
+    assert ("loopyd retire" in empty.ok("rebuild", LOOP).err) == warned
+
+
 def test_a_lock_that_names_another_target_does_not_steer_the_rebuild(empty):
     (entry,) = compiled(empty, "standalone")
     shutil.copy(PROJECT / "golden" / "locks" / "n8n.json", entry.with_name("loop.lock"))

@@ -1,5 +1,8 @@
 """The rules about compiled output."""
 
+from collections.abc import Iterable
+
+from evolve.comparator.runs import RunSummary
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.drift import require_no_drift
@@ -19,6 +22,21 @@ def rebuild(loop: Loop, around: Surroundings) -> ev.Rebuilding:
         raise _no_way_to_rebuild(loop)
     require_idle(loop, around.running)
     return ev.Rebuilding(loop.revision.spec_hash, around.edited_at)
+
+
+def exposed_runs(loop: Loop, around: Surroundings, defaults: Iterable[RunSummary]) -> list[str]:
+    """Warnings about runs that went round `exec` and began an iteration on the wrong output.
+
+    We have no spec for that output, so whether they can go on is more than we can tell.
+    """
+    changed = loop.state.last_change
+    wrong_since = changed.at if changed and around.output.out_of_date else around.edited_at
+    return [
+        f"run `{run.run_id}` is in the middle of an iteration of the output that was replaced;"
+        f" if it now fails, `loopyd retire {loop.id} {run.run_id}`"
+        for run in defaults
+        if run.mid_iteration and wrong_since and (run.last_event_at or 0) >= wrong_since
+    ]
 
 
 def require_buildable(loop: Loop, around: Surroundings) -> None:
