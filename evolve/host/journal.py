@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
@@ -122,10 +121,16 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
 
 def _has_too_many_values(line: bytes) -> bool:
     """Without parsing it. Outside strings, a comma or an opening bracket comes before every value."""
-    if sum(map(line.count, (b",", b"[", b"{"))) <= MAX_LINE_VALUES:
+    if _separators(line) <= MAX_LINE_VALUES:
         return False
-    string_or_other_text = rb'(?:"(?:[^"\\]++|\\.)*+"|[^",\[{]++)*+'
-    return re.match(rb"(?:%b[,\[{]){%d}+" % (string_or_other_text, MAX_LINE_VALUES), line) is not None
+    unescaped = line.replace(b"\\\\", b"").replace(b'\\"', b"")
+    if unescaped.count(b'"') > 4 * MAX_LINE_VALUES:  # A value has at most a string and a key.
+        return True
+    return _separators(b"".join(unescaped.split(b'"')[::2])) > MAX_LINE_VALUES
+
+
+def _separators(text: bytes) -> int:
+    return sum(map(text.count, (b",", b"[", b"{")))
 
 
 def _replay(lines: Iterator[bytes], key: bytes | None, progress: Progress) -> Integrity:

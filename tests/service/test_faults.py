@@ -1,37 +1,17 @@
 """Real processes, killed or failed by strace at every call that makes something durable or visible."""
 
-import compileall
 import re
 import shutil
 from collections import Counter
 
 import pytest
 
-from tests.corpus import PROJECT
-from tests.tools import require
+from tests.tracing import traced
 from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, TIGHTER, TIGHTEST
 
 WHY = ("--reason", "reviewed")
 CALLS = "/^(rename|unlink|link|f(data)?sync|rmdir)"
 FAULTS = {"kill": "signal=KILL:when={}", "eio": "error=EIO:when={}", "full": "error=ENOSPC:when={}+"}
-
-
-@pytest.fixture(autouse=True, scope="module")
-def bytecode_is_current():
-    """Python renames bytecode into place, which would shift the count of calls."""
-    assert compileall.compile_dir(PROJECT / "evolve", quiet=1)
-
-
-def strace(world, *options, calls=CALLS):
-    return [
-        require("strace"),
-        "-qq",
-        "-o",
-        world.folder.with_suffix(".trace"),
-        "-e",
-        f"trace={calls}",
-        *options,
-    ]
 
 
 def each_fault(world, words, fault):
@@ -41,18 +21,19 @@ def each_fault(world, words, fault):
     # A full disk also stops SQLite's own writes, and it stays full.
     calls = f"{CALLS}|^pwrite" if fault == "full" else CALLS
 
-    def from_the_start(*options):
+    def from_the_start(inject=None):
         shutil.rmtree(world.folder)
         shutil.copytree(saved, world.folder, symlinks=True)
-        return world.process(*words, under=strace(world, *options, calls=calls))
+        return traced(world, words, calls, inject)
 
-    assert from_the_start().status == 0
-    counts = Counter(re.findall(r"^(\w+)\(", world.folder.with_suffix(".trace").read_text(), re.MULTILINE))
+    unharmed, trace = from_the_start()
+    assert unharmed.status == 0
+    counts = Counter(line.partition("(")[0] for line in trace)
     assert sum(counts.values()) > 5
     for call, count in counts.items():
         for nth in range(1, count + 1, 1 + count // 12 if call.startswith("pwrite") else 1):
             print(f"{fault} at {call} number {nth}")
-            result = from_the_start("-e", f"inject={call}:{FAULTS[fault].format(nth)}")
+            result, _ = from_the_start(f"{call}:{FAULTS[fault].format(nth)}")
             assert "Traceback" not in result.err
             assert result.status == -9 if fault == "kill" else result.status in (0, 1)
             yield result
@@ -68,8 +49,7 @@ def recover(world):
 
 
 def killed_at(world, call, nth, *words):
-    inject = f"inject=/^{call}:signal=KILL:when={nth}"
-    assert world.process(*words, under=strace(world, "-e", inject)).status == -9
+    assert traced(world, words, CALLS, f"/^{call}:signal=KILL:when={nth}")[0].status == -9
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -189,18 +169,17 @@ def test_redact(world):
 
 def test_a_failed_registry_update_restores_the_source_and_is_on_record(world):
     candidate, before = world.propose(HARMLESS), world.source().read_bytes()
-    failing = strace(world, "-e", "inject=/^rename:error=EIO:when=2")
-    result = world.process("evolve", "approve", LOOP, candidate, *WHY, under=failing)
+    result, _ = traced(
+        world, ("evolve", "approve", LOOP, candidate, *WHY), CALLS, "/^rename:error=EIO:when=2"
+    )
     assert (result.status, "input/output error" in result.err) == (1, True)
     assert (world.source().read_bytes(), world.types()[-2:]) == (before, ["approved", "failed"])
     assert world.sql("SELECT status FROM candidates") == [("candidate",)]
 
 
 def test_activation_writes_the_source_then_the_registry_then_the_pointer(world):
-    world.process(
-        "evolve", "approve", LOOP, world.propose(HARMLESS), *WHY, under=strace(world, calls="/^rename")
-    )
-    renamed = re.findall(r'([\w.]+)"\) = 0', world.folder.with_suffix(".trace").read_text())
+    _, trace = traced(world, ("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY), "/^rename")
+    renamed = re.findall(r'([\w.]+)"\) = 0', "\n".join(trace))
     assert renamed == ["loop.source.yaml", "registry.json", "active.json"]
 
 
@@ -208,7 +187,7 @@ def test_activation_writes_the_source_then_the_registry_then_the_pointer(world):
 def test_trying_an_interrupted_rollback_again_does_not_undo_a_second_revision(world, fault):
     first, second = world.activate(HARMLESS), world.activate(TIGHTER)
     rollback = ("evolve", "rollback", LOOP, *WHY)
-    assert world.process(*rollback, under=strace(world, "-e", f"inject=/^{fault}")).status != 0
+    assert traced(world, rollback, CALLS, f"/^{fault}")[0].status != 0
     assert world.ok(*rollback).out == f"rolled back 'ship-watch' revision {second}\n"
     assert world.statuses() == {first: "active", second: "rolled-back"}
 

@@ -12,9 +12,9 @@ _PIECE = r"""(?s)\\.|'[^']*'|"(?>(?:[^"\\]++|\\.)*)"|[^\\'"]+|."""
 _QUOTES_ARE_UNSURE = (
     rf"(?:^|\s)#|<<|`|\$[(']|(?<![\w.-])(?:{_SHELLS}|eval|envsubst|su|sudo|ssh|trap|watch|xargs)\b|\s-\w*c\b"
 )
-_LITERAL = r"""(?:[^\s'"\\$`;&|<>()*?\[\]{}~]|'[^'`]*'|"(?:[^"\\$`]|\\[a-z])*")++"""
-_PRINT = rf"[ \t]*(?:echo|printf|true|:)(?:[ \t]+{_LITERAL})*+[ \t]*"
-_PRINTING = rf"{_PRINT}(?:(?:;|&&){_PRINT})*+"
+_LITERAL = r"""(?>(?:[^\s'"\\$`;&|<>()*?\[\]{}~]|'[^'`]*'|"(?:[^"\\$`]|\\[a-z])*")+)"""
+_PRINT = rf"[ \t]*(?:echo|printf|true|:)(?>(?:[ \t]+{_LITERAL})*)[ \t]*"
+_PRINTING = rf"{_PRINT}(?>(?:(?:;|&&){_PRINT})*)"
 
 
 def only_prints(script: str) -> bool:

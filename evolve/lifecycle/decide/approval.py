@@ -65,9 +65,6 @@ def approve(
         return retry(first_try, first_try.fact)
 
     require_approvable(loop, candidate)
-    _require_waivers(candidate, command.waivers, retiring=command.retire_runs)
-    require_second_person(loop, candidate, actor)
-    _require_permanent_base(loop)
     if isinstance(review, Refused):
         raise review
     if review.failed_fixtures:
@@ -76,6 +73,9 @@ def approve(
             f"it fails {listed(review.failed_fixtures)}, added to the fixtures since the review",
             hint=f"see it in a fresh proposal: `{afresh_command(loop.id, candidate.id)}`",
         )
+    _require_waivers(candidate, command.waivers, retiring=command.retire_runs)
+    require_second_person(loop, candidate, actor)
+    _require_permanent_base(loop)
     require_buildable(loop, around)
     require_readable_claims(around)
     require_idle(loop, around.running)
