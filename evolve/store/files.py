@@ -151,7 +151,7 @@ class Files:
         for name in names:
             remove_file(self.root / name)
         for folder in {(self.root / name).parent for name in names}:
-            if folder.is_dir() and not any(folder.iterdir()):
+            with suppress(OSError):  # Only an empty one goes.
                 folder.rmdir()
         flush(self.root, {self._up_to_a_folder(name)[-1] for name in names})
 

@@ -15,6 +15,7 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import encodable
 from evolve.service.home import Home
 from evolve.service.records import Record
+from evolve.store.backlog import still_to_go
 from evolve.store.files import NOTE, named_by
 from evolve.store.snapshot import FileCopier, copy_database
 from evolve.store.stream import Stream
@@ -50,7 +51,9 @@ def backup(home: Home, folder: Path, progress: Callable[[int, int], None]) -> Ba
         with home.database.locked():
             note = home.files.unnamed()  # A writer that died may have left an event's files half done.
             settled = note.seq - 1 if note and note.seq else stream.head()[0]
+            redacted = still_to_go(home.files)
         copier.copy_trees(WRITTEN_ONCE, progress)
+        copier.remove(redacted)
         with home.database.locked():
             connection.execute("BEGIN")
             events = stream.head()[0]

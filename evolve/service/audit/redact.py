@@ -1,6 +1,8 @@
 """Deletes a spec that held a secret from every file that holds or quotes it. The events never did."""
 
+import os
 import re
+from contextlib import ExitStack
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,7 +21,8 @@ from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.queries.revisions import hash_of
 from evolve.service.records import Record
 from evolve.store import views
-from evolve.store.files import kept_file
+from evolve.store.backlog import removed_afterwards
+from evolve.store.files import candidate_file, kept_file
 from evolve.store.stream import Stream
 from evolve.wording import counted, listed
 
@@ -43,6 +46,8 @@ class Erasure(Struct, frozen=True):
     content: bytes | None
     events: list[ev.NewEvent]
     report: Redaction
+    of_dependants: tuple[str, ...]
+    """Among the report's files, those of candidates that were only based on the spec. They can be many."""
 
 
 def redact(
@@ -53,10 +58,13 @@ def redact(
         with home.database.reading() as stream:
             erasure = _plan(home, stream, loop_id, name, attempt.authorize(caller))
     else:
-        with deciding(home, caller, attempt) as (session, reason):
+        with ExitStack() as once_unlocked, deciding(home, caller, attempt) as (session, reason):
             erasure = _plan(home, session.stream, loop_id, name, reason)
-            with home.files.removing(session.stream.head()[0] + 1, erasure.report.files):
+            seq, bulk = session.stream.head()[0] + 1, erasure.of_dependants
+            with home.files.removing(seq, tuple(set(erasure.report.files).difference(bulk))):
                 session.append(loop_id, *erasure.events)
+                if bulk:
+                    once_unlocked.enter_context(removed_afterwards(home.files, seq, bulk))
 
     # This reads every spec of the loop, so it waits until the lock is free.
     report = replace(erasure.report, dry_run=dry_run)
@@ -98,7 +106,9 @@ def _plan(home: Home, stream: Stream, loop_id: str, name: str, reason: str) -> E
     report = Redaction(
         redacted=target or name, files=tuple(files), lost_rollbacks=tuple(lost), notices=tuple(notices)
     )
-    return Erasure(loop, stored_copy(home, stream, loop_id, spec_hash), events, report)
+    folders = {candidate_file(loop_id, holder, "") for holder, is_base in holders.items() if is_base}
+    of_dependants = tuple(file for file in files if f"{os.path.dirname(file)}/" in folders)
+    return Erasure(loop, stored_copy(home, stream, loop_id, spec_hash), events, report, of_dependants)
 
 
 def _named(home: Home, stream: Stream, loop: Loop, name: str) -> tuple[str, Candidate | None]:
@@ -118,6 +128,11 @@ def _notices(loop: Loop, spec_hash: str, lost: list[str], earlier: dict[str, str
         left = next((name for name in earlier if name not in lost), None)
         way_on = f"; `--to {left}` goes past it" if left and next(iter(earlier)) in lost else ""
         notices.append(f"the rollback to {_some(lost)} is lost{way_on}")
+    if loop.state.order and loop.installed and next(iter(earlier), None) in lost:
+        notices.append(
+            f"`{loop.revision.active}` is temporary or on trial, and can no longer be rolled back by itself:"
+            f" make it permanent with `loopyd evolve keep {loop.id} --reason …`"
+        )
     if others:
         notices.append(
             f"{counted(others, 'other candidate')} held or quoted those bytes, and lost those files"

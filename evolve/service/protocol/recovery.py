@@ -14,6 +14,7 @@ from evolve.lifecycle.outcome import completion, recovery, writes_source
 from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home, now
 from evolve.service.protocol.publish import finish, update_registry
+from evolve.store.backlog import finish_abandoned
 from evolve.store.stream import Stream
 
 INTERRUPTED = "interrupted before the source was replaced"
@@ -27,6 +28,7 @@ class Recovery(Struct):
 def recover(home: Home, stream: Stream, caller: Caller) -> Recovery:
     """One loop's trouble never blocks another."""
     _discard_unnamed_files(home, stream, caller)
+    finish_abandoned(home.files)
     with suppress(OSError):
         home.registry.lock.sweep(home.registry.path, home.scheduler.path)
     done = Recovery()

@@ -4,6 +4,7 @@ import pytest
 
 from evolve.service.audit.backup import backup
 from evolve.service.audit.verify import verify
+from evolve.store import backlog
 from tests.api.client import Client, document
 from tests.corpus import base, edited
 from tests.world import HARMLESS, LOOP, TIGHTER, TIGHTEST, World, hash_of
@@ -137,9 +138,34 @@ def test_an_uninstalled_loop_can_lose_everything_though_its_artifact_keeps_the_s
     leaky.ok("audit", "verify")
 
 
-def test_a_redaction_that_was_cut_short_is_finished_by_the_next_writer(leaky):
+def test_a_redaction_says_when_a_temporary_revision_can_no_longer_undo_itself(leaky):
+    leaky.activate(MENDED, flags=("--for", "7d"))
+    assert "evolve keep" in " ".join(redact(leaky, "original", "--dry-run")["notices"])
+    leaky.ok("evolve", "keep", LOOP, *WHY)
+    assert "evolve keep" not in " ".join(redact(leaky, "original")["notices"])
+
+
+def test_nobody_waits_while_the_copies_of_a_base_are_removed(leaky, monkeypatch):
     leaky.activate(MENDED)
-    with mock.patch("evolve.store.files.Files.remove", side_effect=OSError(5, "Input/output error")):
+    leaky.activate(HARMLESS)
+    copy, finish = World(leaky.folder / "copy"), backlog._finish
+
+    def after_others(*arguments):
+        leaky.ok("evolve", "rollback", LOOP, *WHY)
+        leaky.ok("audit", "verify")
+        leaky.ok("audit", "backup", copy.root)
+        assert holding_the_secret(leaky) != holding_the_secret(copy) == []
+        finish(*arguments)
+
+    monkeypatch.setattr(backlog, "_finish", after_others)
+    leaky.ok("audit", "redact", LOOP, "original", *WHY)
+    assert (holding_the_secret(leaky), copy.ok("audit", "verify").out[:2]) == ([], "ok")
+
+
+@pytest.mark.parametrize("step", ["files.Files.remove", "backlog._finish"])
+def test_a_redaction_that_was_cut_short_is_finished_by_the_next_writer(leaky, step):
+    leaky.activate(MENDED)
+    with mock.patch(f"evolve.store.{step}", side_effect=OSError(5, "Input/output error")):
         leaky.refused("audit", "redact", LOOP, "original", *WHY)
     copy = World(leaky.folder / "copy")
     leaky.ok("audit", "backup", copy.root)
