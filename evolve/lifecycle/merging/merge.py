@@ -17,14 +17,14 @@ from evolve.spec.reading.builder import read_tree
 from evolve.spec.reading.tree import Node
 
 _TOKEN = r"""(?x)
-      "(?:[^"\\]|\\.)*+"? | '[^']*+'?                               # a quoted string
+      "(?>(?:[^"\\]|\\.)*)"? | '[^']*+'?                            # a quoted string
     | \s++(?:\#.*)?                                                 # space, and any comment after it
     | [{}\[\],]
-    | (?: [^\s{}\[\],] | \s++(?=[^{}\[\],\#"']) )++                 # `key: value`, or a plain value
+    | (?>(?: [^\s{}\[\],] | \s++(?=[^{}\[\],\#"']) )+)              # `key: value`, or a plain value
 """
 _KEY = r"""["']?[\w-]++["']?:\x20"""
 _IN_FLOW = rf"""(?x)
-      \ *+ (?:-\ ++)*+ (?:{_KEY}\ *+)? [{{\[]                       # the line opens a flow collection
+      \ *+ (?>(?:-\ ++)*) (?:{_KEY}\ *+)? [{{\[]                    # the line opens a flow collection
     | \ *+ {_KEY} .* ,\ *+ (?:{_KEY}|$)                             # or goes on with one
 """
 
