@@ -8,6 +8,7 @@ from evolve.lifecycle import events as ev
 from evolve.service.audit.agreement import Agreement, compare_with_disk
 from evolve.service.home import Home
 from evolve.service.records import Record
+from evolve.store.backlog import still_to_go
 from evolve.store.files import EVIDENCE, named_by
 from evolve.store.integrity import chained_events, schema_faults
 from evolve.store.stream import Stream
@@ -64,6 +65,8 @@ def verify(home: Home, kept_head: str | None, progress: Callable[[int, int], Non
     # The loops are read through the views, which mean nothing once the record is broken.
     disk = Agreement() if breaks else compare_with_disk(home)
     breaks += disk.breaks
+    left = [name for name in still_to_go(home.files) if (home.root / name).exists()]
+    unfinished = [f"a redaction has yet to remove `{home.root / name}`" for name in left[:MAX_BREAKS]]
     return Verified(
         ok=not breaks,
         events=events,
@@ -72,7 +75,7 @@ def verify(home: Home, kept_head: str | None, progress: Callable[[int, int], Non
         head=token,
         breaks=tuple(breaks[:MAX_BREAKS]),
         omitted_breaks=len(breaks[MAX_BREAKS:]),
-        notices=tuple(disk.notices),
+        notices=(*disk.notices, *unfinished),
     )
 
 

@@ -28,7 +28,8 @@ class Recovery(Struct):
 def recover(home: Home, stream: Stream, caller: Caller) -> Recovery:
     """One loop's trouble never blocks another."""
     _discard_unnamed_files(home, stream, caller)
-    finish_abandoned(home.files)
+    with suppress(OSError):  # A file that cannot go stops no rollback, and `audit verify` tells of it.
+        finish_abandoned(home.files)
     with suppress(OSError):
         home.registry.lock.sweep(home.registry.path, home.scheduler.path)
     done = Recovery()

@@ -162,6 +162,15 @@ def test_nobody_waits_while_the_copies_of_a_base_are_removed(leaky, monkeypatch)
     assert (holding_the_secret(leaky), copy.ok("audit", "verify").out[:2]) == ([], "ok")
 
 
+def test_a_copy_that_cannot_be_removed_stops_no_rollback_and_verify_names_it(leaky):
+    leaky.activate(MENDED)
+    leaky.activate(HARMLESS)
+    with mock.patch("evolve.store.backlog._finish", side_effect=OSError(5, "Input/output error")):
+        leaky.refused("audit", "redact", LOOP, "original", *WHY)
+        leaky.ok("evolve", "rollback", LOOP, *WHY)
+    assert "yet to remove" in leaky.ok("audit", "verify").err
+
+
 @pytest.mark.parametrize("step", ["files.Files.remove", "backlog._finish"])
 def test_a_redaction_that_was_cut_short_is_finished_by_the_next_writer(leaky, step):
     leaky.activate(MENDED)
