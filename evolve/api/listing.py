@@ -6,7 +6,6 @@ its events, its files and the loop stand as they did.
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
 from hashlib import sha256
 from itertools import islice
 from tempfile import SpooledTemporaryFile
@@ -14,6 +13,7 @@ from typing import IO, Annotated, Any
 
 import msgspec
 from flask import Request, Response
+from werkzeug.wsgi import wrap_file
 
 from evolve.api.replies import JSON, encoded
 from evolve.api.shapes import Count, Query
@@ -69,15 +69,17 @@ class Listing:
             )
             with wanted as page:
                 etag = _write(body, self._rows(page, asked.lean), page.next)
-            size = body.tell()
-            body.seek(0)
             if request.if_none_match.contains(etag):
                 response = Response(status=304)
-            elif size <= MOST_BYTES:
-                response = Response(body.read(), content_type=JSON)
             else:
-                response = Response(iter(partial(body.read, MOST_BYTES // 8), b""), content_type=JSON)
-                response.call_on_close(unless_sent.pop_all().close)
+                size = body.tell()
+                body.seek(0)
+                # Given the file, waitress sends from it with no copy of its own, and then closes it.
+                response = Response(
+                    wrap_file(request.environ, body), content_type=JSON, direct_passthrough=True
+                )
+                response.content_length = size
+                unless_sent.pop_all()
         response.set_etag(etag)
         return response
 
