@@ -23,8 +23,8 @@ class Dispatcher:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._listing = Listing(home)
-        self._proposals = rates.Allowance("proposals", rates.PROPOSALS_AN_HOUR)
-        self._refusals = rates.Allowance("refusals", rates.REFUSALS_AN_HOUR)
+        self._proposals = rates.Quota("proposals", rates.PROPOSALS_AN_HOUR)
+        self._refusals = rates.Quota("refusals", rates.REFUSALS_AN_HOUR)
 
     def answer(self, route: Route, request: Request, bearer: Bearer, path: dict[str, str]) -> Response:
         _require_in_scope(route, bearer, path.get("loop"))

@@ -11,7 +11,7 @@ from evolve.api.credentials import COOKIE
 from evolve.api.replies import API_VERSION, JSON
 from evolve.api.routes import ROUTES
 from evolve.api.routes.route import API, Route
-from evolve.api.shapes import Failure
+from evolve.api.shapes import ErrorReply
 
 PATH = f"{API}/openapi.json"
 Schema = dict[str, Any]
@@ -32,7 +32,7 @@ def encoded() -> bytes:
 
 def document() -> Schema:
     types = list(
-        dict.fromkeys((Failure, *(shape for route in ROUTES for shape in (route.takes, route.gives))))
+        dict.fromkeys((ErrorReply, *(shape for route in ROUTES for shape in (route.takes, route.gives))))
     )
     listed, schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
     references = dict(zip(types, listed, strict=True))
@@ -59,7 +59,7 @@ def _operation(route: Route, references: dict[type, Schema], takes: Schema) -> S
         ],
         "responses": {
             str(route.status): _response("Done.", references[route.gives]),
-            "default": _response("An error.", references[Failure]),
+            "default": _response("An error.", references[ErrorReply]),
         },
     }
     if route.method == "POST":

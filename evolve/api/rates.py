@@ -14,7 +14,7 @@ PROPOSAL_BYTES = 8192
 REFUSALS_AN_HOUR = 100
 
 
-class Allowance:
+class Quota:
     """A token bucket for each name: an hour's worth may be spent at once, and it comes back evenly."""
 
     def __init__(self, what: str, an_hour: int, clock: Callable[[], float] = time.monotonic) -> None:

@@ -7,7 +7,7 @@ import msgspec
 from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from evolve.api.shapes import Failure
+from evolve.api.shapes import ErrorReply
 from evolve.errors import BadInput, Forbidden, LoopydError, NotFound, Refused, Unavailable, trouble
 from evolve.service.limits import TooMany
 from evolve.wording import as_unicode
@@ -62,9 +62,9 @@ def reply(record: msgspec.Struct, status: int = 200) -> Response:
     return Response(encoded(record), status, content_type=JSON)
 
 
-def failure_of(error: LoopydError) -> Failure:
+def failure_of(error: LoopydError) -> ErrorReply:
     details = tuple(map(as_unicode, error.details))
-    return Failure(as_unicode(error.message), error.code, as_unicode(error.hint), details)
+    return ErrorReply(as_unicode(error.message), error.code, as_unicode(error.hint), details)
 
 
 def error_reply(error: Exception) -> Response:
@@ -85,9 +85,9 @@ def error_reply(error: Exception) -> Response:
     return response
 
 
-def protocol_failure(name: str) -> Failure:
+def protocol_failure(name: str) -> ErrorReply:
     """For what HTTP itself refuses, from the name of its status."""
-    return Failure(name.lower(), name.lower().replace(" ", "-"), "see /api/v1/openapi.json", ())
+    return ErrorReply(name.lower(), name.lower().replace(" ", "-"), "see /api/v1/openapi.json", ())
 
 
 def _routing_reply(error: HTTPException) -> Response:

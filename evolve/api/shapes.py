@@ -32,7 +32,7 @@ class Ok(Record, frozen=True):
     ok: bool
 
 
-class Failure(Record, frozen=True):
+class ErrorReply(Record, frozen=True):
     error: str
     code: str
     hint: str

@@ -8,12 +8,12 @@ from evolve.comparator.normal.compilers import COMPILERS
 from evolve.comparator.normal.influence import Influence
 from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
-from evolve.comparator.proofs.dataflow import Affected, Trace, affected_by
+from evolve.comparator.proofs.dataflow import Affected, CauseFinder, affected_by
 from evolve.comparator.proofs.dependencies import Dependencies
 from evolve.comparator.proofs.guards import Guards
 from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.matching import Matching
-from evolve.comparator.proofs.order import Order
+from evolve.comparator.proofs.order import Ordering
 from evolve.comparator.proofs.origins import Origins
 from evolve.comparator.proofs.renaming import renamed_variables
 from evolve.comparator.specfile import ValidSpec
@@ -57,8 +57,8 @@ class Pair:
         return Guards(self.old, self.new, self.matching, self.prover)
 
     @cached_property
-    def order(self) -> Order:
-        return Order(self.old_influence, self.new_influence, self.matching, self.prover)
+    def order(self) -> Ordering:
+        return Ordering(self.old_influence, self.new_influence, self.matching, self.prover)
 
     @cached_property
     def dependencies(self) -> Dependencies:
@@ -85,8 +85,8 @@ class Pair:
         saves = any(write.writer.how == "save" for write in (*old.writes, *new.writes))
         return self.old_influence.prints(old) and self.new_influence.prints(new) and not saves
 
-    def trace(self, *, strict: bool = False) -> Trace:
-        return Trace(self.origins, self.guards, self.affected, self.both_only_print, strict=strict)
+    def trace(self, *, strict: bool = False) -> CauseFinder:
+        return CauseFinder(self.origins, self.guards, self.affected, self.both_only_print, strict=strict)
 
     def _target(self, side: ValidSpec) -> str:
         compiled_for = self.deployment.target

@@ -8,7 +8,7 @@ from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.spelling import same_type
 from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.dataflow import Trace
+from evolve.comparator.proofs.dataflow import CauseFinder
 from evolve.comparator.proofs.guards import GuardGap
 from evolve.comparator.proofs.reads import reads_of
 from evolve.comparator.runs import ResumeRisk
@@ -133,7 +133,9 @@ def _identity(side: ValidSpec, outline: Outline, operation: Operation) -> dict[P
     return {}
 
 
-def _other_circumstances(pair: Pair, trace: Trace, old: Operation, new: Operation) -> tuple[Path, str] | None:
+def _other_circumstances(
+    pair: Pair, trace: CauseFinder, old: Operation, new: Operation
+) -> tuple[Path, str] | None:
     if (places := pair.guards.reduced(old, new)) is None:
         return (), "meets it inside other reduces"
     for wider in (True, False):

@@ -36,20 +36,20 @@ LED_TO: dict[Status, tuple[Action, ...]] = {
 }
 
 
-class Decision(Struct):
+class LoopyDecision(Struct):
     actor: str = UNKNOWN_ACTOR
     reason: str = ""
     at: Time = 0
     waivers: tuple[str, ...] = ()
 
 
-class CandidateRecord(Struct, rename="camel"):
+class LoopyRecord(Struct, rename="camel"):
     id: str
     status: Status
     created_at: Time
     base_spec_hash: Hash
     candidate_spec_hash: Hash
-    decision: Decision | None = None
+    decision: LoopyDecision | None = None
 
 
 class Detail(Struct, rename="camel"):
@@ -90,10 +90,10 @@ def has_history(root: Path, loop: str) -> bool:
     return any((root / "revisions" / loop).glob(f"*/{RECORD}"))
 
 
-def read_records(root: Path, loop: str) -> dict[str, CandidateRecord]:
+def read_records(root: Path, loop: str) -> dict[str, LoopyRecord]:
     records = {}
     for path in (root / "revisions" / loop).glob(f"*/{RECORD}"):
-        record = documents.decode(path, read_file(path, documents.MAX_BYTES) or b"", CandidateRecord)
+        record = documents.decode(path, read_file(path, documents.MAX_BYTES) or b"", LoopyRecord)
         if record.id != path.parent.name or not re.fullmatch(r"candidate-\d+-[0-9a-f]+", record.id):
             raise Refused(
                 "bad-host-file",
@@ -131,7 +131,7 @@ def read_log(root: Path) -> tuple[dict[str, list[Step]], list[str]]:
     return steps, notices
 
 
-def in_order(logged: list[Step], records: dict[str, CandidateRecord]) -> list[Step]:
+def in_order(logged: list[Step], records: dict[str, LoopyRecord]) -> list[Step]:
     """The log's own order, with the steps that a crash kept out of it filled in from the records."""
     keyed, latest = [], 0
     for step in logged:
@@ -145,9 +145,9 @@ def in_order(logged: list[Step], records: dict[str, CandidateRecord]) -> list[St
         actions = LED_TO[record.status]
         for action in actions:
             # A record keeps only its last decision, but a rollback's carries the activation's waivers.
-            decision = record.decision or Decision()
+            decision = record.decision or LoopyDecision()
             if action != actions[-1]:
-                decision = Decision(waivers=decision.waivers)
+                decision = LoopyDecision(waivers=decision.waivers)
             at = known.get((record.id, action), max(at, decision.at))
             if (record.id, action) not in known:
                 detail = Detail(record.id, decision.reason, decision.waivers)

@@ -26,7 +26,7 @@ MAX_META_BYTES = 64 << 10
 TAIL_BYTES = 2 << 10
 
 
-class TooLarge(Exception):
+class PastLimit(Exception):
     pass
 
 
@@ -50,7 +50,7 @@ def read(folder: str, run_id: str, key: bytes | None) -> Reading:
             integrity = _replay(_lines(file), key, progress)
     except (FileNotFoundError, NotADirectoryError):
         return Reading(RunSummary(run_id=run_id, status="unknown", integrity="missing"), "unknown")
-    except TooLarge:
+    except PastLimit:
         return unreadable(folder, run_id, key)
     meta = read_meta(folder)
     if integrity != "corrupt" and progress.count < amount(meta.get("eventCount")):
@@ -109,14 +109,14 @@ def _open(path: str) -> BinaryIO:
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:
     if os.fstat(file.fileno()).st_size > MAX_JOURNAL_BYTES:
-        raise TooLarge
+        raise PastLimit
     for _ in range(MAX_LINES + 1):
         if not (line := file.readline(MAX_LINE_BYTES + 1)):
             return
         if len(line) > MAX_LINE_VALUES and (len(line) > MAX_LINE_BYTES or _has_too_many_values(line)):
             break
         yield line
-    raise TooLarge
+    raise PastLimit
 
 
 def _has_too_many_values(line: bytes) -> bool:

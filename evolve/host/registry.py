@@ -33,7 +33,7 @@ class Entry(Struct, frozen=True, rename="camel"):
             raise ValueError(f"a loop id must match {LOOP_ID}")
 
 
-class Document(Struct):
+class RegistryFile(Struct):
     loops: list[Entry]
 
 
@@ -66,4 +66,4 @@ class Registry:
 
 @lru_cache(maxsize=1)
 def _entries(path: Path, content: bytes) -> Mapping[str, Entry]:
-    return {entry.id: entry for entry in documents.decode(path, content, Document).loops}
+    return {entry.id: entry for entry in documents.decode(path, content, RegistryFile).loops}

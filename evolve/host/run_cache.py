@@ -15,7 +15,7 @@ from evolve.disk import make_folder, read_file, write_file
 from evolve.hashing import digest
 from evolve.host import journal
 from evolve.host.journal import Reading
-from evolve.host.run_directory import ABSENT, Run, RunDirectory, Version, version
+from evolve.host.run_directory import ABSENT, RunDirectory, RunFolder, Version, version
 
 WORTH_KEEPING = 1 << 20
 """Reading fewer bytes than this again is as quick as a cache."""
@@ -39,7 +39,7 @@ class RunCache:
     def _readings(self) -> dict[str, tuple[Version, Version, msgspec.Raw]]:
         return self._load(".readings", dict[str, tuple[Version, Version, msgspec.Raw]]) or {}
 
-    def reading(self, run: Run) -> Reading:
+    def reading(self, run: RunFolder) -> Reading:
         # Versions come first, so that a file which changes while it is read is read again next time.
         events = version(f"{run.folder}/{journal.EVENTS}")
         meta = version(f"{run.folder}/{journal.META}")
@@ -58,7 +58,7 @@ class RunCache:
 
     def save_readings(self, directory: RunDirectory) -> None:
         if self._unsaved_bytes >= WORTH_KEEPING:
-            runs = (Run(directory, name) for name in directory.names)
+            runs = (RunFolder(directory, name) for name in directory.names)
             self._save(".readings", {run.id: kept for run in runs if (kept := self._readings.get(run.id))})
             self._unsaved_bytes = 0
 

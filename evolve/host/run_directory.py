@@ -68,7 +68,7 @@ class RunDirectory:
                 os.close(descriptor)
 
 
-class Run(Struct, frozen=True):
+class RunFolder(Struct, frozen=True):
     directory: RunDirectory
     name: str
 

@@ -22,8 +22,8 @@ from evolve.host.run_directory import (
     DEFAULT_RUN,
     LOOPC,
     RETIRED,
-    Run,
     RunDirectory,
+    RunFolder,
     run_directories,
     version,
 )
@@ -93,7 +93,7 @@ class RunFolders:
         """The runs with an event at or after that time, oldest first. A live one has integrity `locked`."""
         earliest = (since - FILE_TIME_SLACK_MS) * 1_000_000
         changed = [
-            Run(directory, name)
+            RunFolder(directory, name)
             for directory in self._directories
             for name, (ctime, mtime, _, _) in zip(directory.names, directory.versions(EVENTS), strict=True)
             if max(ctime, mtime) >= earliest
@@ -114,41 +114,45 @@ class RunFolders:
 
     def defaults(self) -> list[RunSummary]:
         """The runs that every firing returns to: the artifact's `default`, and its siblings'."""
-        runs = [Run(each, DEFAULT_RUN) for each in self._directories if not each.prefix.endswith(LOOPC)]
+        runs = [RunFolder(each, DEFAULT_RUN) for each in self._directories if not each.prefix.endswith(LOOPC)]
         return self._summaries([run for run in runs if version(f"{run.folder}/{EVENTS}") != ABSENT])
 
-    def history(self, progress: Callable[[int, int], None] | None = None) -> Iterator[tuple[Run, Reading]]:
+    def history(
+        self, progress: Callable[[int, int], None] | None = None
+    ) -> Iterator[tuple[RunFolder, Reading]]:
         """Every run that there has been, retired ones too."""
         directories = (*self._directories, *run_directories(self._artifact, RETIRED))
-        runs = [Run(directory, name) for directory in directories for name in directory.names]
+        runs = [RunFolder(directory, name) for directory in directories for name in directory.names]
         for done, run in enumerate(runs):
             yield run, self._read(run)
             if progress:
                 progress(done, len(runs))
         self._save()
 
-    def _all(self) -> Iterator[Run]:
-        return (Run(directory, name) for directory in self._directories for name in directory.names)
+    def _all(self) -> Iterator[RunFolder]:
+        return (RunFolder(directory, name) for directory in self._directories for name in directory.names)
 
-    def _having(self, file: str) -> Iterator[Run]:
-        return (Run(directory, name) for directory in self._directories for name in directory.having(file))
+    def _having(self, file: str) -> Iterator[RunFolder]:
+        return (
+            RunFolder(directory, name) for directory in self._directories for name in directory.having(file)
+        )
 
-    def _shortlist(self, file: str) -> list[tuple[int, Run]]:
+    def _shortlist(self, file: str) -> list[tuple[int, RunFolder]]:
         """The runs in which that file (for "", the folder) was written last, each with that time."""
         return [
-            (written_at, Run(directory, name))
+            (written_at, RunFolder(directory, name))
             for directory in self._directories
             for written_at, name in nlargest(
                 SHORTLIST, zip([each[1] for each in directory.versions(file)], directory.names, strict=True)
             )
         ]
 
-    def _summaries(self, runs: list[Run]) -> list[RunSummary]:
+    def _summaries(self, runs: list[RunFolder]) -> list[RunSummary]:
         summaries = [_with_lock(run, self._read(run).summary) for run in runs]
         self._save()
         return summaries
 
-    def _read(self, run: Run) -> Reading:
+    def _read(self, run: RunFolder) -> Reading:
         return self._cache(run.directory).reading(run)
 
     def _cache(self, directory: RunDirectory) -> RunCache:
@@ -161,15 +165,15 @@ class RunFolders:
             cache.save_readings(directory)
 
 
-def _with_lock(run: Run, summary: RunSummary) -> RunSummary:
+def _with_lock(run: RunFolder, summary: RunSummary) -> RunSummary:
     return replace(summary, integrity="locked") if lock_holder(f"{run.folder}/{LOCK}") else summary
 
 
-def _last_written(run: Run, summary: RunSummary) -> int:
+def _last_written(run: RunFolder, summary: RunSummary) -> int:
     return summary.last_event_at or version(f"{run.folder}/{EVENTS}")[1] // 1_000_000
 
 
-def _recency(written_at: int, run: Run) -> tuple[float, int, str]:
+def _recency(written_at: int, run: RunFolder) -> tuple[float, int, str]:
     updated_at = amount(journal.read_meta(run.folder).get("updatedAt"))
     run_10_after_run_9 = re.sub(r"\d+", lambda digits: digits[0].zfill(20), run.name)
     return updated_at or written_at / 1e6, written_at, run_10_after_run_9

@@ -18,7 +18,7 @@ US = "loopyd-guard"
 Slot = dict[str, Any]
 
 
-class Document(Struct):
+class SchedulerFile(Struct):
     loops: dict[str, Any] = {}
     """Left loose, so that one loop's odd entry is no trouble for another."""
 
@@ -30,7 +30,7 @@ class Scheduler:
 
     def claims(self) -> dict[str, Slot]:
         """By loop, live or not."""
-        slots = (documents.load(self.path, Document) or Document()).loops
+        slots = (documents.load(self.path, SchedulerFile) or SchedulerFile()).loops
         return {loop: claim for loop, slot in slots.items() if (claim := _claim_in(slot))}
 
     def running(self, claim: Slot | None) -> Running | None:

@@ -13,7 +13,7 @@ HIGHEST = (59, 23, 31, 12, 7)
 """Of each field of a crontab line."""
 
 
-class Job(Struct, frozen=True, kw_only=True):
+class CronJob(Struct, frozen=True, kw_only=True):
     name: str
     cron: str
     """Five fields, or six with seconds first."""
@@ -23,7 +23,7 @@ class Job(Struct, frozen=True, kw_only=True):
     """For cron, which would mail the output. systemd keeps it in its journal."""
 
 
-def crontab_line(job: Job) -> str | None:
+def crontab_line(job: CronJob) -> str | None:
     """None for a job that starts several times a minute, which cron cannot do."""
     if len(parse_cron(job.cron).seconds) > 1:
         return None
@@ -41,7 +41,7 @@ def _for_cron(word: str) -> str:
     return shlex.quote(word).replace("\\", "\\''").replace("%", "\\%")
 
 
-def service_unit(job: Job) -> str:
+def service_unit(job: CronJob) -> str:
     # systemd refuses a program whose path needs escaping, but not such an argument.
     argv = ("/usr/bin/env", *job.argv) if re.search(r"""['"\\$]""", job.argv[0]) else job.argv
     return _lines(
@@ -55,7 +55,7 @@ def service_unit(job: Job) -> str:
     )
 
 
-def timer_unit(job: Job) -> str:
+def timer_unit(job: CronJob) -> str:
     return _lines(
         "[Unit]",
         f"Description=The schedule of the loop {job.name}",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from evolve.comparator.runs import RunSummary
 from evolve.host import journal
 from evolve.host.run_cache import RunCache
-from evolve.host.run_directory import DEFAULT_RUN, Run, RunDirectory, Version
+from evolve.host.run_directory import DEFAULT_RUN, RunDirectory, RunFolder, Version
 
 is_scheduled = re.compile(r"scheduled-[0-9]+").fullmatch
 """Loopy's scheduler gives each firing a new run, steps it once, and never comes back to it."""
@@ -20,7 +20,7 @@ def resumable_in(directory: RunDirectory, cache: RunCache) -> Iterator[RunSummar
         if witness in known:
             continue
         scheduled = is_scheduled(name)
-        run = Run(directory, name)
+        run = RunFolder(directory, name)
         if _was_left(run) if scheduled else journal.plainly_ended(run.folder, cache.key):
             newly_over.append(witness)
             continue
@@ -42,7 +42,9 @@ def _witnesses(directory: RunDirectory) -> tuple[list[str], list[Version]]:
     return scheduled + others, versions
 
 
-def in_trouble(latest: Iterable[tuple[int, Run]], read: Callable[[Run], RunSummary]) -> Iterator[RunSummary]:
+def in_trouble(
+    latest: Iterable[tuple[int, RunFolder]], read: Callable[[RunFolder], RunSummary]
+) -> Iterator[RunSummary]:
     """`latest` are newest first, each with the time at which its folder was last touched."""
     good_run_touched_at = 0
     for touched_at, run in latest:
@@ -57,12 +59,12 @@ def in_trouble(latest: Iterable[tuple[int, Run]], read: Callable[[Run], RunSumma
             good_run_touched_at = max(touched_at, good_run_touched_at)
 
 
-def _was_left(run: Run) -> bool:
+def _was_left(run: RunFolder) -> bool:
     """Whether a scheduled firing ended with nothing for a person to approve or recover."""
     return journal.noted_status(journal.read_meta(run.folder)) not in ("paused", "uncertain", "unknown")
 
 
-def _looks_well(run: Run) -> bool:
+def _looks_well(run: RunFolder) -> bool:
     """From `meta.json` alone, unless a crash left the journal ahead of it."""
     meta = journal.read_meta(run.folder)
     if journal.noted_status(meta) not in ("completed", "waiting"):
@@ -70,6 +72,6 @@ def _looks_well(run: Run) -> bool:
     return meta.get("lastChecksum") == journal.last_checksum(run.folder)
 
 
-def _waits_for_a_person(run: Run, summary: RunSummary) -> bool:
+def _waits_for_a_person(run: RunFolder, summary: RunSummary) -> bool:
     stopped = summary.status == "stopped" and not is_scheduled(run.name)
     return summary.resumable and (stopped or summary.status in ("paused", "uncertain"))

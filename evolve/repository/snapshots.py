@@ -13,7 +13,7 @@ MAX_LINKS = 40
 """In one path, as in Linux. It ends a cycle of links."""
 
 
-class Entry(Struct, frozen=True):
+class TreeEntry(Struct, frozen=True):
     mode: int
     object_id: str | None = None
     """None for a file whose bytes are only on disk."""
@@ -22,7 +22,7 @@ class Entry(Struct, frozen=True):
 class Snapshot:
     """Paths start at the top of the repository."""
 
-    def __init__(self, top: str, entries: dict[str, Entry], read_blob: ReadBlob) -> None:
+    def __init__(self, top: str, entries: dict[str, TreeEntry], read_blob: ReadBlob) -> None:
         self.entries = {
             path: entry
             for path, entry in entries.items()
@@ -62,7 +62,7 @@ def of_commit(repository: Repository, commit: str | None, read_blob: ReadBlob) -
     for record in repository.records("ls-tree", "-r", "-z", commit) if commit else ():
         fields, path = record.split("\t", 1)
         mode, _kind, object_id = fields.split()
-        entries[path] = Entry(int(mode, 8), object_id)
+        entries[path] = TreeEntry(int(mode, 8), object_id)
     return Snapshot(repository.top, entries, read_blob)
 
 
@@ -75,14 +75,14 @@ def of_work(repository: Repository, read_blob: ReadBlob, *, staged: bool) -> Sna
     for record in repository.records("ls-files", "-z", "--stage"):
         fields, path = record.split("\t", 1)
         mode, object_id, stage = fields.split()
-        entries[path] = Entry(int(mode, 8), object_id)
+        entries[path] = TreeEntry(int(mode, 8), object_id)
         if stage != "0":  # The index holds only the sides of a conflict.
             on_disk.append(path)
     if not staged:
         on_disk += repository.records("ls-files", "-z", "--modified", "--others", "--exclude-standard")
     for path in on_disk:
         try:
-            entries[path] = Entry(os.lstat(f"{repository.top}/{path}").st_mode)
+            entries[path] = TreeEntry(os.lstat(f"{repository.top}/{path}").st_mode)
         except (FileNotFoundError, NotADirectoryError):
             entries.pop(path, None)
     return Snapshot(repository.top, entries, read_blob)

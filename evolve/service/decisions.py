@@ -21,7 +21,7 @@ from evolve.service.copies import recorded_bytes
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect
 from evolve.service.protocol.changes import Rules, change, rehearse
-from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.impact import Replacement
 from evolve.service.protocol.session import Attempt
 from evolve.service.records.loops import Decided
@@ -50,7 +50,7 @@ def approve(
     distinct = dict.fromkeys(encodable("waiver", waiver) for waiver in command.waivers)
     command = replace(command, waivers=tuple(distinct))
 
-    def rules(facts: Facts, around: Surroundings, reason: str) -> Plan:
+    def rules(facts: LoopFacts, around: Surroundings, reason: str) -> Plan:
         candidate = find_candidate(facts.stream, loop_id, name)
         review = facts.review(candidate)
         return approval.approve(facts.loop, around, candidate, review, command, caller.actor, reason)
@@ -69,7 +69,7 @@ def roll_back(
     if manner.wait_ms and command.expected is None and command.to is None:
         command = replace(command, expected=_meant_now(home, loop_id))
 
-    def rules(facts: Facts, around: Surroundings, reason: str) -> Plan:
+    def rules(facts: LoopFacts, around: Surroundings, reason: str) -> Plan:
         way = facts.way_back(command.to)
         expected = facts.full_id(command.expected)
         return rollback.roll_back(facts.loop, around, way, replace(command, expected=expected), reason)
@@ -85,7 +85,7 @@ def restore(
     command: Restore = Restore(),
     manner: Manner = Manner(),
 ) -> Decided:
-    def rules(facts: Facts, around: Surroundings, reason: str) -> Plan:
+    def rules(facts: LoopFacts, around: Surroundings, reason: str) -> Plan:
         content = recorded_bytes(home, facts.stream, facts.loop)
         impact = Replacement(facts.loop, facts.runs, content).impact()
         return rollback.restore(facts.loop, around, content, impact, command, reason)
@@ -96,7 +96,7 @@ def restore(
 def _meant_now(home: Home, loop_id: str) -> str | None:
     """What a rollback means at this moment. Others may decide while it waits, and it must undo no more."""
     with home.database.reading() as stream:
-        facts = Facts(home, stream, inspect(home, stream, loop_id))
+        facts = LoopFacts(home, stream, inspect(home, stream, loop_id))
         begun = facts.unreported()
     if begun and isinstance(begun.fact, ev.RollingBack):
         return begun.candidate

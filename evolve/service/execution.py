@@ -13,7 +13,7 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
 from evolve.service.home import Home
 from evolve.service.protocol.exclusive import Exclusive
-from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, writing
 from evolve.service.runs import runs_of
 
@@ -61,7 +61,7 @@ def _run(home: Home, loop: Loop, seq: int, argv: Sequence[str], claim: int) -> e
     return ev.RunEnded(seq, status, inconclusive)
 
 
-def _start(facts: Facts) -> ev.RunStarted:
+def _start(facts: LoopFacts) -> ev.RunStarted:
     loop, overdue = facts.loop, None
     if loop.state.order:
         from evolve.service.orders import why_due

@@ -14,7 +14,7 @@ from evolve.service.home import Home, now
 from evolve.service.inspection import inspect
 from evolve.service.output import can_rebuild
 from evolve.service.protocol.changes import change
-from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, deciding, writing
 from evolve.service.rebuilds import rebuild
 from evolve.service.reports import report_of
@@ -36,7 +36,7 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
         with writing(home, caller):  # This recovers it.
             pass
     with home.database.reading() as stream:
-        facts = Facts(home, stream, inspect(home, stream, loop_id))
+        facts = LoopFacts(home, stream, inspect(home, stream, loop_id))
         loop, order, result = facts.loop, facts.loop.state.order, _result(facts)
     if loop.installed and loop.state.left_unbuilt_by_order and can_rebuild(loop):
         with suppress(Busy):
@@ -49,7 +49,7 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
                 session.append(loop_id, ev.NewEvent(result, order.activation.candidate))
         return
 
-    def rules(facts: Facts, around: Surroundings, _reason: str) -> Plan:
+    def rules(facts: LoopFacts, around: Surroundings, _reason: str) -> Plan:
         if not isinstance(due := _result(facts), Due):
             raise _Lapsed
         way = facts.way_back(None)
@@ -78,7 +78,7 @@ def _is_undecided(run: RunSummary) -> bool:
     return waits and not is_scheduled(run.run_id)
 
 
-def why_due(facts: Facts) -> str | None:
+def why_due(facts: LoopFacts) -> str | None:
     result = _result(facts)
     return result.reason if isinstance(result, Due) else None
 
@@ -87,7 +87,7 @@ def keep(home: Home, caller: Caller, loop_id: str, reason: str, expected: str | 
     """Returns the candidate that is now there to stay."""
     with deciding(home, caller, Attempt("keep", loop_id, reason)) as (session, reason):
         loop = session.open(loop_id)
-        expected = Facts(home, session.stream, loop).full_id(expected)
+        expected = LoopFacts(home, session.stream, loop).full_id(expected)
         kept = orders.keep(
             loop,
             expected,
@@ -99,7 +99,7 @@ def keep(home: Home, caller: Caller, loop_id: str, reason: str, expected: str | 
     return loop.revision.active
 
 
-def _result(facts: Facts) -> Due | ev.TrialPassed | None:
+def _result(facts: LoopFacts) -> Due | ev.TrialPassed | None:
     order = facts.loop.state.order
     if order is None:
         return None

@@ -8,7 +8,7 @@ from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home
 from evolve.service.protocol.building import Builder
 from evolve.service.protocol.exclusive import Exclusive
-from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
 from evolve.store.claims import REBUILD
 
@@ -18,7 +18,7 @@ def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
     warnings: list[str] = []
     with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as alone:
 
-        def rules(facts: Facts) -> ev.Rebuilding:
+        def rules(facts: LoopFacts) -> ev.Rebuilding:
             rebuilding = building.rebuild(facts.loop, around := facts.surroundings())
             warnings[:] = building.exposed_runs(facts.loop, around, facts.runs.defaults())
             return rebuilding

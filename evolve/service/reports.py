@@ -9,14 +9,14 @@ from evolve.lifecycle.values import NO_REBUILD, Caller
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
 from evolve.service.output import can_rebuild, output_of, sibling_notice, stale_siblings
-from evolve.service.protocol.changes import Change
+from evolve.service.protocol.changes import PlannedChange
 from evolve.service.protocol.session import Attempt
 from evolve.service.queries.reviews import record_of
 from evolve.service.records.loops import Decided, Order
 from evolve.store.files import kept_file
 
 
-def report_of(home: Home, caller: Caller, attempt: Attempt, done: Change) -> Decided:
+def report_of(home: Home, caller: Caller, attempt: Attempt, done: PlannedChange) -> Decided:
     plan, intent, command = done.plan, done.plan.intent, None
     with home.database.reading() as stream:
         loop = inspect(home, stream, attempt.loop)
@@ -52,7 +52,7 @@ def _order(plan: Plan, caller: Caller) -> Order | None:
     return None
 
 
-def _about_output(loop: Loop, done: Change, out_of_date: bool) -> Iterator[str]:
+def _about_output(loop: Loop, done: PlannedChange, out_of_date: bool) -> Iterator[str]:
     if out_of_date:
         failure = done.failed_rebuild
         cause = failure.message if failure else "`loopc` is not on PATH, and no policy names another command"
@@ -65,7 +65,7 @@ def _about_output(loop: Loop, done: Change, out_of_date: bool) -> Iterator[str]:
         yield sibling_notice(loop.id, path)
 
 
-def _about_the_rest(home: Home, loop: Loop, done: Change) -> Iterator[str]:
+def _about_the_rest(home: Home, loop: Loop, done: PlannedChange) -> Iterator[str]:
     intent = done.plan.intent
     for run in intent.retires:
         yield f"run `{run}` {'is' if done.seq else 'would be'} retired, so the next firing starts afresh"

@@ -16,14 +16,14 @@ from evolve.service.claims import loopys_claims, running
 from evolve.service.home import Home
 from evolve.service.protocol.changes import change
 from evolve.service.protocol.exclusive import Exclusive
-from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
 
 
 def retire(home: Home, caller: Caller, loop_id: str, run: str, reason: str | None) -> list[str]:
     """Returns what the caller should know, as `unlock` does."""
 
-    def retiring(facts: Facts, around: Surroundings, reason: str) -> Plan:
+    def retiring(facts: LoopFacts, around: Surroundings, reason: str) -> Plan:
         return rules.retire(facts.loop, around, run, facts.runs.folder_of(run) is not None, reason)
 
     done = change(home, caller, Attempt("retire", loop_id, reason), retiring)
@@ -34,7 +34,7 @@ def unlock(home: Home, caller: Caller, loop_id: str, reason: str) -> list[str]:
     attempt = Attempt("unlock", loop_id, reason)
     with recording_refusals(home, caller, attempt) as reason, Exclusive(home, caller, attempt) as alone:
 
-        def judge(facts: Facts) -> dict[Running, ev.Unlocked]:
+        def judge(facts: LoopFacts) -> dict[Running, ev.Unlocked]:
             return rules.unlock(facts.loop, dict(_suspects(facts)), reason)
 
         def act(session: Session, _loop: Loop, false: dict[Running, ev.Unlocked]) -> list[str]:
@@ -49,7 +49,7 @@ def unlock(home: Home, caller: Caller, loop_id: str, reason: str) -> list[str]:
         return alone.decide(judge, act)
 
 
-def _suspects(facts: Facts) -> Iterator[tuple[Running, bool]]:
+def _suspects(facts: LoopFacts) -> Iterator[tuple[Running, bool]]:
     """All that shows the loop as running, each with whether it may really be a run."""
     home, loop = facts.home, facts.loop
     try:

@@ -25,7 +25,7 @@ class Secrets(Struct, frozen=True):
     key: str
 
 
-class Progress(Struct, frozen=True):
+class DeliveryState(Struct, frozen=True):
     """The last event that the receiver took, and how it has fared since."""
 
     seq: int
@@ -52,16 +52,16 @@ class WebhookFiles:
     def secrets(self, row: WebhookRow) -> Secrets | None:
         return self._load(f"{row.seq}.secret", Secrets)
 
-    def progress(self, stream: Stream, row: WebhookRow) -> Progress:
+    def progress(self, stream: Stream, row: WebhookRow) -> DeliveryState:
         """If that is lost, delivery starts over: a message may come twice, but never not at all."""
-        progress = self._load(f"{row.seq}.progress", Progress)
+        progress = self._load(f"{row.seq}.progress", DeliveryState)
         if progress is None:
-            return Progress(row.seq, row.added_ms, stream.hash_at(row.seq))
+            return DeliveryState(row.seq, row.added_ms, stream.hash_at(row.seq))
         if stream.hash_at(progress.seq) != progress.hash:
             # An older database was put back, and its numbers now belong to other events.
             query = "SELECT coalesce(max(seq), :added) FROM events WHERE at <= :at AND seq >= :added"
             (seq,) = stream.connection.execute(query, {"at": progress.at, "added": row.seq}).fetchone()
-            return Progress(seq, progress.at, stream.hash_at(seq))
+            return DeliveryState(seq, progress.at, stream.hash_at(seq))
         return progress
 
     def save_secrets(self, seq: int, secrets: Secrets) -> None:
@@ -69,7 +69,7 @@ class WebhookFiles:
         remove_file(self.folder / f"{seq}.progress")
         replace_file(self.folder / f"{seq}.secret", msgspec.json.encode(secrets))
 
-    def save_progress(self, row: WebhookRow, progress: Progress) -> None:
+    def save_progress(self, row: WebhookRow, progress: DeliveryState) -> None:
         """Only the server writes it, and only one server runs, so this needs no lock."""
         replace_file(self.folder / f"{row.seq}.progress", msgspec.json.encode(progress))
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from evolve.host.triggers import Job, calendar_events, crontab_line, service_unit
+from evolve.host.triggers import CronJob, calendar_events, crontab_line, service_unit
 from evolve.service.inspection import inspect
 from evolve.service.queries.triggers import trigger_notices
 from evolve.spec.cadence import cron_for_pause
@@ -23,7 +23,7 @@ def spec(schedule):
 
 
 def job(cron="* * * * *", argv=("/bin/true",)):
-    return Job(name="a", cron=cron, environment={"A": AWKWARD}, argv=argv, log="/dev/stdout")
+    return CronJob(name="a", cron=cron, environment={"A": AWKWARD}, argv=argv, log="/dev/stdout")
 
 
 def as_cron_would(line):

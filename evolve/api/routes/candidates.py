@@ -36,7 +36,7 @@ class PageQuery(Query, frozen=True):
     limit: Annotated[int, Meta(ge=1, le=1000)] = 100
 
 
-class Draft(Body, frozen=True, kw_only=True):
+class DraftBody(Body, frozen=True, kw_only=True):
     yaml: str
     base_spec_hash: Name | None = None
 
@@ -45,7 +45,7 @@ class Explained(Signed, frozen=True, kw_only=True):
     reason: str | None = None
 
 
-class Proposal(Explained, frozen=True, kw_only=True):
+class ProposalBody(Explained, frozen=True, kw_only=True):
     yaml: str
     base_spec_hash: Name | None = None
 
@@ -89,7 +89,7 @@ def candidates(call: Call, asked: CandidatesQuery) -> Response:
     return call.listing.reply(call.request, call.loop, asked)
 
 
-def propose(call: Call, asked: Proposal) -> OneCandidate:
+def propose(call: Call, asked: ProposalBody) -> OneCandidate:
     """Evaluate and record a candidate, even one with a fatal gate."""
     return OneCandidate(_proposer(call, asked).of_file(asked.yaml.encode(), asked.base_spec_hash))
 
@@ -126,7 +126,7 @@ def reject_many(call: Call, asked: Choice) -> Rejections:
     )
 
 
-def check(call: Call, asked: Draft) -> previews.Preview:
+def check(call: Call, asked: DraftBody) -> previews.Preview:
     """What proposing a draft would find. Nothing is recorded."""
     return previews.preview(call.home, call.loop, asked.yaml.encode(), asked.base_spec_hash)
 

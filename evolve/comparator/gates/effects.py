@@ -10,7 +10,7 @@ from evolve.comparator.normal.operations import EFFECTS, Operation, Write
 from evolve.comparator.normal.tools import gained, granted_tools, own_list
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.dataflow import Excuse, Trace
+from evolve.comparator.proofs.dataflow import CauseFinder, Excuse
 from evolve.comparator.proofs.reads import Reads, reads_of
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
 from evolve.spec.wording import quoted
@@ -32,7 +32,7 @@ def _effects(pair: Pair) -> Iterator[Objection]:
 
 
 def _other_values(
-    pair: Pair, trace: Trace, old: Operation, new: Operation, reads: Sequence[Reads]
+    pair: Pair, trace: CauseFinder, old: Operation, new: Operation, reads: Sequence[Reads]
 ) -> Iterator[Objection]:
     """The edits elsewhere that reach its guard, the reduces around it, or what it sends."""
     for cause in trace.causes(reads, _keeps_pace(pair, old, new)):

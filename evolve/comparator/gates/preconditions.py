@@ -18,7 +18,7 @@ from evolve.comparator.normal.operations import COMMANDS, EFFECTS, WAITS, Operat
 from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.constants import skipping_inits
-from evolve.comparator.proofs.dataflow import Trace
+from evolve.comparator.proofs.dataflow import CauseFinder
 from evolve.comparator.proofs.guards import conditions
 from evolve.comparator.proofs.reads import shared_reads
 from evolve.spec.wording import quoted
@@ -70,7 +70,7 @@ def _explained(narrower: Objection, help: str, defers_to: str | None) -> Objecti
     return replace(narrower, help=narrower.help or help, defers_to=ANY_GATE if is_of_default else defers_to)
 
 
-def _shorter_wait(pair: Pair, trace: Trace, old: Operation, new: Operation) -> Iterator[Objection]:
+def _shorter_wait(pair: Pair, trace: CauseFinder, old: Operation, new: Operation) -> Iterator[Objection]:
     """Any wait counts, even the last step: the next iteration's effects come after it."""
     narrower, reads = of_guards(pair, old, new, wider=False)
     yield from [narrower] if narrower else ()

@@ -8,7 +8,7 @@ from evolve.comparator.excerpts import arrow
 from evolve.comparator.normal.operations import WAITS, Operation, guard_text
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.dataflow import Trace
+from evolve.comparator.proofs.dataflow import CauseFinder
 from evolve.comparator.proofs.guards import GuardGap
 from evolve.comparator.proofs.implication import Gap
 from evolve.comparator.proofs.order import Clash
@@ -75,7 +75,7 @@ def of_guards(
     ), found.reads
 
 
-def of_reduces(pair: Pair, trace: Trace, old: Operation, new: Operation) -> Iterator[Objection]:
+def of_reduces(pair: Pair, trace: CauseFinder, old: Operation, new: Operation) -> Iterator[Objection]:
     if (walked := pair.guards.reduced(old, new)) is not None:
         # A wait stays with the effects in its reduce, and their gate reports the other items.
         defers_to = "effect-expansion" if new.kind in WAITS else None

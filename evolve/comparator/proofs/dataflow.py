@@ -1,7 +1,7 @@
 """Whether what both specs read still holds what it held, through any chain of writers.
 
 An unchanged `when: state.risk != 'low'` is weakened by a new step that sets `risk`, by another `init`, or by
-an edit of the guard of the step that saves it. A `Trace` walks from the read back to such edits.
+an edit of the guard of the step that saves it. A `CauseFinder` walks from the read back to such edits.
 """
 
 from collections.abc import Callable, Container, Iterable, Iterator
@@ -67,7 +67,7 @@ class _WritingStep(Struct, frozen=True):
 _Node = Name | Reads | _WritingStep
 
 
-class Trace:
+class CauseFinder:
     """One gate's walk from reads back to the edits behind them. It gives each cause once, to the first read.
 
     With `strict`, as for the exit, every `init` counts, and so does what a writer runs or is told. Otherwise

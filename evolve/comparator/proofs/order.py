@@ -27,7 +27,7 @@ class Clash(Struct, frozen=True):
     kind: ClashKind
 
 
-class Order:
+class Ordering:
     def __init__(self, base: Influence, candidate: Influence, matching: Matching, prover: Prover) -> None:
         self._base, self._candidate = base, candidate
         self._matching, self._prover = matching, prover

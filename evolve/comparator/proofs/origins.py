@@ -11,7 +11,7 @@ from evolve.comparator.normal.operations import Operation, Write
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.spelling import value_text
 from evolve.comparator.proofs.matching import Matching
-from evolve.comparator.proofs.order import Order
+from evolve.comparator.proofs.order import Ordering
 from evolve.comparator.proofs.reads import Reads
 from evolve.spec.expressions.tree import names_under
 from evolve.spec.model import HttpStep
@@ -49,7 +49,7 @@ class Writes(Struct, frozen=True):
 
 
 class Origins:
-    def __init__(self, base: Outline, candidate: Outline, matching: Matching, order: Order) -> None:
+    def __init__(self, base: Outline, candidate: Outline, matching: Matching, order: Ordering) -> None:
         self._base, self._candidate = base, candidate
         self._matching, self._order = matching, order
         self.starts = _other_starts(base, candidate)

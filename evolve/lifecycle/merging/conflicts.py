@@ -6,7 +6,7 @@ from itertools import islice
 
 from evolve.errors import Refused
 from evolve.lifecycle.merging.agreement import Sides
-from evolve.lifecycle.merging.edits import Edit, line_number, lines
+from evolve.lifecycle.merging.edits import TextEdit, line_number, lines
 from evolve.spec.problems import Problem
 
 MOST_CONFLICTS = 10
@@ -20,7 +20,7 @@ Conflict = tuple[range, ...]
 
 def of_edits(
     texts: Sequence[str],
-    pairs: Sequence[tuple[Edit, Edit]],
+    pairs: Sequence[tuple[TextEdit, TextEdit]],
     way_out: str,
     draft_problems: Sequence[Problem] = (),
 ) -> Refused:

@@ -12,7 +12,7 @@ Cutter = Callable[[str], list[str]]
 """Cuts a text into pieces that join to give it again."""
 
 
-class Edit(Struct, frozen=True, order=True):
+class TextEdit(Struct, frozen=True, order=True):
     """`text` takes the place of `before[start:end]`, and begins at `at` in the result."""
 
     start: int
@@ -20,7 +20,7 @@ class Edit(Struct, frozen=True, order=True):
     text: str
     at: int
 
-    def overlaps(self, other: "Edit") -> bool:
+    def overlaps(self, other: "TextEdit") -> bool:
         return self.start < other.end and other.start < self.end
 
     @property
@@ -38,9 +38,11 @@ def line_number(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def edits(before: str, after: str, pieces: Cutter, wanted: Callable[[Edit], object] = bool) -> list[Edit]:
+def edits(
+    before: str, after: str, pieces: Cutter, wanted: Callable[[TextEdit], object] = bool
+) -> list[TextEdit]:
     """In order. Equal lines are set aside, the rest are paired by their key, and then so are their pieces."""
-    found = [Edit(0, len(before), after, 0)]
+    found = [TextEdit(0, len(before), after, 0)]
     for cut, key in ((lines, str), (lines, _key), (pieces, _key)):
         found = [narrow for edit in found for narrow in _narrowed(edit, before, cut, key) if wanted(narrow)]
     return found
@@ -50,14 +52,14 @@ def _key(text: str) -> str:
     return text.partition(":")[0]
 
 
-def _narrowed(edit: Edit, before: str, cut: Cutter, key: Callable[[str], str]) -> Iterator[Edit]:
+def _narrowed(edit: TextEdit, before: str, cut: Cutter, key: Callable[[str], str]) -> Iterator[TextEdit]:
     old, new = cut(before[edit.start : edit.end]), cut(edit.text)
     starts = list(accumulate(map(len, old), initial=edit.start))
     places = list(accumulate(map(len, new), initial=edit.at))
     left = right = 0
     for i, j in (*common([*map(key, old)], [*map(key, new)]), (len(old), len(new))):
         if i > left or j > right:
-            yield Edit(starts[left], starts[i], "".join(new[right:j]), places[right])
+            yield TextEdit(starts[left], starts[i], "".join(new[right:j]), places[right])
         if i < len(old) and old[i] != new[j]:
-            yield Edit(starts[i], starts[i + 1], new[j], places[j])
+            yield TextEdit(starts[i], starts[i + 1], new[j], places[j])
         left, right = i + 1, j + 1

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from evolve.lifecycle.merging import conflicts
 from evolve.lifecycle.merging.agreement import disagreements
-from evolve.lifecycle.merging.edits import Edit, edits, lines
+from evolve.lifecycle.merging.edits import TextEdit, edits, lines
 from evolve.lifecycle.merging.line_ends import plain, saved_like
 from evolve.spec.problems import Problem
 from evolve.spec.reading.builder import read_tree
@@ -70,7 +70,7 @@ def _pieces(text: str) -> list[str]:
     return [piece for piece in pieces if piece]
 
 
-def _meetings(ours: Sequence[Edit], theirs: Sequence[Edit]) -> Iterator[tuple[Edit, Edit]]:
+def _meetings(ours: Sequence[TextEdit], theirs: Sequence[TextEdit]) -> Iterator[tuple[TextEdit, TextEdit]]:
     """Edits that differ, and overlap or add at the same place. Two that only delete never differ."""
     first = 0
     for one in ours:
@@ -85,7 +85,7 @@ def _meetings(ours: Sequence[Edit], theirs: Sequence[Edit]) -> Iterator[tuple[Ed
                 yield one, other
 
 
-def _applied(base: str, first: Sequence[Edit], second: Sequence[Edit]) -> str:
+def _applied(base: str, first: Sequence[TextEdit], second: Sequence[TextEdit]) -> str:
     """Where both add at one place, `first` comes first, unless the other's lines are indented further.
 
     Those go on with what stands above them, as a prompt's new last line does beside a new step.

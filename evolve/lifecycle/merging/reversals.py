@@ -10,7 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from evolve.lifecycle.merging.edits import Edit, edits, line_number
+from evolve.lifecycle.merging.edits import TextEdit, edits, line_number
 from evolve.lifecycle.merging.line_ends import plain
 from evolve.spec.durations import duration_ms
 
@@ -47,11 +47,11 @@ class _Change:
         self._edits = edits(now, draft, _pieces)
         self._new_words = {word for edit in self._edits for word in re.findall(_WORD, edit.text)}
 
-    def touching(self, other: Edit) -> list[Edit]:
+    def touching(self, other: TextEdit) -> list[TextEdit]:
         first = bisect_left(self._edits, other.start, key=lambda edit: edit.end)
         return self._edits[first : bisect_right(self._edits, other.end, key=lambda edit: edit.start)]
 
-    def amounts_to(self, undo: Edit, later: str | None) -> bool:
+    def amounts_to(self, undo: TextEdit, later: str | None) -> bool:
         """`later` is what this activation left there, if a later one has changed that place since."""
         activated = self._now[undo.start : undo.end]
         if undo.text == later or not (undo.text.strip() or activated.strip()):
@@ -63,7 +63,7 @@ class _Change:
             any(_turns_back(edit, undo, activated) for edit in touching) or self._drops(touching, undo)
         )
 
-    def _drops(self, touching: list[Edit], undo: Edit) -> bool:
+    def _drops(self, touching: list[TextEdit], undo: TextEdit) -> bool:
         """Whether it deletes any of the words that the activation wrote, or writes over a third of them."""
         lost = 0
         for edit in touching:
@@ -76,12 +76,12 @@ class _Change:
         return lost > 0 and 3 * lost >= len(re.findall(_WORD, self._now[undo.start : undo.end]))
 
 
-def _brings_back(edit: Edit, undo: Edit) -> bool:
+def _brings_back(edit: TextEdit, undo: TextEdit) -> bool:
     is_near = bool(undo.text.strip()) and len(edit.text) <= 2 * len(undo.text) + NEARBY
     return edit.effect == undo.effect or (is_near and _spaced(undo.text) in _spaced(edit.text))
 
 
-def _turns_back(edit: Edit, undo: Edit, activated: str) -> bool:
+def _turns_back(edit: TextEdit, undo: TextEdit, activated: str) -> bool:
     """After a limit went from 40 to 30, both 35 and 50 take that back, and 20 does not."""
     was, now, drafted = map(_amount, (undo.text, activated, edit.text))
     if was is None or now is None or drafted is None:

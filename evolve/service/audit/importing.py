@@ -17,7 +17,7 @@ from evolve.comparator.evidence import Evidence
 from evolve.errors import LoopydError, NotFound, cause_of
 from evolve.host import history
 from evolve.host.artifact import Artifact
-from evolve.host.history import CandidateRecord, Step
+from evolve.host.history import LoopyRecord, Step
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide.approval import revision_after, waived_by
@@ -87,7 +87,7 @@ def _import_loop(
     return len(new)
 
 
-def _evaluate(home: Home, loop_id: str, record: CandidateRecord, deployment: Deployment) -> Evaluated:
+def _evaluate(home: Home, loop_id: str, record: LoopyRecord, deployment: Deployment) -> Evaluated:
     hashes = {BASE: record.base_spec_hash, CANDIDATE: record.candidate_spec_hash}
     held = {
         name: home.files.read_intact(candidate_file(loop_id, record.id, name), hashes[name])

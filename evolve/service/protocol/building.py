@@ -21,7 +21,7 @@ from evolve.service.copies import recorded_bytes, stored_copy
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
 from evolve.service.output import COMPILER, hashes_of, stale_runner, stale_siblings
-from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Session, writing
 from evolve.service.protocol.switch import switch
 from evolve.store.claims import Claims
@@ -92,7 +92,7 @@ class Builder(Struct, frozen=True):
     def _roll_back(self, failure: LoopydError) -> str:
         with self.home.database.reading() as stream:
             loop = inspect(self.home, stream, self.loop_id)
-            way = Facts(self.home, stream, loop).way_back(None)
+            way = LoopFacts(self.home, stream, loop).way_back(None)
         # Nothing has run since the activation, so going back can break no run.
         way = replace(way, impact=Impact(new_trigger=way.impact.new_trigger))
         with writing(self.home, self.caller) as session:

@@ -14,16 +14,16 @@ from evolve.lifecycle.values import Caller
 from evolve.service.home import Home
 from evolve.service.inspection import inspect, require_changeable
 from evolve.service.protocol.exclusive import Exclusive
-from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
 from evolve.service.protocol.switch import switch
 from evolve.store.claims import REBUILD
 
-Rules = Callable[[Facts, Surroundings, str], Plan]
+Rules = Callable[[LoopFacts, Surroundings, str], Plan]
 """Gathers what it needs, and calls one function of `lifecycle/decide`. It is given the reason last."""
 
 
-class Change(Struct, frozen=True):
+class PlannedChange(Struct, frozen=True):
     loop: Loop
     """As it was before."""
     plan: Plan
@@ -33,13 +33,13 @@ class Change(Struct, frozen=True):
     failed_rebuild: LoopydError | None = None
 
 
-def rehearse(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: int = 0) -> Change:
+def rehearse(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: int = 0) -> PlannedChange:
     """Makes every check, and writes nothing. With a wait, it judges as if the live run had ended."""
     reason = attempt.authorize(caller)
     with home.database.reading() as stream:
         loop = inspect(home, stream, attempt.loop)
         require_changeable(home, loop)
-        facts = Facts(home, stream, loop)
+        facts = LoopFacts(home, stream, loop)
         around = facts.surroundings()
         if not (wait_ms and around.running):
             return _planned(facts, around, rules, reason)
@@ -48,13 +48,13 @@ def rehearse(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms
         return replace(planned, plan=replace(planned.plan, notices=notices))
 
 
-def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: int = 0) -> Change:
+def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: int = 0) -> PlannedChange:
     with (
         recording_refusals(home, caller, attempt) as reason,
         Exclusive(home, caller, attempt, wait_ms) as alone,
     ):
 
-        def act(session: Session, loop: Loop, planned: Change) -> Change:
+        def act(session: Session, loop: Loop, planned: PlannedChange) -> PlannedChange:
             alone.show_to_loopy(loop, attempt.action, claiming=planned.rebuilds)
             if planned.rebuilds:
                 alone.claim(loop, REBUILD)
@@ -72,7 +72,7 @@ def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: 
         return done
 
 
-def _planned(facts: Facts, around: Surroundings, rules: Rules, reason: str) -> Change:
+def _planned(facts: LoopFacts, around: Surroundings, rules: Rules, reason: str) -> PlannedChange:
     plan = rules(facts, around, reason)
     needed = writes_source(plan.intent) and (not plan.retried or around.output.out_of_date)
-    return Change(facts.loop, plan, rebuilds=needed and around.can_rebuild)
+    return PlannedChange(facts.loop, plan, rebuilds=needed and around.can_rebuild)

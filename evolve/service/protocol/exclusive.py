@@ -17,7 +17,7 @@ from evolve.lifecycle.values import Caller, Running
 from evolve.service.claims import loopys_claims
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
-from evolve.service.protocol.facts import Facts
+from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.refusals import end_streaks
 from evolve.service.protocol.session import Attempt, Session, require_present, writing
 from evolve.store.claims import Claims
@@ -70,7 +70,7 @@ class Exclusive:
                     os.close(self._descriptor)
 
     def decide(
-        self, rules: Callable[[Facts], Ruling], act: Callable[[Session, Loop, Ruling], Result]
+        self, rules: Callable[[LoopFacts], Ruling], act: Callable[[Session, Loop, Ruling], Result]
     ) -> Result:
         """`act` may raise `Busy`, but only before it writes."""
         while True:
@@ -108,7 +108,7 @@ class Exclusive:
         return self._descriptor
 
     def _decide(
-        self, rules: Callable[[Facts], Ruling], act: Callable[[Session, Loop, Ruling], Result]
+        self, rules: Callable[[LoopFacts], Ruling], act: Callable[[Session, Loop, Ruling], Result]
     ) -> Result:
         home, loop_id = self.home, self.attempt.loop
         for _ in range(MOST_TRIES):
@@ -116,7 +116,7 @@ class Exclusive:
                 loop = inspect(home, stream, loop_id)
                 if not loop.state.interrupted:
                     require_changeable(home, loop)
-                    seen, ruling = self._basis(stream, loop), rules(Facts(home, stream, loop))
+                    seen, ruling = self._basis(stream, loop), rules(LoopFacts(home, stream, loop))
             with writing(home, self.caller) as session:  # This recovers an interrupted change.
                 current = session.open(loop_id)
                 if not loop.state.interrupted and seen == self._basis(session.stream, current):
@@ -139,7 +139,7 @@ class Exclusive:
 
     def _running(self) -> Running | None:
         with self.home.database.reading() as stream:
-            return Facts(self.home, stream, inspect(self.home, stream, self.attempt.loop)).running()
+            return LoopFacts(self.home, stream, inspect(self.home, stream, self.attempt.loop)).running()
 
     def _withdraw(self) -> None:
         if self._shown:

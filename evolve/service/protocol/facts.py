@@ -28,7 +28,7 @@ RETRY_WITHIN_MS = 86_400_000
 """A day later, the same words are a new decision."""
 
 
-class Facts:
+class LoopFacts:
     """About one loop at one moment. Each is looked up only if the decision asks for it."""
 
     def __init__(self, home: Home, stream: Stream, loop: Loop) -> None:

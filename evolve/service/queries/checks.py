@@ -11,8 +11,7 @@ from evolve.comparator.gates.catalogue import GATES
 from evolve.errors import BadInput
 from evolve.service.queries.reviews import verdict_fields
 from evolve.service.records.candidates import Verdict
-from evolve.service.spec_files import located as located
-from evolve.service.spec_files import require_within_limit as require_within_limit
+from evolve.service.spec_files import require_within_limit
 from evolve.wording import listed
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from evolve.comparator.runs import RunSummary
 from evolve.host.journal import Reading
 from evolve.host.operator_log import OperatorRuns
-from evolve.host.run_directory import DEFAULT_RUN, Run
+from evolve.host.run_directory import DEFAULT_RUN, RunFolder
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import ORIGINAL
 from evolve.service.home import Home
@@ -106,7 +106,7 @@ def outcomes(home: Home, loop_id: str, progress: Callable[[int, int], None] | No
     return Outcomes(tuple(rows), Tally(**totals["unknown"].fields()), Tally(**totals["hand-edit"].fields()))
 
 
-def _span(run: Run, summary: RunSummary) -> tuple[int, int]:
+def _span(run: RunFolder, summary: RunSummary) -> tuple[int, int]:
     """Its first and last times. Without a journal to tell, only `default` is taken to span many firings."""
     end = summary.last_event_at or summary.updated_at or NEVER_TOLD
     return summary.started_at or (NEVER_TOLD if run.original_name == DEFAULT_RUN else end), end

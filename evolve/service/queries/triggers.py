@@ -8,7 +8,7 @@ from evolve.assets import asset_folder
 from evolve.errors import LoopydError, Refused
 from evolve.host.artifact import Artifact
 from evolve.host.processes import find_program
-from evolve.host.triggers import Job, crontab_line, service_unit, timer_unit
+from evolve.host.triggers import CronJob, crontab_line, service_unit, timer_unit
 from evolve.lifecycle.decide.rollback import no_copy
 from evolve.lifecycle.loop import Loop
 from evolve.service.copies import recorded_bytes
@@ -89,7 +89,7 @@ def _how_it_stops(loop: Loop) -> str:
 
 
 def _host_trigger(home: Home, loop: Loop, cron: str, command: Sequence[str]) -> HostTrigger:
-    job = Job(
+    job = CronJob(
         name=loop.id,
         cron=cron,
         environment={HOME_VARIABLE: str(home.root), "PATH": _search_path()},

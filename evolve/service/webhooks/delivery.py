@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from evolve.errors import cause_of
 from evolve.service.home import Home, now
 from evolve.service.webhooks.messages import message, next_news
-from evolve.store.webhooks import Progress, WebhookFiles, WebhookRow, webhooks
+from evolve.store.webhooks import DeliveryState, WebhookFiles, WebhookRow, webhooks
 
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 300
 
@@ -59,7 +59,7 @@ class Courier:
             events = next_news(stream, progress.seq)
             if not events or not (secrets := self.files.secrets(row)):
                 return None
-            reached = Progress(events[-1].seq, events[-1].at, stream.hash_at(events[-1].seq))
+            reached = DeliveryState(events[-1].seq, events[-1].at, stream.hash_at(events[-1].seq))
         # The event's hash names the message alike at every try, and unlike any other host's.
         body = msgspec.json.encode(message(events, self.address))
         error, asked = post(secrets, f"msg_{reached.hash}", body)
