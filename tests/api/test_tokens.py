@@ -144,7 +144,7 @@ def test_a_route_that_forgets_a_tokens_loops_is_closed_to_it(world, monkeypatch)
 
 def test_an_allowance_comes_back_evenly_and_is_never_saved_up():
     now = 0
-    allowance = rates.Allowance("proposals", 60, lambda: now)
+    allowance = rates.Quota("proposals", 60, lambda: now)
     allowance.spend("agent", 60)
     allowance.spend("other", 60)
     now = 20

@@ -70,8 +70,16 @@ def test_a_proposer_withdraws_only_their_own_candidate(world, page):
     review(page, theirs)
     expect_off(page, "Withdraw…", "Only its author")
     expect_off(page, "Activate", "This takes the approver role")
+    world.activate(TIGHTEST)
+    afresh = world.ok("evolve", "propose", LOOP, "--from", theirs, "--actor", "agent").out.split("\t")[0]
+    review(page, afresh)
+    expect_off(page, "Withdraw…", "Only its author")
     review(page, own)
     button(page, "Withdraw…").click()
     button(dialog(page), "Withdraw").click()
     expect(page.locator(".byline .state")).to_have_text("Withdrawn")
-    assert world.statuses() == {theirs: "candidate", own: "rejected"}
+    assert [world.statuses()[each] for each in (theirs, afresh, own)] == [
+        "candidate",
+        "candidate",
+        "rejected",
+    ]

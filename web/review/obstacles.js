@@ -19,8 +19,8 @@ export function cannotActivate(candidate, loop, actor) {
   return null;
 }
 
-export function cannotWithdraw({ copyOf, authors, proposer }, loop, actor) {
-  const isTheirs = isAmong(copyOf ? authors : [proposer], actor);
+export function cannotWithdraw({ firstProposer, proposer }, loop, actor) {
+  const isTheirs = isAmong([firstProposer ?? proposer], actor);
   return cannotAct(loop, "proposer") ?? (isTheirs ? null : "Only its author can withdraw it.");
 }
 

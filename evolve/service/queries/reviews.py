@@ -132,6 +132,7 @@ def _record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
         undoes=proposal.undoes,
         merged=proposal.merged,
         copy_of=proposal.copy_of,
+        first_proposer=proposal.first_proposer,
         successor=found.successor,
         outdated=found.outdated,
         withdrawn=found.withdrawn,

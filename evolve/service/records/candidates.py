@@ -64,6 +64,8 @@ class CandidateRecord(Verdict, frozen=True, kw_only=True):
     undoes: tuple[Reversal, ...] = ()
     merged: Merge | None = None
     copy_of: str | None = None
+    first_proposer: str | None = None
+    """Of a change that was proposed afresh. Only they can withdraw it."""
     successor: str | None = None
     existing: bool = False
     """In the answer to a proposal: it was waiting already."""
