@@ -15,7 +15,9 @@ from tests.world import LOOPYD, World, finish
 
 
 def run(*command, cwd, **variables):
-    env = os.environ | {"TMPDIR": str(cwd)} | variables
+    env = (
+        os.environ | {"TMPDIR": str(cwd), "PIP_COMPILE": "0"} | variables
+    )  # Compiling is half of an install.
     done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     assert done.returncode == 0, done.stderr
     return done

@@ -2,15 +2,14 @@
 
 import json
 import re
-import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import cache
 from http.client import HTTPConnection
 from typing import NamedTuple
 
 from jsonschema import Draft202012Validator
 
-from evolve.api import daemon, openapi
+from evolve.api import openapi
 from evolve.api.app import create_app
 from evolve.service.settings.tokens import owner_token
 from tests.world import LOOP
@@ -107,22 +106,6 @@ class WireClient(Client):
             connection.request(method, path, body, headers)
             response = connection.getresponse()
             return Reply(response.status, response.headers, response.read())
-
-
-@contextmanager
-def serving(world):
-    """A background server on a free port."""
-    try:
-        yield daemon.start_background(world.home, 0)
-    finally:
-        daemon.stop(world.home)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def named_token(world, name, role, *loops):

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.api.client import Client, WireClient, serving
+from tests.api.client import Client, WireClient
+from tests.serving import serving
 
 
 @pytest.fixture

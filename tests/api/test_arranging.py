@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.api.client import EVOLUTION, Client, WireClient, named_token, serving
+from tests.api.client import EVOLUTION, Client, WireClient, named_token
+from tests.serving import serving
 from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, finish, wait_until
 
 THE_LOOP = f"/api/v1/loops/{LOOP}"

@@ -15,8 +15,8 @@ from evolve.api.routes import ROUTES
 from evolve.api.routes.route import Route
 from evolve.api.shapes import Ok, Query
 from evolve.api.sorting import Sorter
-from tests.api.client import EVOLUTION, WireClient, named_token, wait_until
-from tests.world import HARMLESS
+from tests.api.client import EVOLUTION, WireClient, named_token
+from tests.world import HARMLESS, wait_until
 
 ROOM = 40
 CROWD = 3 * ROOM

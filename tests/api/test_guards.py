@@ -6,8 +6,9 @@ import pytest
 
 from evolve.api.routes import ROUTES
 from evolve.service.queries import loops
-from tests.api.client import CANDIDATES, EVOLUTION, WireClient, document, serving
+from tests.api.client import CANDIDATES, EVOLUTION, WireClient, document
 from tests.corpus import PROJECT
+from tests.serving import serving
 from tests.world import World
 
 HEALTH = "/api/v1/health"

@@ -13,8 +13,9 @@ import psutil
 import pytest
 
 from evolve.api import daemon, jobs
-from tests.api.client import CANDIDATES, EVOLUTION, WireClient, named_token, serving, wait_until
-from tests.world import HARMLESS, LOOP, dead_pid, finish
+from tests.api.client import CANDIDATES, EVOLUTION, WireClient, named_token
+from tests.serving import serving
+from tests.world import HARMLESS, LOOP, dead_pid, finish, wait_until
 
 RIVALS = 48
 

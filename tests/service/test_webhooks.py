@@ -13,7 +13,7 @@ from standardwebhooks import Webhook
 from evolve.lifecycle.events import FACT_TYPES
 from evolve.service.webhooks import delivery, posting
 from evolve.service.webhooks.messages import NEWS
-from tests.api.client import serving
+from tests.serving import serving
 from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, World
 
 WHY = ("--reason", "<!channel> *private*")

@@ -1,12 +1,15 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from evolve.service.settings.tokens import owner_token
-from tests.api.client import serving
+from tests.serving import serving
 from tests.tools import require
 
+HEADLESS = "chromium-headless-shell"
+"""The same engine without the browser around it, which is a quarter quicker."""
 PATIENCE_MS = 15_000
 # Drawing an address bar that nobody sees would take half of each test's time.
 FLAGS = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
@@ -14,7 +17,7 @@ FLAGS = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimP
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("LOOPYD_TEST_BROWSER") or require("chromium")
+    path = os.environ.get("LOOPYD_TEST_BROWSER") or shutil.which(HEADLESS) or require("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
@@ -29,7 +32,9 @@ def server(empty):
 @pytest.fixture
 def page(browser, empty, server):
     """Signed in as the owner. A script error or a breach of the content policy fails the test."""
-    context = browser.new_context(base_url=server.url, has_touch=True, permissions=["clipboard-write"])
+    context = browser.new_context(
+        base_url=server.url, has_touch=True, reduced_motion="reduce", permissions=["clipboard-write"]
+    )
     context.set_default_timeout(PATIENCE_MS)
     faults = []
 

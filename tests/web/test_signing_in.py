@@ -2,7 +2,8 @@ from playwright.sync_api import expect
 
 from evolve.api import daemon
 from evolve.service.settings.tokens import owner_token
-from tests.api.client import named_token, serving
+from tests.api.client import named_token
+from tests.serving import serving
 from tests.web.steps import LOOP_PAGE, button, editor, link, retype, review, sign, sign_in_as
 from tests.world import COSTLIER, HARMLESS, LOOP, World
 
