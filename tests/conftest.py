@@ -1,3 +1,6 @@
+import gc
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -7,6 +10,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As loopyd does for itself: what is loaded stays, so no collection need look at it again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
@@ -25,8 +34,19 @@ def empty(tmp_path):
     return World(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def blank_database(tmp_path_factory):
+    """Running the migrations would be most of the cost of many a test."""
+    from evolve.store.migrate import create
+
+    create(path := tmp_path_factory.mktemp("blank") / "audit.db")
+    return path
+
+
 @pytest.fixture
-def world(empty):
+def world(empty, blank_database):
     """A state root with ship-watch installed."""
+    empty.root.mkdir(mode=0o700, exist_ok=True)
+    shutil.copy(blank_database, empty.root)
     empty.install()
     return empty
