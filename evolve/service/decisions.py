@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import approval, rollback
 from evolve.lifecycle.decide.approval import Approve
-from evolve.lifecycle.decide.plan import Plan, Surroundings
+from evolve.lifecycle.decide.plan import Plan, Situation
 from evolve.lifecycle.decide.rollback import Restore, RollBack
 from evolve.lifecycle.values import Caller, encodable
 from evolve.service.copies import recorded_bytes
@@ -29,7 +29,7 @@ from evolve.service.reports import report_of
 from evolve.store.claims import Claims
 
 
-class Manner(Struct, frozen=True, kw_only=True):
+class Options(Struct, frozen=True, kw_only=True):
     """How a decision is to be made, whatever it is."""
 
     dry_run: bool = False
@@ -45,17 +45,17 @@ def approve(
     name: str,
     reason: str,
     command: Approve = Approve(),
-    manner: Manner = Manner(),
+    options: Options = Options(),
 ) -> Decided:
     distinct = dict.fromkeys(encodable("waiver", waiver) for waiver in command.waivers)
     command = replace(command, waivers=tuple(distinct))
 
-    def rules(facts: LoopFacts, around: Surroundings, reason: str) -> Plan:
+    def rules(facts: LoopFacts, situation: Situation, reason: str) -> Plan:
         candidate = find_candidate(facts.stream, loop_id, name)
         review = facts.review(candidate)
-        return approval.approve(facts.loop, around, candidate, review, command, caller.actor, reason)
+        return approval.approve(facts.loop, situation, candidate, review, command, caller.actor, reason)
 
-    return _decide(home, caller, Attempt("approve", loop_id, reason, name), rules, manner)
+    return _decide(home, caller, Attempt("approve", loop_id, reason, name), rules, options)
 
 
 def roll_back(
@@ -64,17 +64,17 @@ def roll_back(
     loop_id: str,
     reason: str,
     command: RollBack = RollBack(),
-    manner: Manner = Manner(),
+    options: Options = Options(),
 ) -> Decided:
-    if manner.wait_ms and command.expected is None and command.to is None:
+    if options.wait_ms and command.expected is None and command.to is None:
         command = replace(command, expected=_meant_now(home, loop_id))
 
-    def rules(facts: LoopFacts, around: Surroundings, reason: str) -> Plan:
+    def rules(facts: LoopFacts, situation: Situation, reason: str) -> Plan:
         way = facts.way_back(command.to)
         expected = facts.full_id(command.expected)
-        return rollback.roll_back(facts.loop, around, way, replace(command, expected=expected), reason)
+        return rollback.roll_back(facts.loop, situation, way, replace(command, expected=expected), reason)
 
-    return _decide(home, caller, Attempt("rollback", loop_id, reason), rules, manner)
+    return _decide(home, caller, Attempt("rollback", loop_id, reason), rules, options)
 
 
 def restore(
@@ -83,14 +83,14 @@ def restore(
     loop_id: str,
     reason: str,
     command: Restore = Restore(),
-    manner: Manner = Manner(),
+    options: Options = Options(),
 ) -> Decided:
-    def rules(facts: LoopFacts, around: Surroundings, reason: str) -> Plan:
+    def rules(facts: LoopFacts, situation: Situation, reason: str) -> Plan:
         content = recorded_bytes(home, facts.stream, facts.loop)
         impact = Replacement(facts.loop, facts.runs, content).impact()
-        return rollback.restore(facts.loop, around, content, impact, command, reason)
+        return rollback.restore(facts.loop, situation, content, impact, command, reason)
 
-    return _decide(home, caller, Attempt("restore", loop_id, reason), rules, manner)
+    return _decide(home, caller, Attempt("restore", loop_id, reason), rules, options)
 
 
 def _meant_now(home: Home, loop_id: str) -> str | None:
@@ -103,13 +103,13 @@ def _meant_now(home: Home, loop_id: str) -> str | None:
     return facts.loop.revision.active
 
 
-def _decide(home: Home, caller: Caller, attempt: Attempt, rules: Rules, manner: Manner) -> Decided:
-    if manner.dry_run:
-        done = rehearse(home, caller, attempt, rules, manner.wait_ms)
+def _decide(home: Home, caller: Caller, attempt: Attempt, rules: Rules, options: Options) -> Decided:
+    if options.dry_run:
+        done = rehearse(home, caller, attempt, rules, options.wait_ms)
     else:
-        done = change(home, caller, attempt, rules, manner.wait_ms)
+        done = change(home, caller, attempt, rules, options.wait_ms)
     decided = report_of(home, caller, attempt, done)
-    manner.report(decided)
+    options.report(decided)
     if done.seq and not (decided.out_of_date or caller.has_left()):
         with suppress(OSError):
             Claims(home.root, attempt.loop).mark_reported(done.seq)

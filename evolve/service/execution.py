@@ -24,16 +24,16 @@ def execute(home: Home, caller: Caller, loop_id: str, argv: Sequence[str]) -> in
     """Returns the command's exit status. Its words may hold a secret, so they are not recorded."""
     _settle_order(home, caller, loop_id)
     attempt = Attempt("exec", loop_id)
-    with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as alone:
+    with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as exclusive:
 
         def begin(session: Session, loop: Loop, started: ev.RunStarted) -> tuple[Loop, int]:
-            alone.claim(loop, f"exec-{session.stream.head()[0] + 1}")
+            exclusive.claim(loop, f"exec-{session.stream.head()[0] + 1}")
             return loop, session.append(loop_id, ev.NewEvent(started, loop.revision.active))
 
-        loop, seq = alone.decide(_start, begin)
+        loop, seq = exclusive.decide(_start, begin)
         if loop.scheduled_by_loopy:
             home.tell(f"Loopy's scheduler starts `{loop_id}` too: a trigger beside it runs the loop twice")
-        ended = _run(home, loop, seq, argv, alone.begin_work())
+        ended = _run(home, loop, seq, argv, exclusive.begin_work())
         try:
             with writing(home, caller) as session:
                 session.append(loop_id, ev.NewEvent(ended, loop.revision.active))
@@ -68,7 +68,7 @@ def _start(facts: LoopFacts) -> ev.RunStarted:
 
         overdue = why_due(facts)
     return start_run(
-        loop, facts.surroundings(journals=False), Artifact(loop.revision.path).inputs_hash(), overdue
+        loop, facts.situation(journals=False), Artifact(loop.revision.path).inputs_hash(), overdue
     )
 
 

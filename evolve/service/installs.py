@@ -11,8 +11,8 @@ from evolve.hashing import digest
 from evolve.host.artifact import SOURCE, Artifact
 from evolve.host.registry import LOOP_ID, is_loop_id
 from evolve.lifecycle.decide import installation
-from evolve.lifecycle.decide.installation import Offer
-from evolve.lifecycle.decide.plan import Surroundings
+from evolve.lifecycle.decide.installation import NewArtifact
+from evolve.lifecycle.decide.plan import Situation
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.state import LoopState
 from evolve.lifecycle.values import Caller, Revision, encodable
@@ -49,7 +49,7 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     offered = Revision(artifact.path, manifest.target or "standalone", digest(source))
     require_within_limit(source)
     evidence = evaluate_alone(source)
-    offer = Offer(
+    offer = NewArtifact(
         score=evidence.candidate.score if evidence.candidate else None,
         problems=_remarks(evidence),
         output=first_hashes(observe(loop_id, LoopState(), offered, None)),
@@ -60,7 +60,7 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
         if loop_id not in registered:
             require_imported(home, loop)
         paths = {entry.id: entry.path for entry in registered.values()}
-        plan = installation.install(loop, Surroundings(output=output_of(loop)), offer, paths, reason)
+        plan = installation.install(loop, Situation(output=output_of(loop)), offer, paths, reason)
         if plan:
             switch(session, loop, plan)
         loop = inspect(home, session.stream, loop_id)
@@ -81,7 +81,12 @@ def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = Non
     from evolve.service.protocol.changes import change
 
     attempt = Attempt("uninstall", loop_id, reason)
-    change(home, caller, attempt, lambda facts, around, why: installation.uninstall(facts.loop, around, why))
+    change(
+        home,
+        caller,
+        attempt,
+        lambda facts, situation, why: installation.uninstall(facts.loop, situation, why),
+    )
     return one_loop(home, loop_id)
 
 

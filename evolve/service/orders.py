@@ -8,7 +8,7 @@ from evolve.host.unfinished import is_scheduled
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import orders, rollback
 from evolve.lifecycle.decide.orders import Due, Firing
-from evolve.lifecycle.decide.plan import Busy, Plan, Surroundings
+from evolve.lifecycle.decide.plan import Busy, Plan, Situation
 from evolve.lifecycle.values import Caller
 from evolve.service.home import Home, now
 from evolve.service.inspection import inspect
@@ -49,11 +49,11 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
                 session.append(loop_id, ev.NewEvent(result, order.activation.candidate))
         return
 
-    def rules(facts: LoopFacts, around: Surroundings, _reason: str) -> Plan:
+    def rules(facts: LoopFacts, situation: Situation, _reason: str) -> Plan:
         if not isinstance(due := _result(facts), Due):
             raise _Lapsed
         way = facts.way_back(None)
-        return rollback.roll_back(facts.loop, around, way, due.command, f"standing order: {due.reason}")
+        return rollback.roll_back(facts.loop, situation, way, due.command, f"standing order: {due.reason}")
 
     attempt = Attempt("rollback", loop_id, result.reason)
     with suppress(_Lapsed, Busy):

@@ -16,19 +16,19 @@ from evolve.store.claims import REBUILD
 def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
     attempt = Attempt("rebuild", loop_id)
     warnings: list[str] = []
-    with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as alone:
+    with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as exclusive:
 
         def rules(facts: LoopFacts) -> ev.Rebuilding:
-            rebuilding = building.rebuild(facts.loop, around := facts.surroundings())
-            warnings[:] = building.exposed_runs(facts.loop, around, facts.runs.defaults())
+            rebuilding = building.rebuild(facts.loop, situation := facts.situation())
+            warnings[:] = building.exposed_runs(facts.loop, situation, facts.runs.defaults())
             return rebuilding
 
         def begin(session: Session, loop: Loop, rebuilding: ev.Rebuilding) -> tuple[Revision, int]:
-            alone.claim(loop, REBUILD)
+            exclusive.claim(loop, REBUILD)
             return loop.revision, session.append(loop_id, ev.NewEvent(rebuilding, loop.revision.active))
 
-        revision, seq = alone.decide(rules, begin)
-        failure = Builder(home, caller, loop_id, alone.begin_work()).build()
+        revision, seq = exclusive.decide(rules, begin)
+        failure = Builder(home, caller, loop_id, exclusive.begin_work()).build()
     if failure:
         raise Refused(
             "rebuild-failed",
@@ -36,7 +36,7 @@ def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
             hint=f"mend that, then run `loopyd rebuild {loop_id}` again",
             details=failure.details,
         )
-    alone.claims.mark_reported(seq)  # That finishes any decision which was cut short in its rebuild.
+    exclusive.claims.mark_reported(seq)  # That finishes any decision which was cut short in its rebuild.
     for warning in warnings:
         home.tell(warning)
     return revision

@@ -9,7 +9,7 @@ from evolve.host.run_control import break_lock, retired_folder
 from evolve.host.runs import LOCK
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import runs as rules
-from evolve.lifecycle.decide.plan import Plan, Surroundings
+from evolve.lifecycle.decide.plan import Plan, Situation
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Running
 from evolve.service.claims import loopys_claims, running
@@ -23,8 +23,8 @@ from evolve.service.protocol.session import Attempt, Session, recording_refusals
 def retire(home: Home, caller: Caller, loop_id: str, run: str, reason: str | None) -> list[str]:
     """Returns what the caller should know, as `unlock` does."""
 
-    def retiring(facts: LoopFacts, around: Surroundings, reason: str) -> Plan:
-        return rules.retire(facts.loop, around, run, facts.runs.folder_of(run) is not None, reason)
+    def retiring(facts: LoopFacts, situation: Situation, reason: str) -> Plan:
+        return rules.retire(facts.loop, situation, run, facts.runs.folder_of(run) is not None, reason)
 
     done = change(home, caller, Attempt("retire", loop_id, reason), retiring)
     return [f"its folder is now `{retired_folder(Path('runs', Path(run).name), done.seq)}`, beside `runs`"]
@@ -32,7 +32,7 @@ def retire(home: Home, caller: Caller, loop_id: str, run: str, reason: str | Non
 
 def unlock(home: Home, caller: Caller, loop_id: str, reason: str) -> list[str]:
     attempt = Attempt("unlock", loop_id, reason)
-    with recording_refusals(home, caller, attempt) as reason, Exclusive(home, caller, attempt) as alone:
+    with recording_refusals(home, caller, attempt) as reason, Exclusive(home, caller, attempt) as exclusive:
 
         def judge(facts: LoopFacts) -> dict[Running, ev.Unlocked]:
             return rules.unlock(facts.loop, dict(_suspects(facts)), reason)
@@ -46,7 +46,7 @@ def unlock(home: Home, caller: Caller, loop_id: str, reason: str) -> list[str]:
                     break_lock(Path(lock.file), seq)
             return [f"broke the lock of run `{lock.run_id}` in `{lock.file}`" for lock in false]
 
-        return alone.decide(judge, act)
+        return exclusive.decide(judge, act)
 
 
 def _suspects(facts: LoopFacts) -> Iterator[tuple[Running, bool]]:

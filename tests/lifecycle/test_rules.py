@@ -11,15 +11,15 @@ from evolve.lifecycle.candidate import fold_candidate
 from evolve.lifecycle.decide import orders
 from evolve.lifecycle.decide.approval import Approve, Review, approve
 from evolve.lifecycle.decide.orders import Firing
-from evolve.lifecycle.decide.plan import Impact, Surroundings
-from evolve.lifecycle.decide.rollback import RollBack, WayBack, roll_back
+from evolve.lifecycle.decide.plan import Impact, Situation
+from evolve.lifecycle.decide.rollback import RollBack, RollbackPath, roll_back
 from evolve.lifecycle.loop import Disk, Loop, Output
 from evolve.lifecycle.outcome import completion, recovery
 from evolve.lifecycle.state import LoopState, StandingOrder, fold_loop
 from evolve.lifecycle.values import Policy, Revision, Running
 
 ORIGINAL = Revision("/loop", "standalone", "old")
-QUIET = Surroundings(now=1000)
+QUIET = Situation(now=1000)
 REVIEW = Review(content=b"new", evidence=Evidence(base_spec_hash="old", candidate_spec_hash="first"))
 PARKED = replace(REVIEW, impact=Impact(broken_runs=("default",)))
 
@@ -53,9 +53,9 @@ def order(trial=None, expires_at=None):
     return StandingOrder(given(ev.NewEvent(ev.Superseded(), "first"))[0], trial, expires_at)
 
 
-def approval(loop=None, around=QUIET, candidate=None, review=REVIEW, **command):
+def approval(loop=None, situation=QUIET, candidate=None, review=REVIEW, **command):
     return approve(
-        loop or loop_on(), around, candidate or proposed(), review, Approve(**command), "PAT", "why"
+        loop or loop_on(), situation, candidate or proposed(), review, Approve(**command), "PAT", "why"
     )
 
 
@@ -73,8 +73,8 @@ def approval(loop=None, around=QUIET, candidate=None, review=REVIEW, **command):
         ("temporary", {"loop": loop_on(order=order(expires_at=5000))}),
         ("damaged-file", {"review": Refused("damaged-file", "")}),
         ("fixtures", {"review": replace(REVIEW, failed_fixtures=("goes-green",))}),
-        ("no-rebuild", {"around": Surroundings(output=Output(compiled=True))}),
-        ("running", {"around": Surroundings(running=Running("claim", "exec-1", 7)), "review": PARKED}),
+        ("no-rebuild", {"situation": Situation(output=Output(compiled=True))}),
+        ("running", {"situation": Situation(running=Running("claim", "exec-1", 7)), "review": PARKED}),
         ("unfinished-runs", {"review": PARKED}),
         ("unfinished-runs", {"review": PARKED, "candidate": proposed(required=("unfinished-runs",))}),
     ],
@@ -103,7 +103,7 @@ def test_an_activation_states_what_it_supersedes_and_its_rollback_what_it_reinst
     first, second = proposed(), proposed("second", base="first")
     one = approval(candidate=first).intent.revision
     approved = approval(loop_on(one), candidate=second, trial=3, lasts_ms=500).intent
-    way = WayBack(undone=(second,), restored=first, content=b"first")
+    way = RollbackPath(undone=(second,), restored=first, content=b"first")
     rollback = roll_back(loop_on(approved.revision), QUIET, way, RollBack(), "why").intent
     events = completion(one, approved, "second", 1) + completion(approved.revision, rollback, "second", 2)
     assert [(each.fact.type, each.candidate) for each in events] == [

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from evolve.errors import Refused
 from evolve.service import decisions
-from evolve.service.decisions import Manner
+from evolve.service.decisions import Options
 from evolve.service.home import identify
 from evolve.service.protocol.exclusive import Exclusive
 from tests.world import HARMLESS, LOOP, TIGHTER, finish, wait_until
@@ -60,7 +60,7 @@ def test_after_a_full_stdout(world, history, flag):
 def test_after_a_client_that_left_before_the_answer(world, history):
     left = []
     caller = replace(identify(None, "api"), has_left=lambda: bool(left))
-    decisions.roll_back(world.home, caller, LOOP, "why", manner=Manner(report=left.append))
+    decisions.roll_back(world.home, caller, LOOP, "why", options=Options(report=left.append))
     assert_finished_once(world, history)
 
 

@@ -12,9 +12,9 @@ from evolve.lifecycle.decide.approval import Approve
 from evolve.lifecycle.decide.rollback import Restore, RollBack
 from evolve.lifecycle.values import MAX_TRIAL, milliseconds
 from evolve.service import decisions, orders, rejections
-from evolve.service.decisions import Manner
+from evolve.service.decisions import Options
 from evolve.service.queries.loops import one_loop
-from evolve.service.records.loops import Acted, Decided
+from evolve.service.records.loops import Decided, LoopReport
 
 Duration = Annotated[str, Meta(description="Such as `90s`, `30m`, `12h` or `7d`.")]
 LONGEST_WAIT_MS = 3_600_000
@@ -26,11 +26,11 @@ class Changing(Reasoned, frozen=True, kw_only=True):
     dry_run: bool = False
 
     @property
-    def manner(self) -> Manner:
+    def options(self) -> Options:
         wait_ms = 0 if self.wait is None else milliseconds(self.wait)
         if wait_ms > LONGEST_WAIT_MS:
             raise BadInput("bad-duration", "a request waits an hour at most", hint="use the command line")
-        return Manner(dry_run=self.dry_run, wait_ms=wait_ms)
+        return Options(dry_run=self.dry_run, wait_ms=wait_ms)
 
 
 class Action(Changing, frozen=True, kw_only=True):
@@ -62,7 +62,7 @@ def decide(call: Call, asked: Action) -> Decided:
             waivers=asked.waivers, retire_runs=asked.retire_runs, trial=asked.trial, lasts_ms=lasts_ms
         )
         return decisions.approve(
-            call.home, caller, call.loop, call.candidate, asked.reason, command, asked.manner
+            call.home, caller, call.loop, call.candidate, asked.reason, command, asked.options
         )
     if asked.dry_run or asked.retire_runs or asked.trial or asked.lasts or asked.wait:
         message = "a rejection has no dry run, and changes nothing that runs"
@@ -76,7 +76,7 @@ def roll_back(call: Call, asked: Rollback) -> Decided:
     """Go back one revision, or to an earlier one."""
     command = RollBack(to=asked.to, expected=asked.expected, retire_runs=asked.retire_runs)
     return decisions.roll_back(
-        call.home, call.caller(asked.actor), call.loop, asked.reason, command, asked.manner
+        call.home, call.caller(asked.actor), call.loop, asked.reason, command, asked.options
     )
 
 
@@ -84,14 +84,14 @@ def restore(call: Call, asked: Restoration) -> Decided:
     """Put the recorded revision back over a hand edit, which the store keeps."""
     command = Restore(expected=asked.expected, retire_runs=asked.retire_runs)
     return decisions.restore(
-        call.home, call.caller(asked.actor), call.loop, asked.reason, command, asked.manner
+        call.home, call.caller(asked.actor), call.loop, asked.reason, command, asked.options
     )
 
 
-def keep(call: Call, asked: Keeping) -> Acted:
+def keep(call: Call, asked: Keeping) -> LoopReport:
     """Make a revision that is temporary or on trial permanent."""
     orders.keep(call.home, call.caller(asked.actor), call.loop, asked.reason, asked.expected)
-    return Acted(one_loop(call.home, call.loop), ())
+    return LoopReport(one_loop(call.home, call.loop), ())
 
 
 ROUTES = (

@@ -6,7 +6,7 @@ from evolve.api.shapes import Count, Name, Ok, Query, Reasoned, Signed
 from evolve.service import holds, rebuilds, retiring
 from evolve.service.queries import loops, outcomes, reviews
 from evolve.service.records import Record
-from evolve.service.records.loops import Acted, LoopRecord
+from evolve.service.records.loops import LoopRecord, LoopReport
 
 
 class LoopsQuery(Query, frozen=True):
@@ -52,25 +52,25 @@ def rebuild(call: Call, asked: Signed) -> Ok:
     return Ok(True)
 
 
-def hold(call: Call, asked: Reasoned) -> Acted:
+def hold(call: Call, asked: Reasoned) -> LoopReport:
     """Stop new runs, and ask a live one to stop."""
-    return _acted(call, holds.hold(call.home, call.caller(asked.actor), call.loop, asked.reason))
+    return _reported(call, holds.hold(call.home, call.caller(asked.actor), call.loop, asked.reason))
 
 
-def release(call: Call, asked: Noted) -> Acted:
+def release(call: Call, asked: Noted) -> LoopReport:
     """End a hold."""
-    return _acted(call, holds.release(call.home, call.caller(asked.actor), call.loop, asked.reason))
+    return _reported(call, holds.release(call.home, call.caller(asked.actor), call.loop, asked.reason))
 
 
-def retire(call: Call, asked: Retirement) -> Acted:
+def retire(call: Call, asked: Retirement) -> LoopReport:
     """Set a run aside whole, so that the next firing starts afresh."""
-    return _acted(
+    return _reported(
         call, retiring.retire(call.home, call.caller(asked.actor), call.loop, asked.run, asked.reason)
     )
 
 
-def _acted(call: Call, notices: list[str]) -> Acted:
-    return Acted(loops.one_loop(call.home, call.loop), tuple(notices))
+def _reported(call: Call, notices: list[str]) -> LoopReport:
+    return LoopReport(loops.one_loop(call.home, call.loop), tuple(notices))
 
 
 def run_outcomes(call: Call, asked: Query) -> outcomes.Outcomes:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from evolve.cli.context import acting, report
 from evolve.service import holds, retiring
 from evolve.service.queries.loops import one_loop
-from evolve.service.records.loops import Acted
+from evolve.service.records.loops import LoopReport
 
 
 def hold(arguments: Namespace) -> None:
@@ -30,4 +30,4 @@ def unlock(arguments: Namespace) -> None:
 
 def _report(arguments: Namespace, line: str, notices: list[str]) -> None:
     home, _ = acting(arguments)
-    report(arguments, Acted(one_loop(home, arguments.loop), tuple(notices)), line, notices)
+    report(arguments, LoopReport(one_loop(home, arguments.loop), tuple(notices)), line, notices)

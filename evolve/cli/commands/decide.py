@@ -10,8 +10,8 @@ from evolve.hashing import short
 from evolve.lifecycle.decide.approval import Approve
 from evolve.lifecycle.decide.rollback import Restore, RollBack
 from evolve.service import decisions
-from evolve.service.decisions import Manner
-from evolve.service.records.loops import Acted, Decided
+from evolve.service.decisions import Options
+from evolve.service.records.loops import Decided, LoopReport
 
 
 def approve(arguments: Namespace) -> int:
@@ -21,21 +21,23 @@ def approve(arguments: Namespace) -> int:
         trial=arguments.trial,
         lasts_ms=arguments.lasts,
     )
-    manner = _manner(arguments, "activated", "would activate")
+    options = _options(arguments, "activated", "would activate")
     loop, candidate, reason = arguments.loop, arguments.candidate, arguments.reason
-    return _status(decisions.approve(*acting(arguments), loop, candidate, reason, command, manner))
+    return _status(decisions.approve(*acting(arguments), loop, candidate, reason, command, options))
 
 
 def rollback(arguments: Namespace) -> int:
     command = RollBack(to=arguments.to, expected=arguments.expect, retire_runs=arguments.retire_runs)
-    manner = _manner(arguments, "rolled back", "would roll back")
-    return _status(decisions.roll_back(*acting(arguments), arguments.loop, arguments.reason, command, manner))
+    options = _options(arguments, "rolled back", "would roll back")
+    return _status(
+        decisions.roll_back(*acting(arguments), arguments.loop, arguments.reason, command, options)
+    )
 
 
 def restore(arguments: Namespace) -> int:
     command = Restore(expected=arguments.expect, retire_runs=arguments.retire_runs)
-    manner = Manner(report=lambda decided: _announce(arguments, "restored", decided))
-    return _status(decisions.restore(*acting(arguments), arguments.loop, arguments.reason, command, manner))
+    options = Options(report=lambda decided: _announce(arguments, "restored", decided))
+    return _status(decisions.restore(*acting(arguments), arguments.loop, arguments.reason, command, options))
 
 
 def keep(arguments: Namespace) -> None:
@@ -44,11 +46,13 @@ def keep(arguments: Namespace) -> None:
 
     home, caller = acting(arguments)
     kept = orders.keep(home, caller, arguments.loop, arguments.reason, arguments.expect)
-    report(arguments, Acted(one_loop(home, arguments.loop), ()), f"kept '{arguments.loop}' revision {kept}")
+    report(
+        arguments, LoopReport(one_loop(home, arguments.loop), ()), f"kept '{arguments.loop}' revision {kept}"
+    )
 
 
-def _manner(arguments: Namespace, done: str, rehearsed: str) -> Manner:
-    return Manner(
+def _options(arguments: Namespace, done: str, rehearsed: str) -> Options:
+    return Options(
         dry_run=arguments.dry_run,
         wait_ms=arguments.wait,
         report=lambda decided: _announce(arguments, rehearsed if decided.dry_run else done, decided),

@@ -16,7 +16,7 @@ from evolve.lifecycle.decide.plan import (
     MOST_NAMED,
     Impact,
     Plan,
-    Surroundings,
+    Situation,
     as_found,
     left_dead,
     require_idle,
@@ -51,7 +51,7 @@ class Review(Struct, frozen=True, kw_only=True):
 
 def approve(
     loop: Loop,
-    around: Surroundings,
+    situation: Situation,
     candidate: Candidate,
     review: Review | Refused,
     command: Approve,
@@ -59,9 +59,9 @@ def approve(
     reason: str,
 ) -> Plan:
     """`review` is a refusal where the files are lost or damaged. Plainer causes are named before that."""
-    first_try = around.unreported
+    first_try = situation.unreported
     if first_try and first_try.candidate == candidate.id and _asks_again(first_try.fact, command):
-        require_idle(loop, around.running)
+        require_idle(loop, situation.running)
         return retry(first_try, first_try.fact)
 
     require_approvable(loop, candidate)
@@ -76,16 +76,16 @@ def approve(
     _require_waivers(candidate, command.waivers, retiring=command.retire_runs)
     require_second_person(loop, candidate, actor)
     _require_permanent_base(loop)
-    require_buildable(loop, around)
-    require_readable_claims(around)
-    require_idle(loop, around.running)
-    _require_runnable(loop, around, review.impact, command)
+    require_buildable(loop, situation)
+    require_readable_claims(situation)
+    require_idle(loop, situation.running)
+    _require_runnable(loop, situation, review.impact, command)
 
     # A run that the change breaks would fail at every firing, so to waive that is to retire the run.
     waivers = tuple(gate for gate in candidate.proposal.required if gate in command.waivers)
     retires = runs_to_retire(loop, review.impact, retire=command.retire_runs or UNFINISHED_RUNS in waivers)
     intent = ev.Approved(
-        **as_found(loop, around),
+        **as_found(loop, situation),
         reason=reason,
         revision=revision_after(loop.revision, candidate),
         base_score=candidate.proposal.base_score,
@@ -95,7 +95,7 @@ def approve(
         retires=retires,
         new_trigger=review.impact.new_trigger,
         trial=command.trial,
-        expires_at=command.lasts_ms and around.now + command.lasts_ms,
+        expires_at=command.lasts_ms and situation.now + command.lasts_ms,
     )
     notices = [warning.message for warning in review.evidence.warnings if warning.code in REPEATED_WARNINGS]
     notices += left_dead(loop, review.impact, retires)
@@ -110,13 +110,13 @@ def _asks_again(first: ev.Fact, command: Approve) -> TypeGuard[ev.Approved]:
     return isinstance(first, ev.Approved) and (first.trial, bool(first.expires_at)) == order
 
 
-def _require_runnable(loop: Loop, around: Surroundings, impact: Impact, command: Approve) -> None:
+def _require_runnable(loop: Loop, situation: Situation, impact: Impact, command: Approve) -> None:
     if impact.stops_scheduler:
         message = "its cron can go 400 days without a date, which stops Loopy's scheduler and all its loops"
         raise Refused(
             "no-date", message, hint=f"to stop this one, use `loopyd hold {loop.id}` or `mode: manual`"
         )
-    if (command.trial or command.lasts_ms) and is_built_by_hand(loop, around.output):
+    if (command.trial or command.lasts_ms) and is_built_by_hand(loop, situation.output):
         raise cannot_order(loop)
     if command.trial and impact.dead_runs and not command.retire_runs:
         message = f"run {listed(impact.dead_runs)} cannot go on, and would fail the trial at once"

@@ -6,31 +6,31 @@ from evolve.comparator.runs import RunSummary
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.drift import require_no_drift
-from evolve.lifecycle.decide.plan import Surroundings, require_idle
+from evolve.lifecycle.decide.plan import Situation, require_idle
 from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
 
 
-def rebuild(loop: Loop, around: Surroundings) -> ev.Rebuilding:
+def rebuild(loop: Loop, situation: Situation) -> ev.Rebuilding:
     require_no_drift(loop)
     if loop.state.policy.rebuild == NO_REBUILD:
         hint = f"name a command with `loopyd policy set {loop.id} rebuild '<command>' --reason …`"
         raise Refused("rebuild-off", f"the rebuild policy of `{loop.id}` is `none`", hint=hint)
-    if not around.output.compiled:
+    if not situation.output.compiled:
         raise Refused("not-compiled", f"`{loop.id}` has no compiled output to rebuild")
-    if not around.can_rebuild:
+    if not situation.can_rebuild:
         raise _no_way_to_rebuild(loop)
-    require_idle(loop, around.running)
-    return ev.Rebuilding(loop.revision.spec_hash, around.edited_at)
+    require_idle(loop, situation.running)
+    return ev.Rebuilding(loop.revision.spec_hash, situation.edited_at)
 
 
-def exposed_runs(loop: Loop, around: Surroundings, defaults: Iterable[RunSummary]) -> list[str]:
+def exposed_runs(loop: Loop, situation: Situation, defaults: Iterable[RunSummary]) -> list[str]:
     """Warnings about runs that went round `exec` and began an iteration on the wrong output.
 
     We have no spec for that output, so whether they can go on is more than we can tell.
     """
     changed = loop.state.last_change
-    wrong_since = changed.at if changed and around.output.out_of_date else around.edited_at
+    wrong_since = changed.at if changed and situation.output.out_of_date else situation.edited_at
     return [
         f"run `{run.run_id}` is in the middle of an iteration of the output that was replaced;"
         f" if it now fails, `loopyd retire {loop.id} {run.run_id}`"
@@ -39,15 +39,17 @@ def exposed_runs(loop: Loop, around: Surroundings, defaults: Iterable[RunSummary
     ]
 
 
-def require_buildable(loop: Loop, around: Surroundings) -> None:
+def require_buildable(loop: Loop, situation: Situation) -> None:
     """For a step forward. The way back always puts the source back, and leaves the output out of date."""
-    if around.output.unreadable_lock:
-        raise Refused("bad-host-file", around.output.unreadable_lock, hint=f"run `loopyd rebuild {loop.id}`")
+    if situation.output.unreadable_lock:
+        raise Refused(
+            "bad-host-file", situation.output.unreadable_lock, hint=f"run `loopyd rebuild {loop.id}`"
+        )
     # Loopy's scheduler runs the source, so there the change takes effect without a rebuild.
     needed = (
-        around.output.compiled and loop.state.policy.rebuild != NO_REBUILD and not loop.scheduled_by_loopy
+        situation.output.compiled and loop.state.policy.rebuild != NO_REBUILD and not loop.scheduled_by_loopy
     )
-    if needed and not around.can_rebuild:
+    if needed and not situation.can_rebuild:
         raise _no_way_to_rebuild(loop)
 
 

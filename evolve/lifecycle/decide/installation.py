@@ -7,11 +7,11 @@ from msgspec import Struct
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.drift import require_no_drift, ways_out_of_drift
-from evolve.lifecycle.decide.plan import Plan, Surroundings, as_found, require_idle, require_readable_claims
+from evolve.lifecycle.decide.plan import Plan, Situation, as_found, require_idle, require_readable_claims
 from evolve.lifecycle.loop import Loop
 
 
-class Offer(Struct, frozen=True, kw_only=True):
+class NewArtifact(Struct, frozen=True, kw_only=True):
     """An artifact that someone wants guarded."""
 
     score: int | None
@@ -21,7 +21,7 @@ class Offer(Struct, frozen=True, kw_only=True):
 
 
 def install(
-    loop: Loop, around: Surroundings, offer: Offer, registered: Mapping[str, str], reason: str
+    loop: Loop, situation: Situation, offer: NewArtifact, registered: Mapping[str, str], reason: str
 ) -> Plan | None:
     """None if there is nothing to do. `registered` gives each loop's path.
 
@@ -43,7 +43,7 @@ def install(
         raise Refused("invalid-spec", "loop.source.yaml is not a valid LoopSpec", details=offer.problems)
     keep = loop.source if is_new else None
     intent = ev.Installing(
-        **as_found(loop, around, keep),
+        **as_found(loop, situation, keep),
         reason=reason,
         revision=loop.revision,
         score=offer.score if is_new else None,
@@ -59,7 +59,7 @@ def require_as_recorded(loop: Loop) -> None:
         raise Refused("drifted", message, hint=ways_out_of_drift(loop))
 
 
-def uninstall(loop: Loop, around: Surroundings, reason: str) -> Plan:
-    require_readable_claims(around)
-    require_idle(loop, around.running)
-    return Plan(ev.Uninstalling(**as_found(loop, around), reason=reason, revision=loop.revision))
+def uninstall(loop: Loop, situation: Situation, reason: str) -> Plan:
+    require_readable_claims(situation)
+    require_idle(loop, situation.running)
+    return Plan(ev.Uninstalling(**as_found(loop, situation), reason=reason, revision=loop.revision))

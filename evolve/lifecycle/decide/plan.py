@@ -15,7 +15,7 @@ from evolve.wording import listed
 MOST_NAMED = 20
 
 
-class Surroundings(Struct, frozen=True, kw_only=True):
+class Situation(Struct, frozen=True, kw_only=True):
     """What goes on around a loop at the moment of a decision."""
 
     now: int = 0
@@ -57,13 +57,13 @@ class Busy(Refused):
     """The loop is at work, so the same request may succeed later."""
 
 
-def as_found(loop: Loop, around: Surroundings, keep: bytes | None = None) -> dict[str, Any]:
+def as_found(loop: Loop, situation: Situation, keep: bytes | None = None) -> dict[str, Any]:
     """The fields of an intent by which recovery can tell how far the change got."""
     return {
         "found_source": loop.disk.source_hash,
         "found_registry": loop.disk.registry_hash,
-        "compiled": around.output.compiled,
-        "edited_at": around.edited_at,
+        "compiled": situation.output.compiled,
+        "edited_at": situation.edited_at,
         "kept": None if keep is None else digest(keep),
     }
 
@@ -95,10 +95,12 @@ def busy(loop_id: str, running: Running) -> Busy:
     return Busy("running", f"{message} (pid {running.pid}){where}", hint=hint)
 
 
-def require_readable_claims(around: Surroundings) -> None:
+def require_readable_claims(situation: Situation) -> None:
     """For a step forward. The way back goes on without them."""
-    if around.unreadable_claims:
-        raise Refused("bad-host-file", around.unreadable_claims, hint="mend it, or delete it if it is empty")
+    if situation.unreadable_claims:
+        raise Refused(
+            "bad-host-file", situation.unreadable_claims, hint="mend it, or delete it if it is empty"
+        )
 
 
 def runs_to_retire(loop: Loop, impact: Impact, *, retire: bool) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from evolve.lifecycle.decide.drift import require_as_seen, require_no_drift, req
 from evolve.lifecycle.decide.plan import (
     Impact,
     Plan,
-    Surroundings,
+    Situation,
     as_found,
     left_dead,
     require_active,
@@ -42,7 +42,7 @@ class Restore(Struct, frozen=True, kw_only=True):
     cause: Cause | None = None
 
 
-class WayBack(Struct, frozen=True, kw_only=True):
+class RollbackPath(Struct, frozen=True, kw_only=True):
     undone: tuple[Candidate, ...] = ()
     """From the active candidate back to the oldest that goes."""
     restored: Candidate | None = None
@@ -55,25 +55,25 @@ class WayBack(Struct, frozen=True, kw_only=True):
     impact: Impact = Impact()
 
 
-def way_back(lineage: Iterable[Candidate], to: str | None, goal: Candidate | None) -> WayBack:
+def way_back(lineage: Iterable[Candidate], to: str | None, goal: Candidate | None) -> RollbackPath:
     """`lineage` is the active candidate, then each that a rollback would make active again."""
     undone: list[Candidate] = []
     for candidate in lineage:
         if undone and (to is None or (goal and goal.id == candidate.id)):
-            return WayBack(undone=tuple(undone), restored=candidate, goal=goal)
+            return RollbackPath(undone=tuple(undone), restored=candidate, goal=goal)
         undone.append(candidate)
-    return WayBack(undone=tuple(undone), goal=goal)
+    return RollbackPath(undone=tuple(undone), goal=goal)
 
 
-def roll_back(loop: Loop, around: Surroundings, way: WayBack, command: RollBack, reason: str) -> Plan:
-    active, first_try = loop.revision.active, around.unreported
+def roll_back(loop: Loop, situation: Situation, way: RollbackPath, command: RollBack, reason: str) -> Plan:
+    active, first_try = loop.revision.active, situation.unreported
     if (
         first_try
         and isinstance(first_try.fact, ev.RollingBack)
         and _asks_again(command, way, first_try, active)
     ):
         require_no_drift(loop)
-        require_idle(loop, around.running)
+        require_idle(loop, situation.running)
         further = [f"to go back one more, add --expect {active}"] if active else []
         return retry(first_try, first_try.fact, *further)
 
@@ -90,12 +90,12 @@ def roll_back(loop: Loop, around: Surroundings, way: WayBack, command: RollBack,
     require_no_drift(loop)
     if way.content is None:
         raise no_copy(way.undone[-1].proposal.base_hash)
-    require_idle(loop, around.running)
+    require_idle(loop, situation.running)
 
     retires = (*runs_to_retire(loop, way.impact, retire=command.retire_runs), *command.also_retire)
     keep = None if way.source_is_stored else loop.source
     intent = ev.RollingBack(
-        **as_found(loop, around, keep),
+        **as_found(loop, situation, keep),
         reason=reason,
         revision=revision_before(loop.revision, way.undone[-1], way.restored),
         unwinds=tuple(candidate.id for candidate in way.undone[1:]),
@@ -106,31 +106,33 @@ def roll_back(loop: Loop, around: Surroundings, way: WayBack, command: RollBack,
     return Plan(intent, active, way.content, keep, notices=tuple(left_dead(loop, way.impact, retires)))
 
 
-def _asks_again(command: RollBack, way: WayBack, first_try: ev.Event, active: str | None) -> bool:
+def _asks_again(command: RollBack, way: RollbackPath, first_try: ev.Event, active: str | None) -> bool:
     leads_here = command.to is None or (way.goal.id if way.goal else None) == active
     return leads_here and command.expected in (None, first_try.candidate) and not command.cause
 
 
 def restore(
-    loop: Loop, around: Surroundings, content: bytes | None, impact: Impact, command: Restore, reason: str
+    loop: Loop, situation: Situation, content: bytes | None, impact: Impact, command: Restore, reason: str
 ) -> Plan:
     """`content` is the recorded revision, if the store has an intact copy."""
     require_readable_source(loop)
     if not loop.drift:
-        if (first_try := around.unreported) and isinstance(first_try.fact, ev.Restoring):
-            require_idle(loop, around.running)
+        if (first_try := situation.unreported) and isinstance(first_try.fact, ev.Restoring):
+            require_idle(loop, situation.running)
             return retry(first_try, first_try.fact)
-        hint = f"to mend its compiled output, run `loopyd rebuild {loop.id}`" if around.output.changed else ""
+        hint = (
+            f"to mend its compiled output, run `loopyd rebuild {loop.id}`" if situation.output.changed else ""
+        )
         message = f"the source of `{loop.id}` is as recorded, so there is nothing to restore"
         raise Refused("no-drift", message, hint=hint)
     require_as_seen(loop, command.expected)
     if content is None:
         raise no_copy(loop.revision.spec_hash)
-    require_idle(loop, around.running)
+    require_idle(loop, situation.running)
 
     keep = None if loop.source == content else loop.source
     intent = ev.Restoring(
-        **as_found(loop, around, keep),
+        **as_found(loop, situation, keep),
         reason=reason,
         revision=loop.revision,
         retires=runs_to_retire(loop, impact, retire=command.retire_runs),

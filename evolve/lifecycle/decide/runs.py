@@ -3,39 +3,41 @@
 from evolve.errors import NotFound, Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.drift import require_no_drift
-from evolve.lifecycle.decide.plan import Plan, Surroundings, as_found, require_idle, require_readable_claims
+from evolve.lifecycle.decide.plan import Plan, Situation, as_found, require_idle, require_readable_claims
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Running
 
 
 def start_run(
-    loop: Loop, around: Surroundings, inputs_hash: str | None, overdue: str | None
+    loop: Loop, situation: Situation, inputs_hash: str | None, overdue: str | None
 ) -> ev.RunStarted:
     """`overdue` is why a rollback that was ordered in advance is due, if it has not happened."""
     if held := loop.state.hold:
         message = f"`{loop.id}` is on hold, by {held.actor}: {held.reason}"
         raise Refused("held", message, hint=f"end that with `loopyd release {loop.id}`")
     # A command may be meant for the run that has a journal lock, as `stop` is. A claim admits no other.
-    require_idle(loop, around.running if around.running and around.running.kind == "claim" else None)
-    require_readable_claims(around)
+    require_idle(loop, situation.running if situation.running and situation.running.kind == "claim" else None)
+    require_readable_claims(situation)
     require_no_drift(loop)
     if overdue:
         hint = f"see `loopyd audit log --loop {loop.id}` for what stops it, or `loopyd evolve keep {loop.id}`"
         raise Refused("overdue", f"`{loop.id}` is due to be rolled back: {overdue}", hint=hint)
     rebuild = f"run `loopyd rebuild {loop.id}`"
-    if around.output.out_of_date:
+    if situation.output.out_of_date:
         raise Refused("out-of-date", f"the compiled output of `{loop.id}` is out of date", hint=rebuild)
-    if how := around.output.drift:
+    if how := situation.output.drift:
         raise Refused("drifted", f"`{loop.id}` has drifted: {how}", hint=rebuild)
     return ev.RunStarted(loop.revision.spec_hash, inputs_hash)
 
 
-def retire(loop: Loop, around: Surroundings, run: str, exists: bool, reason: str) -> Plan:
+def retire(loop: Loop, situation: Situation, run: str, exists: bool, reason: str) -> Plan:
     if not exists:
         hint = f"its runs are the folders in `{loop.revision.path}/.loopy/runs`"
         raise NotFound("unknown-run", f"`{loop.id}` has no run `{run[:128]}`", hint=hint)
-    require_idle(loop, around.running)
-    return Plan(ev.Retiring(**as_found(loop, around), reason=reason, revision=loop.revision, retires=(run,)))
+    require_idle(loop, situation.running)
+    return Plan(
+        ev.Retiring(**as_found(loop, situation), reason=reason, revision=loop.revision, retires=(run,))
+    )
 
 
 def hold(loop: Loop, reason: str) -> ev.Held:

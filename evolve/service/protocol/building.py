@@ -14,7 +14,7 @@ from evolve.host.processes import find_program
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import rollback
 from evolve.lifecycle.decide.candidates import afresh_command
-from evolve.lifecycle.decide.plan import Impact, Plan, Surroundings
+from evolve.lifecycle.decide.plan import Impact, Plan, Situation
 from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import Caller
 from evolve.service.copies import recorded_bytes, stored_copy
@@ -27,7 +27,7 @@ from evolve.service.protocol.switch import switch
 from evolve.store.claims import Claims
 from evolve.wording import listed
 
-OURS_ALONE = Surroundings(output=Output(compiled=True))
+OURS_ALONE = Situation(output=Output(compiled=True))
 """Our own claim keeps the loop idle."""
 
 

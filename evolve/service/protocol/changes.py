@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from evolve.errors import LoopydError
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide.plan import Plan, Surroundings
+from evolve.lifecycle.decide.plan import Plan, Situation
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.outcome import writes_source
 from evolve.lifecycle.values import Caller
@@ -19,7 +19,7 @@ from evolve.service.protocol.session import Attempt, Session, recording_refusals
 from evolve.service.protocol.switch import switch
 from evolve.store.claims import REBUILD
 
-Rules = Callable[[LoopFacts, Surroundings, str], Plan]
+Rules = Callable[[LoopFacts, Situation, str], Plan]
 """Gathers what it needs, and calls one function of `lifecycle/decide`. It is given the reason last."""
 
 
@@ -40,39 +40,39 @@ def rehearse(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms
         loop = inspect(home, stream, attempt.loop)
         require_changeable(home, loop)
         facts = LoopFacts(home, stream, loop)
-        around = facts.surroundings()
-        if not (wait_ms and around.running):
-            return _planned(facts, around, rules, reason)
-        planned = _planned(facts, replace(around, running=None), rules, reason)
-        notices = (f"it would wait for run `{around.running.run_id}` to end", *planned.plan.notices)
+        situation = facts.situation()
+        if not (wait_ms and situation.running):
+            return _planned(facts, situation, rules, reason)
+        planned = _planned(facts, replace(situation, running=None), rules, reason)
+        notices = (f"it would wait for run `{situation.running.run_id}` to end", *planned.plan.notices)
         return replace(planned, plan=replace(planned.plan, notices=notices))
 
 
 def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: int = 0) -> PlannedChange:
     with (
         recording_refusals(home, caller, attempt) as reason,
-        Exclusive(home, caller, attempt, wait_ms) as alone,
+        Exclusive(home, caller, attempt, wait_ms) as exclusive,
     ):
 
         def act(session: Session, loop: Loop, planned: PlannedChange) -> PlannedChange:
-            alone.show_to_loopy(loop, attempt.action, claiming=planned.rebuilds)
+            exclusive.show_to_loopy(loop, attempt.action, claiming=planned.rebuilds)
             if planned.rebuilds:
-                alone.claim(loop, REBUILD)
+                exclusive.claim(loop, REBUILD)
             return replace(planned, seq=planned.plan.retried or switch(session, loop, planned.plan))
 
-        done = alone.decide(lambda facts: _planned(facts, facts.surroundings(), rules, reason), act)
+        done = exclusive.decide(lambda facts: _planned(facts, facts.situation(), rules, reason), act)
         if not done.rebuilds:
             return done
         from evolve.service.protocol.building import Builder
 
-        builder = Builder(home, caller, attempt.loop, alone.begin_work())
+        builder = Builder(home, caller, attempt.loop, exclusive.begin_work())
         if not isinstance(done.plan.intent, ev.Approved):
             return replace(done, failed_rebuild=builder.build())
         builder.build_or_undo(done.plan.intent.retires)
         return done
 
 
-def _planned(facts: LoopFacts, around: Surroundings, rules: Rules, reason: str) -> PlannedChange:
-    plan = rules(facts, around, reason)
-    needed = writes_source(plan.intent) and (not plan.retried or around.output.out_of_date)
-    return PlannedChange(facts.loop, plan, rebuilds=needed and around.can_rebuild)
+def _planned(facts: LoopFacts, situation: Situation, rules: Rules, reason: str) -> PlannedChange:
+    plan = rules(facts, situation, reason)
+    needed = writes_source(plan.intent) and (not plan.retried or situation.output.out_of_date)
+    return PlannedChange(facts.loop, plan, rebuilds=needed and situation.can_rebuild)

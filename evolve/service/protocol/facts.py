@@ -8,8 +8,8 @@ from evolve.errors import NotFound, Refused, cause_of
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.decide.approval import Review
-from evolve.lifecycle.decide.plan import Surroundings
-from evolve.lifecycle.decide.rollback import WayBack, way_back
+from evolve.lifecycle.decide.plan import Situation
+from evolve.lifecycle.decide.rollback import RollbackPath, way_back
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import ORIGINAL, Running
 from evolve.service.claims import loopys_claims, running
@@ -49,9 +49,9 @@ class LoopFacts:
                 hint=f"mend that file, or break a lock with `loopyd unlock {loop_id} --reason …`",
             ) from None
 
-    def surroundings(self, *, journals: bool = True) -> Surroundings:
+    def situation(self, *, journals: bool = True) -> Situation:
         loop, output = self.loop, output_of(self.loop)
-        return Surroundings(
+        return Situation(
             now=now(),
             running=self.running(journals=journals),
             unreadable_claims=self._loopys_claims[1],
@@ -74,7 +74,7 @@ class LoopFacts:
         impact = Replacement(loop, self.runs, content, evidence, evidence.resume_risk).impact()
         return Review(content=content, evidence=evidence, failed_fixtures=failed, impact=impact)
 
-    def way_back(self, to: str | None) -> WayBack:
+    def way_back(self, to: str | None) -> RollbackPath:
         """Damage to what is being undone must not block it, so all but the bytes to put back are optional."""
         home, loop = self.home, self.loop
         goal = find_candidate(self.stream, loop.id, to) if to is not None and to != ORIGINAL else None

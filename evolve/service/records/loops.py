@@ -94,7 +94,7 @@ class LoopRecord(Record, frozen=True, kw_only=True):
     policy: Policy
 
 
-class Acted(Record, frozen=True):
+class LoopReport(Record, frozen=True):
     """A loop after a hold, a release, a keep, or the retiring of a run."""
 
     loop: LoopRecord
