@@ -12,7 +12,7 @@ from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
 
 COMPILER = "loopc"
-COMPILING_SECONDS = 60
+COMPILING_SECONDS = 5
 """The compiler writes the source last, and a copy may take the files in any order."""
 
 
