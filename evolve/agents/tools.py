@@ -70,7 +70,7 @@ class Tools:
         return replies.encoded({"revisions": [*map(replies.outcome, shown)]} | others)
 
     async def read_history(self, loop: Loop, before: Before = None) -> str:
-        """Past proposals and decisions with their reasons, newest first. See what was turned down."""
+        """Past decisions and refusals with their reasons, newest first. See what was turned down."""
         page = await self._api.get(f"{_evolution(loop)}/history", limit=PAGE, before=before)
         recent = await self._api.get(f"{_evolution(loop)}/candidates", lean=True, limit=200, before=before)
         summaries = {each["id"]: each["summary"] for each in recent["candidates"]}

@@ -115,6 +115,9 @@ def test_restore_names_the_edit_that_was_seen(world):
     assert "no longer the one that was seen" in world.refused(
         "evolve", "restore", LOOP, *WHY, "--expect", seen
     )
+    assert world.ok("evolve", "restore", LOOP, *WHY, "--dry-run", "--wait", "1s").out.startswith(
+        "would restore"
+    )
     world.ok("evolve", "restore", LOOP, *WHY, "--expect", world.loop()["sourceHash"][:10])
 
 

@@ -36,7 +36,7 @@ def rollback(arguments: Namespace) -> int:
 
 def restore(arguments: Namespace) -> int:
     command = Restore(expected=arguments.expect, retire_runs=arguments.retire_runs)
-    options = Options(report=lambda decided: _announce(arguments, "restored", decided))
+    options = _options(arguments, "restored", "would restore")
     return _status(decisions.restore(*acting(arguments), arguments.loop, arguments.reason, command, options))
 
 

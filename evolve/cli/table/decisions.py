@@ -33,6 +33,6 @@ COMMANDS = (
             (LOOP, REASON,
              Argument("--expect", "only if the source has this hash, or is `missing`", type=as_unicode,
                       metavar="HASH"),
-             RETIRE_RUNS, ACTOR, JSON)),
+             WAIT, RETIRE_RUNS, ACTOR, DRY_RUN, JSON)),
 )
 # fmt: on

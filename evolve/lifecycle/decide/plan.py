@@ -88,7 +88,7 @@ def require_idle(loop: Loop, running: Running | None) -> None:
 def busy(loop_id: str, running: Running) -> Busy:
     holds = "an active scheduler claim" if running.kind == "claim" else "a live journal lock"
     message = f"`{loop_id}` is running: run `{running.run_id}` has {holds if running.file else 'its claim'}"
-    where, hint = "", "try again when it has finished, or use --wait"
+    where, hint = "", "try again when it has finished; approve, rollback and restore can --wait for that"
     if running.file:
         where = f" in `{running.file}`"
         hint += f". If pid {running.pid} is no run, `loopyd unlock {loop_id} --reason …`"
