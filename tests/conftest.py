@@ -1,9 +1,12 @@
 import gc
 import shutil
+import warnings
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+# pytest-golden needs that hook only to update goldens, and bin/test turns it on for that.
+warnings.filterwarnings("ignore", message="Add 'enable_assertion_pass_hook=true'")
 pytest.register_assert_rewrite("tests.world", "tests.api.client")
 
 settings.register_profile(
