@@ -5,14 +5,18 @@ import warnings
 import pytest
 from hypothesis import HealthCheck, settings
 
-# pytest-golden needs that hook only to update goldens, and bin/test turns it on for that.
-warnings.filterwarnings("ignore", message="Add 'enable_assertion_pass_hook=true'")
 pytest.register_assert_rewrite("tests.world", "tests.api.client")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    """pytest-golden needs that hook only to update goldens, and bin/test turns it on for that."""
+    warnings.filterwarnings("ignore", message="Add 'enable_assertion_pass_hook=true'")
 
 
 def pytest_collection_finish():

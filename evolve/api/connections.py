@@ -78,9 +78,10 @@ class Connection(HTTPChannel):
         cast(Any, self.requests[-1]).headers["CONNECTION"] = "close"
         return Unheard(settings)
 
-    def service(self) -> None:
-        super().service()
-        self.answered_at = time.time()
+    def write_soon(self, data: bytes) -> int:
+        """The time that we took to answer was not the client's, and must not make it seem the slowest."""
+        self.answered_at = self.last_activity = time.time()
+        return super().write_soon(data)
 
     def waits_for_client(self) -> bool:
         return not self.requests or self.total_outbufs_len > 0

@@ -103,6 +103,23 @@ def test_unfinished_requests_make_room_oldest_first_but_a_waiting_decision_stays
     assert reply_to(waiting)[0] == 200
 
 
+def test_a_reply_that_was_long_in_coming_is_not_taken_for_a_slow_reader(stage, monkeypatch):
+    monkeypatch.setattr(connections, "MAX_IDLE", ROOM)
+    waiting = stage.ask("decision", stage.owner.token)
+    wait_until(lambda: stage.begun)
+    crowd = [stage.connect() for _ in range(ROOM)]
+    wait_until(lambda: len(stage.server._open) == ROOM + 1)
+    flush = connections.Connection._flush_some
+
+    def once_room_is_made(connection, **options):
+        wait_until(lambda: len(stage.server._open) <= ROOM)
+        return flush(connection, **options)
+
+    monkeypatch.setattr(connections.Connection, "_flush_some", once_room_is_made)
+    stage.go.set()
+    assert (reply_to(waiting)[0], is_dropped(crowd[0])) == (200, True)
+
+
 def test_unfinished_requests_hold_a_bounded_number_of_bytes(stage, monkeypatch):
     monkeypatch.setattr(connections, "MAX_HELD_BYTES", 100_000)
     idle = stage.connect()
