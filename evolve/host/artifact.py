@@ -62,10 +62,6 @@ class Artifact:
     def has_host_schedule(self) -> bool:
         return any(Path(self.path, "schedule").glob("*"))
 
-    def inputs_hash(self) -> str | None:
-        content = read_file(f"{self.path}/inputs.json", documents.MAX_BYTES)
-        return None if content is None else digest(content)
-
     def read_source(self) -> bytes | None:
         return read_file(f"{self.path}/{SOURCE}", MAX_SOURCE_BYTES)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from evolve.errors import LoopydError, cause_of
-from evolve.host.artifact import Artifact
 from evolve.host.children import run_attached
+from evolve.host.inputs import inputs_hash
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.runs import start_run
 from evolve.lifecycle.loop import Loop
@@ -67,9 +67,7 @@ def _start(facts: LoopFacts) -> ev.RunStarted:
         from evolve.service.orders import why_due
 
         overdue = why_due(facts)
-    return start_run(
-        loop, facts.situation(journals=False), Artifact(loop.revision.path).inputs_hash(), overdue
-    )
+    return start_run(loop, facts.situation(journals=False), inputs_hash(loop.revision.path), overdue)
 
 
 def _has_live_journal(home: Home, loop: Loop) -> bool:

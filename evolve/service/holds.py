@@ -51,10 +51,10 @@ def _ask_to_stop(home: Home, loop: Loop, actor: str, reason: str) -> Iterator[st
 
 
 def release(home: Home, caller: Caller, loop_id: str, reason: str | None) -> list[str]:
-    # Before the event, so that a release which is cut short is still a hold, and can be made again.
     with deciding(home, caller, Attempt("release", loop_id, reason)) as (session, reason):
         loop = session.open(loop_id)
         released, runs = rules.release(loop, reason), runs_of(home, loop)
+        # Before the event, so that a release which is cut short is still a hold, and can be made again.
         for folder in runs.having(STOP_REQUEST):
             cancel_stop(folder, STOP_REASON)
         notices = []

@@ -25,6 +25,7 @@ def report_of(home: Home, caller: Caller, attempt: Attempt, done: PlannedChange)
         from evolve.service.protocol.building import rebuild_command
 
         command = rebuild_command(loop, [])
+    order = _order(plan, caller)
     tracked = intent.compiled and loop.state.policy.rebuild != NO_REBUILD
     out_of_date = tracked and (output_of(loop).out_of_date if done.seq else not can_rebuild(loop))
     return Decided(
@@ -35,13 +36,17 @@ def report_of(home: Home, caller: Caller, attempt: Attempt, done: PlannedChange)
         active=intent.revision.active,
         also_rolled_back=intent.unwinds if isinstance(intent, ev.RollingBack) else (),
         waivers=intent.waivers if isinstance(intent, ev.Approved) else (),
-        order=_order(plan, caller),
+        order=order,
         retired_runs=intent.retires,
         rebuild=command,
         out_of_date=out_of_date,
         retried=plan.retried is not None,
         dry_run=not done.seq,
-        notices=(*plan.notices, *_about_output(loop, done, out_of_date), *_about_the_rest(home, loop, done)),
+        notices=(
+            *plan.notices,
+            *_about_output(loop, done, out_of_date),
+            *_about_the_rest(home, loop, done, order),
+        ),
     )
 
 
@@ -65,7 +70,7 @@ def _about_output(loop: Loop, done: PlannedChange, out_of_date: bool) -> Iterato
         yield sibling_notice(loop.id, path)
 
 
-def _about_the_rest(home: Home, loop: Loop, done: PlannedChange) -> Iterator[str]:
+def _about_the_rest(home: Home, loop: Loop, done: PlannedChange, order: Order | None) -> Iterator[str]:
     intent = done.plan.intent
     for run in intent.retires:
         yield f"run `{run}` {'is' if done.seq else 'would be'} retired, so the next firing starts afresh"
@@ -73,7 +78,7 @@ def _about_the_rest(home: Home, loop: Loop, done: PlannedChange) -> Iterator[str
         from evolve.service.queries.triggers import trigger_notices
 
         yield from trigger_notices(home, loop, done.plan.content or loop.source or b"")
-    if isinstance(intent, ev.Approved) and (intent.trial or intent.expires_at) and loop.scheduled_by_loopy:
+    if order and loop.scheduled_by_loopy:
         yield "its runs do not go through `exec`, so it is rolled back only while `loopyd up` is running"
     if intent.kept:
         yield f"the replaced source is kept in `{home.root / kept_file(loop.id, intent.kept)}`"

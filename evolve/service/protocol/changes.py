@@ -24,8 +24,6 @@ Rules = Callable[[LoopFacts, Situation, str], Plan]
 
 
 class PlannedChange(Struct, frozen=True):
-    loop: Loop
-    """As it was before."""
     plan: Plan
     rebuilds: bool
     seq: int = 0
@@ -75,4 +73,4 @@ def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: 
 def _planned(facts: LoopFacts, situation: Situation, rules: Rules, reason: str) -> PlannedChange:
     plan = rules(facts, situation, reason)
     needed = writes_source(plan.intent) and (not plan.retried or situation.output.out_of_date)
-    return PlannedChange(facts.loop, plan, rebuilds=needed and situation.can_rebuild)
+    return PlannedChange(plan, rebuilds=needed and situation.can_rebuild)

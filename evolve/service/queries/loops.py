@@ -19,7 +19,7 @@ from evolve.store import views
 from evolve.store.files import kept_file
 from evolve.store.stream import Stream
 
-LAST_FIRING = """SELECT at, json_extract(data, '$.exit_status') FROM events
+LAST_FIRING = """SELECT seq, at, json_extract(data, '$.exit_status') FROM events
                  WHERE type = 'run-ended' AND loop = ? AND seq > ? ORDER BY seq DESC LIMIT 1"""
 LAST_RETIRED = "SELECT max(seq) FROM events WHERE type = 'run-retired' AND loop = ?"
 ADOPTION = (
@@ -112,11 +112,11 @@ def _failed_firing(stream: Stream, loop: Loop) -> FailedFiring | None:
     """A change or a retired run is a fresh start."""
     changed = loop.state.last_change
     last = stream.connection.execute(LAST_FIRING, (loop.id, changed.seq if changed else 0)).fetchone()
-    if not (last and last[1]):
+    seq, at, exit_status = last or (0, 0, 0)
+    if not exit_status:
         return None
     (retired,) = stream.connection.execute(LAST_RETIRED, (loop.id,)).fetchone()
-    since_then = stream.connection.execute(LAST_FIRING, (loop.id, retired or 0)).fetchone()
-    return FailedFiring(*last) if since_then else None
+    return FailedFiring(at, exit_status) if seq > (retired or 0) else None
 
 
 def _recorded(loop: Loop) -> LoopRecord:

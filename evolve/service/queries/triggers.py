@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from evolve.assets import asset_folder
 from evolve.errors import LoopydError, Refused
 from evolve.host.artifact import Artifact
+from evolve.host.output import runner_of
 from evolve.host.processes import find_program
 from evolve.host.triggers import CronJob, crontab_line, service_unit, timer_unit
 from evolve.lifecycle.decide.rollback import no_copy
@@ -127,7 +128,7 @@ def _step_command(loop: Loop, cron: str) -> tuple[str, ...]:
     if target == "n8n":
         hint = "import its workflow into n8n; only `schedule.mode: cron` gives it a timed trigger there"
         raise Refused("started-by-n8n", f"n8n starts `{loop.id}`, and not the host", hint=hint)
-    if any(each.path.endswith("/standalone") for each in Artifact(path).siblings()):
+    if runner_of(Artifact(path), target):
         # The runtime keeps its journal in its working folder.
         return ("sh", "-c", 'cd ../standalone && exec "$@"', "sh", *step)
     raise Refused(
