@@ -41,11 +41,6 @@ class Artifact:
     def manifest(self) -> Manifest:
         return documents.load(Path(self.path, "loop.lock"), Manifest) or Manifest()
 
-    def is_compiled(self, *, otherwise: bool) -> bool:
-        """`otherwise` is the answer when `loop.lock` is gone."""
-        manifest = self.manifest()
-        return otherwise if manifest == Manifest() else manifest.is_compiled
-
     def siblings(self) -> list["Artifact"]:
         """The same loop for other targets, as `loopc compile --target all` lays them out."""
         parent, name = os.path.split(self.path)

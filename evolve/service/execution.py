@@ -67,7 +67,8 @@ def _start(facts: LoopFacts) -> ev.RunStarted:
         from evolve.service.orders import why_due
 
         overdue = why_due(facts)
-    return start_run(loop, facts.situation(journals=False), inputs_hash(loop.revision.path), overdue)
+    inputs = inputs_hash(loop.revision.path, loop.revision.target)
+    return start_run(loop, facts.situation(journals=False), inputs, overdue)
 
 
 def _has_live_journal(home: Home, loop: Loop) -> bool:

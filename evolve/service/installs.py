@@ -100,10 +100,15 @@ def _at(session: Session, loop_id: str, offered: Revision) -> Loop:
 
 def _about_siblings(loop: Loop) -> list[str]:
     stale = stale_siblings(loop, loop.source)
+    upkeep = (
+        "rebuilding it is up to you"
+        if loop.state.policy.rebuild
+        else "`loopc` will rebuild it with each change"
+    )
     return [
         sibling_notice(loop.id, sibling.path)
         if sibling.path in stale
-        else f"`{sibling.path}` holds this loop for another target: `loopc` will rebuild it with each change"
+        else f"`{sibling.path}` holds this loop for another target: {upkeep}"
         for sibling in Artifact(loop.revision.path).siblings()
     ]
 

@@ -99,6 +99,17 @@ def test_a_lock_that_names_another_target_does_not_steer_the_rebuild(empty):
     assert entry.with_name("arguments").read_text() == "--target standalone\n"
 
 
+@pytest.mark.parametrize("rebuild", [None, "cp loop.source.yaml loop.mjs"])
+@pytest.mark.parametrize("lock", [{"target": "n8n", "loopspec_version": "0.1"}, {}])
+def test_a_changed_lock_does_not_choose_the_target_that_a_draft_is_judged_for(empty, rebuild, lock):
+    (entry,) = compiled(empty, "standalone")
+    if rebuild:
+        empty.ok("policy", "set", LOOP, "rebuild", rebuild, *WHY)
+    entry.with_name("loop.lock").write_text(json.dumps({"loop_id": LOOP, **lock}))
+    candidate = empty.propose(("pattern:", "target: { runtime: n8n }\npattern:"))
+    assert "target-not-followed" in json.dumps(empty.show(candidate))
+
+
 def test_output_that_an_activation_took_for_none_is_out_of_date(world):
     """As the first release left the three targets whose lock has no `factory_version`."""
     world.activate(HARMLESS)
@@ -141,6 +152,32 @@ class TestSiblings:
         empty.ok("rebuild", LOOP)
         assert standalone.read_text() == base(LOOP)
         assert [path.read_text() for path in standalone.parent.glob("*.replaced-*")] == ["another spec"]
+
+    @pytest.mark.parametrize(
+        ("target", "own", "used"),
+        [
+            ("claude-native", "[]", "{}"),
+            ("claude-code", None, "{}"),
+            ("babysitter", None, "{}"),
+            ("babysitter", "[]", "[]"),
+        ],
+    )
+    def test_the_inputs_on_record_are_those_of_the_one_that_runs(self, empty, target, own, used):
+        _, standalone = compiled(empty, target, "standalone")
+        standalone.with_name("inputs.json").write_text("{}")
+        if own:
+            empty.source().with_name("inputs.json").write_text(own)
+        empty.ok("exec", LOOP, "--", "true")
+        assert empty.sql("SELECT inputs_hash FROM runs") == [(hash_of(used.encode()),)]
+
+    def test_no_rebuild_of_them_is_promised_under_the_owners_policy(self, empty):
+        compiled(empty, "standalone", "n8n")
+        assert "`loopc` will rebuild it" in empty.said
+        empty.ok("policy", "set", LOOP, "rebuild", "none", *WHY)
+        empty.ok("uninstall", LOOP)
+        said = empty.ok("install", empty.source().parent).err
+        assert "out/n8n`" in said
+        assert "will rebuild" not in said
 
     def test_a_command_that_leaves_the_one_that_runs_behind_has_failed(self, empty):
         compiled(empty, "claude-native", "standalone")

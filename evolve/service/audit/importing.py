@@ -115,7 +115,7 @@ class LoopImport:
         path = entry.path if entry else next((step.detail.path for step in logged if step.detail.path), "")
         self.place = Revision(path, entry.target if entry else "standalone", "")
         # Loopy's activations rebuild nothing, so compiled output cannot be taken to be current.
-        self.compiled = self.is_new and entry is not None and Artifact(path).is_compiled(otherwise=False)
+        self.compiled = self.is_new and entry is not None and Artifact(path).manifest().is_compiled
         candidates = {each.fact.spec_hash for each in evaluated.values()}
         self.copies = {
             kept_file(loop_id, each.fact.base_hash): each.base

@@ -15,6 +15,7 @@ from evolve.lifecycle.values import ORIGINAL
 from evolve.service.copies import candidate_bytes, recorded_bytes, stored_copy
 from evolve.service.home import Home
 from evolve.service.inspection import MAX_SUGGESTIONS, find_candidate
+from evolve.service.output import output_of
 from evolve.store import views
 from evolve.store.stream import Stream
 from evolve.wording import listed
@@ -41,18 +42,20 @@ def deployment_of(loop: Loop) -> Deployment:
     return Deployment(
         loop_id=loop.id,
         target=_target(loop),
-        inputs=input_names(loop.revision.path),
+        inputs=input_names(loop.revision.path, loop.revision.target),
         scheduled_by_loopy=loop.scheduled_by_loopy,
     )
 
 
 def _target(loop: Loop) -> str | None:
     """An artifact that holds only a source is compiled for nothing, whatever the registry says."""
-    artifact = Artifact(loop.revision.path)
     with suppress(OSError, Refused):
-        if not artifact.is_compiled(otherwise=loop.state.compiled):
+        manifest = Artifact(loop.revision.path).manifest()
+        if not (manifest.is_compiled or loop.state.compiled):
             return None
-        return artifact.manifest().target or loop.revision.target
+        # The default rebuild keeps to the recorded target. Only the owner's own build can move it.
+        if loop.state.policy.rebuild and "loop.lock" not in output_of(loop).changed:
+            return manifest.target or loop.revision.target
     return loop.revision.target
 
 
