@@ -1,10 +1,13 @@
 # Sourced by the scripts beside it, which set $loopyd_root. It runs on every command, so the usual path starts
 # no process. Its names have a prefix because a caller's exported variables must reach `loopyd exec` unchanged.
+#
+# .venv has every package. .venv/core has no extras, and runs every command but `mcp`: msgspec loads
+# typing_extensions wherever it finds it, and the MCP SDK installs it, which would slow each command by a tenth.
 
 # The stamp names the checkout, because a moved or copied .venv still points at the old one.
 is_ready() {
   set -- "$loopyd_root/.venv/.ready-$1"
-  [ -f "$1" ] && [ -x "$loopyd_root/.venv/bin/python" ] && [ ! "$loopyd_root/pyproject.toml" -nt "$1" ] &&
+  [ -f "$1" ] && [ -x "$loopyd_root/.venv/core/bin/python" ] && [ ! "$loopyd_root/pyproject.toml" -nt "$1" ] &&
     IFS= read -r loopyd_home <"$1" && [ "$loopyd_home" -ef "$loopyd_root" ]
 }
 
@@ -19,6 +22,10 @@ find_python() {
   return 1
 }
 
+install_into() {
+  "$venv/bin/python" -I -m pip --python "$1/bin/python" install -qq --disable-pip-version-check --editable "$2"
+}
+
 set_up() (
   python=$(find_python) || exit
   # Commands started together take turns. The lock lasts as long as descriptor 9 is open.
@@ -27,11 +34,12 @@ set_up() (
   root=$(CDPATH= cd -P -- "$loopyd_root" && pwd) || exit
   venv=$root/.venv
   echo "loopyd: setting up $venv (once)"
-  [ "$1" = dev ] && extra='[dev]' || extra=
-  is_ready run || "$python" -I -m venv --clear "$venv" || exit
-  "$venv/bin/python" -I -m pip install -qq --disable-pip-version-check --editable "$root$extra" || exit
-  # Python 3.11 puts setuptools in every venv, and its start-up hook slows each command.
-  "$venv/bin/python" -I -m pip uninstall -qq --yes setuptools
+  [ "$1" = dev ] && extras=mcp,dev || extras=mcp
+  if ! is_ready run; then
+    "$python" -I -m venv --clear "$venv" && "$python" -I -m venv --without-pip "$venv/core" || exit
+    install_into "$venv/core" "$root" || exit
+  fi
+  install_into "$venv" "${root}[$extras]" || exit
   "$venv/bin/python" -I -m compileall -q "$root/evolve"
   printf '%s\n' "$root" | tee "$venv/.ready-run" >"$venv/.ready-$1"
 )

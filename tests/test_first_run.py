@@ -77,4 +77,6 @@ def test_a_package_installed_from_git_runs_the_demo_outside_the_checkout(clone, 
     run("venv/bin/pip", "install", f"git+{clone.as_uri()}", cwd=tmp_path)
     shutil.rmtree(clone)
     assert "rolled back 'green-build'" in run("venv/bin/loopyd", "demo", cwd=tmp_path).stdout
+    without_the_extra = subprocess.run([tmp_path / "venv/bin/loopyd", "mcp"], capture_output=True, text=True)
+    assert (without_the_extra.returncode, "pip install '.[mcp]'" in without_the_extra.stderr) == (2, True)
     assert list(tmp_path.glob("venv/lib/*/site-packages/evolve/web/index.html"))

@@ -2,17 +2,21 @@ import json
 import logging
 import queue
 import socket
+import ssl
 import stat
 import threading
 import time
+from base64 import b64decode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import trustme
 from standardwebhooks import Webhook
 
 from evolve.lifecycle.events import FACT_TYPES
 from evolve.service.webhooks import delivery, posting
 from evolve.service.webhooks.messages import NEWS
+from evolve.store.webhooks import Secrets
 from tests.serving import serving
 from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, World
 
@@ -165,6 +169,35 @@ def test_dead_receivers_show_in_the_list_and_delay_no_other(world, receiver, mon
         for name in states(world):
             world.ok("webhook", "remove", name)
         until(lambda: not any(thread.is_alive() for thread in courier.threads.values()))
+
+
+def send(url):
+    return posting.post(Secrets(url, "whsec_a2V5"), "msg_1", b"{}")[0]
+
+
+def test_over_tls_only_a_trusted_certificate_gets_the_message(receiver, monkeypatch, tmp_path):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    assert send(receiver.url.replace("http:", "https:")) == "the TLS handshake failed"
+    with Receiver() as secure:
+        secure.socket = context.wrap_socket(secure.socket, server_side=True)
+        threading.Thread(target=secure.serve_forever, args=(0.01,), daemon=True).start()
+        url = secure.url.replace("http:", "https:")
+        assert send(url) == "its certificate is not trusted"
+        authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        assert (send(url), secure.requests.qsize()) == (None, 1)
+        secure.shutdown()
+
+
+def test_logins_in_urls_are_used_and_loopback_goes_through_no_proxy(receiver, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"gate:k%40y@127.0.0.1:{receiver.server_port}")
+    monkeypatch.setenv("no_proxy", "")
+    assert (send("http://me:p%C3%A4ss@hooks.invalid/é"), send(receiver.url)) == (None, None)
+    (_, proxied), (_, direct) = receiver.take(2)
+    logins = [b64decode(proxied[name][6:]).decode() for name in ("proxy-authorization", "authorization")]
+    assert (logins, proxied["Host"]) == (["gate:k@y", "me:päss"], "hooks.invalid")
+    assert "proxy-authorization" not in direct
 
 
 def test_the_server_delivers_what_happened_while_it_was_down_and_carries_on_after_a_restart(world, receiver):
