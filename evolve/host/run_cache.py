@@ -62,8 +62,9 @@ class RunCache:
             self._save(".readings", {run.id: kept for run in runs if (kept := self._readings.get(run.id))})
             self._unsaved_bytes = 0
 
+    @cached_property
     def finished(self) -> set[Version]:
-        """The versions of files which showed that their run will not go on."""
+        """The versions of run folders that held no lock, and a run that will not go on."""
         return self._load(".finished", set[Version]) or set()
 
     def save_finished(self, known: Iterable[Version], found: list[Version]) -> None:

@@ -11,6 +11,9 @@ from evolve.host.artifact import Artifact
 
 RUNS, RETIRED = "runs", "retired"
 LOOPC = "loopc/"
+LOCK = "lock"
+FOLDER = ""
+"""In place of a file's name, the run's folder itself."""
 DEFAULT_RUN = "default"
 """The one run of compiled output: each firing carries it on."""
 
@@ -33,11 +36,11 @@ class RunDirectory:
             return [entry.name for entry in entries if entry.is_dir()]
         return []
 
-    def having(self, file: str) -> list[str]:
+    def having(self, file: str, among: list[str]) -> list[str]:
         """The runs that have that file. Raises OSError where it cannot tell."""
         found = []
         with self._opened() as descriptor:
-            for name in self.names:
+            for name in among:
                 try:
                     os.stat(f"{name}/{file}", dir_fd=descriptor)
                 except FileNotFoundError:
@@ -50,12 +53,9 @@ class RunDirectory:
     def versions(self, file: str) -> list[Version]:
         """Of that file in each run, in the order of `names`, as first seen."""
         if file not in self._versions:
-            self._versions[file] = self.versions_in(self.names, file)
+            with self._opened() as descriptor:
+                self._versions[file] = [version(f"{name}/{file}", descriptor) for name in self.names]
         return self._versions[file]
-
-    def versions_in(self, names: list[str], file: str) -> list[Version]:
-        with self._opened() as descriptor:
-            return [version(f"{name}/{file}", descriptor) for name in names]
 
     @contextmanager
     def _opened(self) -> Iterator[int | None]:

@@ -20,6 +20,8 @@ from evolve.host.run_cache import RunCache
 from evolve.host.run_directory import (
     ABSENT,
     DEFAULT_RUN,
+    FOLDER,
+    LOCK,
     LOOPC,
     RETIRED,
     RunDirectory,
@@ -27,9 +29,8 @@ from evolve.host.run_directory import (
     run_directories,
     version,
 )
-from evolve.host.unfinished import in_trouble, resumable_in
+from evolve.host.unfinished import in_trouble, not_known_over, resumable_in
 
-LOCK = "lock"
 SHORTLIST = 20
 """File times choose this many runs. Copying upsets those, so the journals' own times then order them."""
 FILE_TIME_SLACK_MS = 2000
@@ -57,18 +58,17 @@ class RunFolders:
         """The id is only compared with those of the runs, so it can lead nowhere else."""
         return next((Path(run.folder) for run in self._all() if run.id == run_id), None)
 
-    def summary(self, run_id: str) -> RunSummary:
-        return self._summaries([next(run for run in self._all() if run.id == run_id)])[0]
-
     def running(self) -> Iterator[LiveRun]:
         """Each run whose lock has a live holder. Raises OSError where it cannot tell."""
-        for run in self._having(LOCK):
-            if pid := lock_holder(lock := Path(run.folder, LOCK)):
-                yield LiveRun(run.id, pid, lock)
+        for directory in self._directories:
+            for name in directory.having(LOCK, among=not_known_over(directory, self._cache(directory))):
+                run = RunFolder(directory, name)
+                if pid := lock_holder(lock := Path(run.folder, LOCK)):
+                    yield LiveRun(run.id, pid, lock)
 
     def having(self, file: str) -> list[Path]:
         """The run folders that hold that file."""
-        return [Path(run.folder) for run in self._having(file)]
+        return [Path(each.path, name) for each in self._directories for name in each.having(file, each.names)]
 
     def evidence(self) -> Runs:
         recent = nlargest(RECENT_RUNS, self._shortlist(EVENTS), key=lambda each: _recency(*each))
@@ -79,9 +79,7 @@ class RunFolders:
 
     def resumable(self) -> list[RunSummary]:
         """The unfinished runs that a trigger will carry on, or that wait for a person to."""
-        found = [
-            run for each in self._directories if each.names for run in resumable_in(each, self._cache(each))
-        ]
+        found = [run for each in self._directories for run in resumable_in(each, self._cache(each))]
         self._save()
         return sorted(found, key=lambda summary: summary.run_id)
 
@@ -106,7 +104,7 @@ class RunFolders:
 
     def needing_attention(self) -> list[RunSummary]:
         """Among the latest runs, newest first: failures since the last good run, and waits for a person."""
-        latest = sorted(self._shortlist(""), key=lambda each: _recency(*each), reverse=True)
+        latest = sorted(self._shortlist(FOLDER), key=lambda each: _recency(*each), reverse=True)
         idle = ((touched_at, run) for touched_at, run in latest if not lock_holder(f"{run.folder}/{LOCK}"))
         found = list(islice(in_trouble(idle, lambda run: self._read(run).summary), RECENT_RUNS))
         self._save()
@@ -132,13 +130,8 @@ class RunFolders:
     def _all(self) -> Iterator[RunFolder]:
         return (RunFolder(directory, name) for directory in self._directories for name in directory.names)
 
-    def _having(self, file: str) -> Iterator[RunFolder]:
-        return (
-            RunFolder(directory, name) for directory in self._directories for name in directory.having(file)
-        )
-
     def _shortlist(self, file: str) -> list[tuple[int, RunFolder]]:
-        """The runs in which that file (for "", the folder) was written last, each with that time."""
+        """The runs in which that file was written last, each with that time."""
         return [
             (written_at, RunFolder(directory, name))
             for directory in self._directories

@@ -1,45 +1,47 @@
 """Which runs will go on, and which need a person."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 
 from evolve.comparator.runs import RunSummary
 from evolve.host import journal
 from evolve.host.run_cache import RunCache
-from evolve.host.run_directory import DEFAULT_RUN, RunDirectory, RunFolder, Version
+from evolve.host.run_directory import DEFAULT_RUN, FOLDER, LOCK, RunDirectory, RunFolder
 
 is_scheduled = re.compile(r"scheduled-[0-9]+").fullmatch
 """Loopy's scheduler gives each firing a new run, steps it once, and never comes back to it."""
 
 
+def not_known_over(directory: RunDirectory, cache: RunCache) -> list[str]:
+    """Leaves out the runs that were over and unlocked when last seen, at one `stat` each.
+
+    Loopy writes to a run only under a lock file in the run's folder, and making that file changes the folder.
+    """
+    if not (directory.names and cache.finished):
+        return directory.names
+    folders = zip(directory.names, directory.versions(FOLDER), strict=True)
+    return [name for name, folder in folders if folder not in cache.finished]
+
+
 def resumable_in(directory: RunDirectory, cache: RunCache) -> Iterator[RunSummary]:
-    """One file shows that a run is over, so a run known to be over costs one `stat`."""
-    names, witnesses = _witnesses(directory)
-    known, newly_over = cache.finished(), []
-    for name, witness in zip(names, witnesses, strict=True):
-        if witness in known:
-            continue
-        scheduled = is_scheduled(name)
-        run = RunFolder(directory, name)
-        if _was_left(run) if scheduled else journal.plainly_ended(run.folder, cache.key):
-            newly_over.append(witness)
-            continue
-        summary = cache.reading(run).summary
-        if summary.resumable and not (scheduled and summary.status == "waiting"):
-            yield summary
-        elif summary.integrity == "verified" and not scheduled:
-            newly_over.append(witness)
-    cache.save_finished(filter(known.__contains__, witnesses), newly_over)
-
-
-def _witnesses(directory: RunDirectory) -> tuple[list[str], list[Version]]:
-    """The runs, and the version of the file that would show each to be over."""
-    scheduled = list(filter(is_scheduled, directory.names))
-    if not scheduled:
-        return directory.names, directory.versions(journal.EVENTS)
-    others = list(set(directory.names).difference(scheduled))
-    versions = directory.versions_in(scheduled, journal.META) + directory.versions_in(others, journal.EVENTS)
-    return scheduled + others, versions
+    folders, newly_over = directory.versions(FOLDER), set()
+    for name in not_known_over(directory, cache):
+        run, scheduled = RunFolder(directory, name), is_scheduled(name)
+        # `default` is always read: every firing returns to it, so even an edit by hand would count.
+        settled = name != DEFAULT_RUN and not os.path.lexists(f"{run.folder}/{LOCK}")
+        is_over = _was_left(run) if scheduled else journal.plainly_ended(run.folder, cache.key)
+        if not is_over:
+            summary = cache.reading(run).summary
+            if summary.resumable and not (scheduled and summary.status == "waiting"):
+                yield summary
+            else:
+                is_over = summary.integrity == "verified" and not scheduled
+        if is_over and settled:
+            newly_over.add(name)
+    if newly_over:
+        found = [folder for name, folder in zip(directory.names, folders, strict=True) if name in newly_over]
+        cache.save_finished(cache.finished.intersection(folders), found)
 
 
 def in_trouble(

@@ -100,7 +100,7 @@ def test_a_firing_that_does_nothing_is_not_a_write(look, own):
     meta.write_text(meta.read_text().replace("100000", "900000"))
     place(own / "late", "agent failed", 300)
     place(own / "early", "one step", 200)
-    assert look().summary("default").last_event_at == 100_000
+    assert look().defaults()[0].last_event_at == 100_000
     assert [(run.run_id, run.status) for run in look().written_since(200_000)] == [
         ("early", "waiting"),
         ("late", "failed"),
@@ -163,7 +163,7 @@ def cached(look, own, monkeypatch):
 
 def test_a_journal_is_read_once_and_the_cache_is_private(cached, look, tmp_path, monkeypatch):
     before = [reading for _, reading in look().history()]
-    for reader in ("read", "read_meta", "plainly_ended"):
+    for reader in ("read", "read_meta"):
         monkeypatch.delattr(journal, reader)
     assert (look().resumable(), [reading for _, reading in look().history()]) == ([], before)
     cache = tmp_path / "cache"
@@ -172,8 +172,18 @@ def test_a_journal_is_read_once_and_the_cache_is_private(cached, look, tmp_path,
 
 def test_the_cache_is_never_trusted_over_a_changed_file(cached, look, own):
     place(own / "default", "one step")
+    lock = own / "scheduled-1" / "lock"
+    lock.write_text(str(os.getpid()))
+    assert [run.run_id for run in look().running()] == ["scheduled-1"]
     place(own / "scheduled-1", "waiting for approval")
+    lock.unlink()
     assert look().unfinished() == Unfinished(resumable=2, mid_iteration=1)
+
+
+def test_a_finished_run_that_is_still_locked_is_not_forgotten(cached, look, own):
+    (place(own / "late", "completed with a hook") / "lock").write_text(str(os.getpid()))
+    time.sleep(0.03)
+    assert (look().resumable(), [run.run_id for run in look().running()]) == ([], ["late"])
 
 
 def test_an_edit_that_keeps_size_and_mtime_is_seen(cached, look, own):
@@ -181,12 +191,12 @@ def test_an_edit_that_keeps_size_and_mtime_is_seen(cached, look, own):
     was = path.stat()
     path.write_bytes(path.read_bytes().replace(b"cheap", b"CHEAP"))
     os.utime(path, ns=(was.st_atime_ns, was.st_mtime_ns))
-    assert look().summary("default").integrity == "corrupt"
+    assert look().defaults()[0].integrity == "corrupt"
 
 
 def test_what_was_read_under_one_key_does_not_hold_under_another(cached, look, monkeypatch):
     monkeypatch.setenv("LOOPY_JOURNAL_KEY", "another")
-    assert look().summary("default").integrity == "corrupt"
+    assert look().defaults()[0].integrity == "corrupt"
 
 
 def test_a_damaged_or_unwritable_cache_changes_no_answer(cached, look, tmp_path):
