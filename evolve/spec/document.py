@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from msgspec import Struct
 
+from evolve.spec.caching import cached_by_file
 from evolve.spec.checks import exposure, names, references, stopping, warnings
 from evolve.spec.limits import MAX_PROBLEMS
 from evolve.spec.model import LoopSpec
@@ -53,6 +54,7 @@ class Document(Struct, frozen=True):
         return self.tree.label(path)
 
 
+@cached_by_file
 def read_spec(content: bytes) -> Document:
     """Never raises. A file that fails reading or shape gets no further checks."""
     tree, unreadable = read_tree(content)
