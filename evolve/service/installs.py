@@ -72,7 +72,8 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     )
     record = one_loop(home, loop_id)
     if record.changed_output:
-        notices.append(f"its compiled output is not from this source: run `loopyd rebuild {loop_id}`")
+        fault = "was changed outside loopyd" if loop.state.output else "is not from this source"
+        notices.append(f"its compiled output {fault}: run `loopyd rebuild {loop_id}`")
     return Installation(record, plan is not None, tuple(notices))
 
 

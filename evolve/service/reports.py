@@ -24,7 +24,7 @@ def report_of(home: Home, caller: Caller, attempt: Attempt, done: PlannedChange)
     if done.rebuilds:
         from evolve.service.protocol.building import rebuild_command
 
-        command = rebuild_command(loop, [])
+        command = rebuild_command(home, loop)
     order = _order(plan, caller)
     tracked = intent.compiled and loop.state.policy.rebuild != NO_REBUILD
     out_of_date = tracked and (output_of(loop).out_of_date if done.seq else not can_rebuild(loop))

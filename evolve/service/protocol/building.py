@@ -44,7 +44,8 @@ class Builder(Struct, frozen=True):
         loop, failure, output = self._loop(), None, None
         revision, claims = loop.revision, Claims(self.home.root, loop.id)
         try:
-            command = rebuild_command(loop, self._bring_siblings_along(loop))
+            command = rebuild_command(self.home, loop)
+            _bring_siblings_along(self.home, loop)
             run_build(command, revision.path, loop.state.policy.rebuild_timeout, self.claim, claims.file)
             if digest(Artifact(revision.path).read_source() or b"") != revision.spec_hash:
                 raise Refused("drifted", "the source changed while the command ran")
@@ -100,38 +101,12 @@ class Builder(Struct, frozen=True):
             switch(session, loop, rollback.roll_back(loop, OURS_ALONE, way, command, _because(failure)))
         return way.undone[0].id
 
-    def _bring_siblings_along(self, loop: Loop) -> list[str]:
-        """Gives the source to each sibling that Loopy's compiler is to rebuild, and returns their paths.
-
-        One whose own source we hold no copy of is someone else's work, and is left alone. But if it is
-        the one that runs, it must follow, and its source is kept beside it.
-        """
-        siblings = [] if loop.state.policy.rebuild else Artifact(loop.revision.path).siblings()
-        registered = {entry.path for entry in self.home.registry.entries().values()}
-        stale, ours = stale_siblings(loop, loop.source), []
-        for sibling in (each for each in siblings if each.path not in registered):
-            if sibling.path in stale:
-                if not self._is_stored(theirs := stale[sibling.path]):
-                    if sibling.path != stale_runner(loop):
-                        continue
-                    sibling.keep_source(theirs)
-                sibling.write_source(loop.source)
-            ours.append(sibling.path)
-        return ours
-
-    def _is_stored(self, source: bytes | None) -> bool:
-        with self.home.database.reading() as stream:
-            return (
-                source is not None
-                and stored_copy(self.home, stream, self.loop_id, digest(source)) is not None
-            )
-
     def _loop(self) -> Loop:
         with self.home.database.reading() as stream:
             return inspect(self.home, stream, self.loop_id)
 
 
-def rebuild_command(loop: Loop, siblings: list[str]) -> str:
+def rebuild_command(home: Home, loop: Loop) -> str:
     if loop.state.policy.rebuild:
         return loop.state.policy.rebuild
     reprint, revision, locked_target = [find_program(COMPILER) or COMPILER, "reprint"], loop.revision, None
@@ -143,7 +118,35 @@ def rebuild_command(loop: Loop, siblings: list[str]) -> str:
         revision.path,
         *(["--target", revision.target] if locked_target != revision.target else []),
     ]
-    return " && ".join(map(shlex.join, [own, *([*reprint, path] for path in siblings)]))
+    return " && ".join(map(shlex.join, [own, *([*reprint, each.path] for each in _followers(home, loop))]))
+
+
+def _followers(home: Home, loop: Loop) -> list[Artifact]:
+    """The siblings that Loopy's compiler is to rebuild with the loop.
+
+    One whose source we hold no copy of is someone else's work, and is left alone, unless it is what runs.
+    """
+    siblings = [] if loop.state.policy.rebuild else Artifact(loop.revision.path).siblings()
+    left = {entry.path for entry in home.registry.entries().values()}
+    left |= {
+        path
+        for path, theirs in stale_siblings(loop, loop.source).items()
+        if path != stale_runner(loop) and not _is_stored(home, loop, theirs)
+    }
+    return [each for each in siblings if each.path not in left]
+
+
+def _bring_siblings_along(home: Home, loop: Loop) -> None:
+    stale = stale_siblings(loop, loop.source)
+    for sibling in (each for each in _followers(home, loop) if each.path in stale):
+        if not _is_stored(home, loop, stale[sibling.path]):
+            sibling.keep_source(stale[sibling.path])
+        sibling.write_source(loop.source)
+
+
+def _is_stored(home: Home, loop: Loop, source: bytes | None) -> bool:
+    with home.database.reading() as stream:
+        return source is not None and stored_copy(home, stream, loop.id, digest(source)) is not None
 
 
 def _restoring(session: Session, loop: Loop, failure: LoopydError) -> Plan:
