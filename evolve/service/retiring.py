@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evolve.host.processes import may_be_loopy, works_in
 from evolve.host.run_control import break_lock, retired_folder
-from evolve.host.runs import LOCK
+from evolve.host.run_directory import LOCK
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import runs as rules
 from evolve.lifecycle.decide.plan import Plan, Situation
