@@ -43,7 +43,7 @@ def locate(candidate: SpecFile, path: Path | None, base: SpecFile | None, base_p
 def _letter(file: SpecFile, text: Node, letters: int) -> tuple[int, int]:
     """The line of a text on which this many of its letters have passed. White space does not count."""
     letters = min(letters, len("".join(text.value.split())) - 1)
-    first, column = text.mark.line, text.mark.column
+    first, column = (each - 1 for each in text.locate(()))
     opening = re.sub(r"^(?:[&!]\S*\s+)*", "", "".join(file.lines[first : first + 1])[column:])
     style = opening[:1]
     for number in range(first, len(file.lines)):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from evolve.spec.expressions.tree import Reference
+from evolve.spec.expressions.tree import Expression, Reference, references
 from evolve.spec.members import member
 from evolve.spec.types import DeclaredType, parse_type
 from evolve.spec.values import UNDEFINED, Value
@@ -62,6 +62,11 @@ def distinct(values: Iterable[Value]) -> tuple[Value, ...]:
 
 def name_of(reference: Reference) -> Name:
     return reference.names[: 2 if reference.root in ("state", "inputs", "env", "meta") else 1]
+
+
+def names_in(*parts: str | Expression) -> tuple[Name, ...]:
+    """The variables, inputs and other names that the parts read, without their members."""
+    return tuple(dict.fromkeys(map(name_of, references(*parts))))
 
 
 def of_reference(reference: Reference, domain_of: DomainOf) -> Domain:

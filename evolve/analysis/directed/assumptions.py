@@ -1,7 +1,7 @@
 """What a directed failure assumes besides results of the declared types, so that it only warns."""
 
-from evolve.analysis.conditions.domains import Name
-from evolve.analysis.directed.flow import ValuePath, names_in
+from evolve.analysis.conditions.domains import Name, names_in
+from evolve.analysis.directed.flow import ValuePath
 from evolve.analysis.directed.search import Search
 from evolve.analysis.directed.walker import Checkpoint
 from evolve.analysis.failures import Failure

@@ -16,6 +16,7 @@ from evolve.analysis.conditions.domains import (
     Domain,
     Name,
     name_of,
+    names_in,
     of_type,
 )
 from evolve.analysis.running.program import Program
@@ -46,10 +47,6 @@ class Causes(Struct, frozen=True):
 
     names: list[Name]
     writers: list[PlacedStep]
-
-
-def names_in(*parts: str | Expression) -> list[Name]:
-    return list(dict.fromkeys(map(name_of, references(*parts))))
 
 
 def _appended_by(placed: PlacedStep) -> list[Name]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from evolve.analysis.conditions.domains import Domain, Name, name_of
+from evolve.analysis.conditions.domains import Domain, Name, name_of, names_in
 from evolve.analysis.conditions.solver import Answer, Solver
-from evolve.analysis.directed.flow import Causes, Flow, names_in
+from evolve.analysis.directed.flow import Causes, Flow
 from evolve.analysis.directed.goals import Goal, entering
 from evolve.analysis.directed.mocks import Assignment, Mocks, changed
 from evolve.analysis.running.run import Run
@@ -38,7 +38,7 @@ class Planner:
         self._solutions: dict[object, Assignment | None] = {}
         self._going_on = Unary("!", parse_condition(flow.spec.terminate.until))
         no_progress = flow.spec.caps.no_progress
-        self._fingerprinted = names_in(parse_condition(no_progress.fingerprint)) if no_progress else []
+        self._fingerprinted = names_in(parse_condition(no_progress.fingerprint)) if no_progress else ()
         self.work = 0
 
     def solve(self, goal: Goal) -> Assignment | None:
@@ -59,7 +59,7 @@ class Planner:
 
     def causes(self, goal: Goal) -> Causes:
         causes = self._flow.causes((*goal.conditions, *self._flow.waits), goal.reduces)
-        return Causes(list(dict.fromkeys(causes.names + self._fingerprinted)), causes.writers)
+        return Causes(list(dict.fromkeys((*causes.names, *self._fingerprinted))), causes.writers)
 
     def branches(self, goal: Goal, causes: Causes) -> tuple[Assignment, list[StepResults]]:
         """For a goal that one iteration does not reach, because other steps must run first.

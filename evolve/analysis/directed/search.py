@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from evolve.analysis.directed.flow import Flow, names_in
+from evolve.analysis.conditions.domains import names_in
+from evolve.analysis.directed.flow import Flow
 from evolve.analysis.directed.goals import Goal, can_fail, can_grow, entering, goals
 from evolve.analysis.directed.mocks import Assignment, Mocks
 from evolve.analysis.directed.planner import Planner, summary

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from evolve.analysis.running.limits import CONVERSION_WORK, MAX_SIZE, is_bulky, measure
 from evolve.analysis.running.run import Fault, Run
+from evolve.spec.caching import cached_by_text
 from evolve.spec.expressions.evaluator import Evaluator, compile_expression, compile_template
 from evolve.spec.expressions.parser import parse_condition, parse_template
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Template
@@ -23,6 +24,7 @@ _PARSED = 1 / 3
 _MEMBER_WORK = 3
 
 
+@cached_by_text
 def metered_condition(text: str) -> Metered:
     expression = parse_condition(text)
     cost = _Cost()
@@ -30,6 +32,7 @@ def metered_condition(text: str) -> Metered:
     return cost.charged(compile_expression(expression))
 
 
+@cached_by_text
 def metered_fingerprint(text: str) -> Metered:
     return _metered_text((parse_condition(text),))
 

@@ -20,7 +20,7 @@ from evolve.spec.model import (
 )
 from evolve.spec.paths import Path
 from evolve.spec.values import UNDEFINED, Value, json_round_trip, truthy
-from evolve.spec.walks import steps
+from evolve.spec.walks import PlacedStep, steps
 
 EXIT_STEP = "(exit action)"
 """Stands where a step's id would. No step can have it."""
@@ -32,7 +32,6 @@ _STAND_INS: dict[str, Value] = {"int": 0, "number": 0, "boolean": False, "list":
 class Program:
     def __init__(self, spec: LoopSpec) -> None:
         self.spec = spec
-        self.placed = {placed.step.id: placed for placed in steps(spec)}
         self._compiler = StepCompiler(spec)
         self._steps = self._compiler.with_approvals(spec.body, ends_iteration=True)
         self._compiled_steps: list[CompiledStep | None] = [None] * len(self._steps)
@@ -41,9 +40,13 @@ class Program:
         no_progress = spec.caps.no_progress
         self._fingerprint = metered_fingerprint(no_progress.fingerprint) if no_progress else None
         self._max_iterations = min(spec.caps.max_iterations, MAX_ITERATIONS)
-        self._busy_steps = sum(bool(each.reduces) or not is_inert(each.step) for each in self.placed.values())
+        self._busy_steps = sum(bool(each.reduces) or not is_inert(each.step) for each in steps(spec))
         self._inputs = {name: json_round_trip(_dry_input(each)) for name, each in spec.inputs.items()}
         self.meta = {key: text for key, text in asdict(spec.meta).items() if text is not None}
+
+    @cached_property
+    def placed(self) -> dict[str, PlacedStep]:
+        return {each.step.id: each for each in steps(self.spec)}
 
     @cached_property
     def body(self) -> Body:

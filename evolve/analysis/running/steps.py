@@ -58,7 +58,6 @@ class StepCompiler:
         budget = spec.caps.budget
         self._tokens, self._usd = budget.tokens, budget.usd
         self._wallclock = duration_ms(budget.wallclock) if budget.wallclock else None
-        self._conditions: dict[str, Metered] = {}
         self._approvals: dict[str | None, list[Step]] = defaultdict(list)
         for gate in spec.gates:
             asking = BreakpointStep(id="", when=gate.when, ask=gate.ask, strategy=gate.strategy)
@@ -78,12 +77,7 @@ class StepCompiler:
         return placed + self._approvals.get(None, []) if ends_iteration else placed
 
     def compile(self, step: Step) -> CompiledStep:
-        return step.id, self._condition(step.when) if step.when else None, self._action(step)
-
-    def _condition(self, text: str) -> Metered:
-        if text not in self._conditions:
-            self._conditions[text] = metered_condition(text)
-        return self._conditions[text]
+        return step.id, metered_condition(step.when) if step.when else None, self._action(step)
 
     def _action(self, step: Step) -> Perform:
         if isinstance(step, BreakpointStep):
@@ -93,12 +87,12 @@ class StepCompiler:
         if not isinstance(step, SleepStep):
             return self._effect(step)
         if step.until is not None:
-            return _sleep_until(step.id, step.until, self._condition(step.until))
+            return _sleep_until(step.id, step.until, metered_condition(step.until))
         milliseconds = duration_ms(step.duration or "")
         return lambda run: run.world.sleep(run, milliseconds)
 
     def _reduce(self, step: ReduceStep) -> Perform:
-        over, alias = self._condition(step.over), step.alias
+        over, alias = metered_condition(step.over), step.alias
         body = [self.compile(inner) for inner in self.with_approvals(step.body)]
 
         def reduce(run: Run) -> None:

@@ -1,9 +1,9 @@
 """Why an edit of an input, a variable or a write is safe."""
 
-from evolve.analysis.conditions.domains import Name
+from evolve.analysis.conditions.domains import Name, names_in
 from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
 from evolve.comparator.diff.edits import Edit
-from evolve.comparator.normal.operations import Write, names_in
+from evolve.comparator.normal.operations import Write
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.reads import Reads
 from evolve.spec.types import parse_type

@@ -78,6 +78,10 @@ class Fields(Struct, frozen=True):
                 yield from self._of_values(inner, was, now, (*base_path, name), (*path, name))
 
     def _of_values(self, key: str, old: Value, new: Value, base_path: Path, path: Path) -> Iterator[Edit]:
+        # Text that stays is no edit, even where `meta` or an alias gives it another meaning. Python takes
+        # 1 for true, and `repr` does not.
+        if old == new and repr(old) == repr(new) and not self.base_speller.renamed:
+            return
         if isinstance(old, Part) and isinstance(new, Part):
             yield from self.of_parts(key, old, new, base_path, path)
         elif old is UNDEFINED or new is UNDEFINED:
@@ -113,15 +117,10 @@ class Fields(Struct, frozen=True):
         if isinstance(old, str) and isinstance(new, str):
             if key in ("inputs.*.type", "state.vars.*.type"):
                 return same_type(old, new)
-            # Text that stays is no edit, even where `meta` or an alias gives it another meaning.
-            if old == new and not self.base_speller.renamed:
-                return True
             meaning = _MEANINGS.get(key)
             return meaning(self.base_speller, old) == meaning(self.speller, new) if meaning else old == new
         if key == "step.args":
-            return [*map(self.base_speller.template, old)] == [*map(self.speller.template, new)] or (
-                old == new and not self.base_speller.renamed
-            )
+            return [*map(self.base_speller.template, old)] == [*map(self.speller.template, new)]
         if key in SETS:
             return members(key, old).keys() == members(key, new).keys()
         return same_json(plain(old), plain(new))

@@ -73,8 +73,23 @@ def _unreachable(pair: Pair) -> Iterator[Objection]:
         message = f"{old.cron} → {new.cron or new.mode}: nothing starts the loop any more"
         yield Objection(new.path, old.path if new.cron else new.path, message, old.cron, new.cron or new.mode)
     caps = _tighter_caps(pair)
-    if caps or pair.affected.pairs or pair.affected.names or pair.old.until != pair.new.until:
+    if caps or _takes_other_paths(pair):
         yield from _out_of_reach(pair, caps)
+
+
+def _takes_other_paths(pair: Pair) -> bool:
+    """`Reach` lets an effect answer anything, so another prompt or command makes no difference to it."""
+    matching = pair.matching
+    return bool(
+        pair.old.until != pair.new.until
+        or pair.origins.starts
+        or matching.moved
+        or any(each.writes for each in (*matching.added, *matching.removed))
+        or any(
+            (old.when, old.pause, old.written) != (new.when, new.pause, new.written)
+            for old, new in pair.affected.pairs
+        )
+    )
 
 
 def _out_of_reach(pair: Pair, caps: tuple[Path, ...]) -> Iterator[Objection]:

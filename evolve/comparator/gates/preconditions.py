@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from evolve.analysis.conditions.domains import names_in
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.gates.shared import (
@@ -14,7 +15,7 @@ from evolve.comparator.gates.shared import (
     of_guards,
     of_reduces,
 )
-from evolve.comparator.normal.operations import COMMANDS, EFFECTS, WAITS, Operation, names_in
+from evolve.comparator.normal.operations import COMMANDS, EFFECTS, WAITS, Operation
 from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.constants import skipping_inits

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from evolve.analysis.conditions.domains import Name
-from evolve.comparator.normal.operations import EFFECTS, Operation, names_in
+from evolve.analysis.conditions.domains import Name, names_in
+from evolve.comparator.normal.operations import EFFECTS, Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.shell import only_prints
 from evolve.comparator.normal.tools import has_tools

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
-from evolve.analysis.conditions.domains import Name, name_of
+from evolve.analysis.conditions.domains import Name
 from evolve.comparator.normal.effects import Effect, Field
-from evolve.comparator.normal.spelling import json_text, milliseconds, respelled
-from evolve.spec.expressions.tree import PRECEDENCE, Expression, Template, references, show, show_template
+from evolve.comparator.normal.spelling import json_text, respelled
+from evolve.spec.expressions.tree import PRECEDENCE, Expression, Template, show, show_template
 from evolve.spec.model import Approval, Step
 from evolve.spec.paths import Path
 from evolve.spec.walks import Action, Writer
@@ -35,7 +34,7 @@ class Write(Struct, frozen=True, eq=False):
         return "state", self.variable
 
 
-class Operation(Struct, eq=False, kw_only=True, dict=True):
+class Operation(Struct, eq=False, kw_only=True):
     """Equal only to itself, so it can key a dict."""
 
     source: Step | Approval | Action
@@ -60,6 +59,9 @@ class Operation(Struct, eq=False, kw_only=True, dict=True):
     writes: tuple[Write, ...] = ()
     settings: Hashable = None
     """The rest of what it says: tools, who approves, how long it sleeps."""
+    pause: float = 0
+    """The milliseconds of a `sleep for`."""
+    reads: tuple[Name, ...] = ()
     is_emitted: bool = True
     """False for a `gates` entry that the compiler drops."""
 
@@ -74,15 +76,16 @@ class Operation(Struct, eq=False, kw_only=True, dict=True):
     def harness(self) -> str | None:
         return str(self.effect[0].templates[0][0]) if self.kind == "agent" else None
 
-    @cached_property
-    def pause(self) -> float:
-        """The milliseconds of a `sleep for`."""
-        return milliseconds(str(self.settings)) if self.kind == "sleep" else 0
+    @property
+    def written(self) -> frozenset[Hashable]:
+        """Its writes, in a form that compares across specs."""
+        return frozenset([(each.variable, each.writer.how, each.value) for each in self.writes])
 
-    @cached_property
-    def reads(self) -> tuple[Name, ...]:
-        written = (part for write in self.writes for part in write.template)
-        return names_in(self.when or "", self.subject or "", *self.effect_parts, *self.words, *written)
+    @property
+    def parts(self) -> Template:
+        """All its conditions and templates."""
+        written = [part for write in self.writes for part in write.template]
+        return (self.when or "", self.subject or "", *self.effect_parts, *self.words, *written)
 
     @property
     def places(self) -> tuple[Path, ...]:
@@ -96,7 +99,7 @@ class Operation(Struct, eq=False, kw_only=True, dict=True):
 
     @property
     def effect_parts(self) -> Template:
-        return tuple(part for field in self.effect for part in field.parts)
+        return tuple([part for field in self.effect for template in field.templates for part in template])
 
     @property
     def effect_text(self) -> str:
@@ -120,11 +123,6 @@ class Operation(Struct, eq=False, kw_only=True, dict=True):
         while operation:
             yield operation
             operation = operation.parent
-
-
-def names_in(*parts: str | Expression) -> tuple[Name, ...]:
-    """The variables, inputs and other names that the parts read, without their members."""
-    return tuple(dict.fromkeys(map(name_of, references(*parts))))
 
 
 def guard_text(levels: Sequence[Operation]) -> str:

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from math import inf
 from typing import Literal
 
+from evolve.analysis.conditions.domains import names_in
 from evolve.analysis.conditions.shapes import operands
 from evolve.comparator.normal.compilers import COMPILERS
 from evolve.comparator.normal.effects import effect_of
@@ -49,6 +50,8 @@ class Outline:
         self._add_body()
         self._add_last(spec.terminate.on_exit, "exit", EXIT_PATH)
         self._add_last(spec.observe.hooks.completed, "hook", HOOK_PATH)
+        for operation in self.operations:
+            operation.reads = names_in(*operation.parts)
         self.until = self.speller.condition(spec.terminate.until)
         cap = spec.caps.no_progress
         self.fingerprint = self.speller.condition(cap.fingerprint) if cap else None
@@ -141,6 +144,7 @@ class Outline:
             operation.kind, operation.subject = "wait", speller.condition(step.until)
         else:
             operation.kind, operation.settings = "sleep", step.duration
+            operation.pause = milliseconds(step.duration or "")
         return operation
 
     def _add_last(self, action: Action | None, role: Literal["exit", "hook"], path: Path) -> None:

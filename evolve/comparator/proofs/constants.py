@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from evolve.analysis.conditions.domains import Name, name_of
+from evolve.analysis.conditions.domains import Name, name_of, names_in
 from evolve.analysis.conditions.shapes import operands, substituted
 from evolve.analysis.conditions.witnesses import scope_of
-from evolve.comparator.normal.operations import Write, names_in
+from evolve.comparator.normal.operations import Write
 from evolve.comparator.proofs.domains import fixed_value, is_computed, tests_by_name
 from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.origins import Cause, Origins

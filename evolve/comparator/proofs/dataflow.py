@@ -9,10 +9,10 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evolve.analysis.conditions.domains import Name
+from evolve.analysis.conditions.domains import Name, names_in
 from evolve.comparator.normal.effects import changed_fields
 from evolve.comparator.normal.influence import Influence
-from evolve.comparator.normal.operations import Operation, Write, guard_text, is_reworded, names_in
+from evolve.comparator.normal.operations import Operation, Write, guard_text, is_reworded
 from evolve.comparator.proofs.constants import unnoticed_writes
 from evolve.comparator.proofs.guards import GuardGap, Guards
 from evolve.comparator.proofs.matching import Matching

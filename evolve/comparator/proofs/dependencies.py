@@ -4,9 +4,10 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import takewhile
 
+from evolve.analysis.conditions.domains import names_in
 from evolve.analysis.conditions.shapes import operands
 from evolve.comparator.normal.influence import Influence
-from evolve.comparator.normal.operations import COMMANDS, EFFECTS, Operation, Write, names_in
+from evolve.comparator.normal.operations import COMMANDS, EFFECTS, Operation, Write
 from evolve.comparator.proofs.domains import fixed_value, is_computed
 from evolve.comparator.proofs.guards import conditions
 from evolve.comparator.proofs.implication import Conditions, Prover

@@ -12,10 +12,11 @@ from evolve.analysis.conditions.domains import (
     Domain,
     Name,
     distinct,
+    names_in,
     of_type,
 )
 from evolve.analysis.conditions.shapes import is_boolean
-from evolve.comparator.normal.operations import Write, names_in
+from evolve.comparator.normal.operations import Write
 from evolve.comparator.normal.outline import Outline
 from evolve.spec.expressions.tree import Binary, Expression, Unary, nodes
 from evolve.spec.types import parse_type

@@ -7,8 +7,8 @@ from itertools import product
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evolve.analysis.conditions.domains import Name
-from evolve.comparator.normal.operations import Operation, names_in
+from evolve.analysis.conditions.domains import Name, names_in
+from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.implication import Conditions, Gap, Prover
 from evolve.comparator.proofs.matching import Matching

@@ -114,7 +114,7 @@ def _traits(operations: Sequence[Operation], numbers: dict[Hashable, int]) -> di
     for each in reversed(operations):  # a reduce is known by the steps in it, which come after it
         steps = inside.pop(each, ())
         action = number(each.role, each.kind, each.effect, each.kind == "reduce" and each.subject)
-        writes = number(frozenset((w.variable, w.writer.how, w.value) for w in each.writes))
+        writes = number(each.written)
         subjects = each.subject, each.parent and each.parent.subject
         behaviour = number(
             action, each.when, writes, each.settings, subjects, *(step.behaviour for step in steps)

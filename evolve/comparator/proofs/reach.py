@@ -6,10 +6,10 @@ It plays the iterations with every value that a variable could hold by then, so 
 from collections.abc import Collection
 from math import ceil, inf
 
-from evolve.analysis.conditions.domains import Domain, DomainOf, Name, distinct
+from evolve.analysis.conditions.domains import Domain, DomainOf, Name, distinct, names_in
 from evolve.analysis.conditions.shapes import normalised, operands
 from evolve.analysis.conditions.solver import Solver
-from evolve.comparator.normal.operations import Operation, Write, names_in
+from evolve.comparator.normal.operations import Operation, Write
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.domains import fixed_value, is_computed
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, names_under

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from evolve.analysis.conditions.domains import Name
-from evolve.comparator.normal.operations import Operation, names_in
+from evolve.analysis.conditions.domains import Name, names_in
+from evolve.comparator.normal.operations import Operation
 from evolve.spec.expressions.tree import Expression
 
 Readers = tuple[Operation, Operation]
