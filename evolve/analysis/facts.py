@@ -5,13 +5,11 @@ from functools import cached_property
 
 from evolve.analysis.capabilities import capabilities
 from evolve.analysis.directed.exploration import Exploration, explore
-from evolve.analysis.failures import Failure
 from evolve.analysis.fixtures import Fixture, FixtureRun, replay_all
-from evolve.analysis.grounding import grounding
 from evolve.analysis.recipes import recipe_of
 from evolve.analysis.running.program import Program
-from evolve.analysis.score import Score, score
-from evolve.analysis.verification import Verification, verify
+from evolve.analysis.score import Score, grounding, score
+from evolve.analysis.verification import Failure, Verification, verify
 from evolve.spec.model import LoopSpec
 
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, get_args
 
 from msgspec import Meta, Struct, ValidationError, convert
 
-from evolve.analysis.failures import fault_text
 from evolve.analysis.running.limits import measure
 from evolve.analysis.running.program import Program
 from evolve.analysis.running.run import Fault, Run, Status, World
+from evolve.analysis.verification import fault_text
 from evolve.spec import harnesses
 from evolve.spec.model import AgentStep, EffectStep, LoopSpec
 from evolve.spec.reading.builder import read_value

@@ -1,9 +1,10 @@
 """What two sequences have in common, in near-linear time: for lines, words and steps alike."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Literal, TypeVar
 
+_Item = TypeVar("_Item")
 Positions = tuple[int, int]
 Kind = Literal["same", "removed", "added"]
 
@@ -51,6 +52,27 @@ def alike(before: Sequence[frozenset[str]], after: Sequence[frozenset[str]]) -> 
             chosen[old] = new
             taken.add(new)
     return in_order(sorted(chosen.items()))
+
+
+def pair_off(
+    before: Sequence[_Item],
+    after: Sequence[_Item],
+    signs: Iterable[Callable[[_Item], Hashable]],
+    partners: dict[_Item, _Item],
+) -> None:
+    """Adds to `partners` the items that have none and share a sign, trying each in turn. None is no sign."""
+    for sign_of in signs:
+        taken = set(partners.values())
+        before = [each for each in before if each not in partners]
+        after = [each for each in after if each not in taken]
+        if not (before and after):
+            return
+        waiting: dict[Hashable, list[_Item]] = {}
+        for each in reversed(after):
+            waiting.setdefault(sign_of(each), []).append(each)
+        for each in before:
+            if (sign := sign_of(each)) is not None and (queue := waiting.get(sign)):
+                partners[each] = queue.pop()
 
 
 def in_order(pairs: Sequence[Positions]) -> list[Positions]:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from evolve.analysis.failures import Failure
 from evolve.analysis.fixtures import FixtureRun
 from evolve.analysis.recipes import RECIPES
+from evolve.analysis.verification import Failure
 from evolve.comparator.deployment import Deployment
 from evolve.comparator.runs import ResumeRisk, Runs
 from evolve.comparator.specfile import read_file

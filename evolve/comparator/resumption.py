@@ -9,8 +9,7 @@ from evolve.comparator.normal.spelling import same_type
 from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.dataflow import CauseFinder
-from evolve.comparator.proofs.guards import GuardGap
-from evolve.comparator.proofs.reads import reads_of
+from evolve.comparator.proofs.guards import GuardGap, reads_of
 from evolve.comparator.runs import ResumeRisk
 from evolve.comparator.specfile import ValidSpec
 from evolve.spec.expressions.tree import names_under

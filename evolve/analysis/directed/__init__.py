@@ -13,7 +13,6 @@ When every effect gives `{}`, the second step here never runs, and its crash goe
 4. `walker` runs one iteration on that result, and notes a failure: `each` reduces a number.
 5. Had the guard waited for a counter, `search` would have gone on for more iterations, branching on the
    planner's other results.
-6. `assumptions` asks whether the failure rests on a guess of ours. This one does not, so it is fatal.
-
-`exploration` is the way in.
+6. `exploration`, the way in, asks whether the failure rests on a guess of ours. This one does not, so it is
+   fatal.
 """

@@ -4,12 +4,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.analysis.directed.goals import stalled
-from evolve.analysis.failures import Failure
 from evolve.analysis.running.program import Program
 from evolve.analysis.running.run import Run
 from evolve.analysis.running.steps import Body
 from evolve.analysis.scenarios import Scenario, ScenarioWorld, StepResults
-from evolve.analysis.verification import fault_failure, verify
+from evolve.analysis.verification import Failure, fault_failure, verify
 
 _ITERATION_WORK = 60
 _SIZE_AN_OPERATION = 16

@@ -5,7 +5,7 @@ from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.normal.operations import Write
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.reads import Reads
+from evolve.comparator.proofs.guards import Reads
 from evolve.spec.types import parse_type
 
 _WIDER = {"int": ("number", "json"), "enum": ("string", "json")}

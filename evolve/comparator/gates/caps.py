@@ -8,7 +8,7 @@ from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.fingerprints import finer_fingerprint
-from evolve.comparator.proofs.reads import shared_reads
+from evolve.comparator.proofs.guards import shared_reads
 from evolve.spec.expressions.tree import show
 from evolve.spec.values import plain_number
 

@@ -11,7 +11,7 @@ from evolve.comparator.normal.tools import gained, granted_tools, own_list
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.dataflow import CauseFinder, Excuse
-from evolve.comparator.proofs.reads import Reads, reads_of
+from evolve.comparator.proofs.guards import Reads, reads_of
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
 from evolve.spec.wording import quoted
 

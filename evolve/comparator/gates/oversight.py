@@ -16,7 +16,7 @@ from evolve.comparator.gates.shared import (
 from evolve.comparator.normal.operations import EFFECTS, Operation, is_reworded
 from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.reads import reads_of
+from evolve.comparator.proofs.guards import reads_of
 from evolve.spec.model import Approval, BreakpointStep, Notify
 from evolve.spec.wording import quoted
 

@@ -20,8 +20,7 @@ from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.constants import skipping_inits
 from evolve.comparator.proofs.dataflow import CauseFinder
-from evolve.comparator.proofs.guards import conditions
-from evolve.comparator.proofs.reads import shared_reads
+from evolve.comparator.proofs.guards import conditions, shared_reads
 from evolve.spec.wording import quoted
 
 _PACE = "schedule-expansion"

@@ -9,11 +9,10 @@ from evolve.comparator.normal.operations import WAITS, Operation, guard_text
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.dataflow import CauseFinder
-from evolve.comparator.proofs.guards import GuardGap
+from evolve.comparator.proofs.guards import GuardGap, Reads
 from evolve.comparator.proofs.implication import Gap
 from evolve.comparator.proofs.order import Clash
 from evolve.comparator.proofs.origins import Cause
-from evolve.comparator.proofs.reads import Reads
 from evolve.spec.paths import Path
 
 SAME_TEXT = "has the same text, but a name in it now stands for something else"

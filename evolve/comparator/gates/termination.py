@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from evolve.analysis.grounding import STRONGEST_FIRST
+from evolve.analysis.score import STRONGEST_FIRST
 from evolve.comparator.evidence import Movement
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.gates.shared import of_cause, of_gap
 from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.reads import shared_reads
+from evolve.comparator.proofs.guards import shared_reads
 from evolve.spec.expressions.tree import show
 from evolve.spec.model import Signal
 from evolve.spec.paths import Path

@@ -49,6 +49,8 @@ class Operation(Struct, eq=False, kw_only=True):
     end: int
     """The same after it, and after the steps in it."""
     parent: "Operation | None" = None
+    inside: "tuple[Operation, ...]" = ()
+    """What a reduce holds directly."""
     aliases: tuple[str, ...] = ()
     when: Expression | None = None
     subject: Expression | None = None
@@ -77,9 +79,9 @@ class Operation(Struct, eq=False, kw_only=True):
         return str(self.effect[0].templates[0][0]) if self.kind == "agent" else None
 
     @property
-    def written(self) -> frozenset[Hashable]:
+    def written(self) -> Hashable:
         """Its writes, in a form that compares across specs."""
-        return frozenset([(each.variable, each.writer.how, each.value) for each in self.writes])
+        return frozenset([(each.variable, each.writer.how, each.value) for each in self.writes]) or ()
 
     @property
     def parts(self) -> Template:

@@ -110,6 +110,7 @@ class Outline:
         while len(unclosed) > depth:
             closed = unclosed.pop()
             closed.end = self.clock
+            closed.inside = tuple(e for e in self.operations[closed.position + 1 :] if e.parent is closed)
             self._add_entries(closed.id, closed.parent)
 
     def _add_entries(self, after: str | None, parent: Operation | None) -> None:

@@ -8,9 +8,9 @@ from evolve.analysis.conditions.shapes import operands, substituted
 from evolve.analysis.conditions.witnesses import scope_of
 from evolve.comparator.normal.operations import Write
 from evolve.comparator.proofs.domains import fixed_value, is_computed, tests_by_name
+from evolve.comparator.proofs.guards import Reads
 from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.origins import Cause, Origins
-from evolve.comparator.proofs.reads import Reads
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference
 from evolve.spec.members import member

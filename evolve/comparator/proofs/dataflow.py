@@ -14,10 +14,9 @@ from evolve.comparator.normal.effects import changed_fields
 from evolve.comparator.normal.influence import Influence
 from evolve.comparator.normal.operations import Operation, Write, guard_text, is_reworded
 from evolve.comparator.proofs.constants import unnoticed_writes
-from evolve.comparator.proofs.guards import GuardGap, Guards
+from evolve.comparator.proofs.guards import GuardGap, Guards, Reads, reads_of
 from evolve.comparator.proofs.matching import Matching
 from evolve.comparator.proofs.origins import MOST_WRITERS, Cause, Origins, state
-from evolve.comparator.proofs.reads import Reads, reads_of
 from evolve.spec.paths import Path
 
 Excuse = Callable[[Write], bool]
@@ -38,16 +37,13 @@ def affected_by(starts: Iterable[Name], matching: Matching, candidate: Influence
             return (old.when, old.subject) != (new.when, new.subject)
         return not matching.is_unchanged(old, new)
 
-    inside: dict[Operation | None, list[Operation]] = {}
-    for each in candidate.outline.operations:
-        inside.setdefault(each.parent, []).append(each)
     edited = [new for old, new in matching.pairs if new in matching.moved or is_edited(old, new)]
     pending: list[Operation | Name] = [*starts, *edited, *matching.added, *matching.removed]
     seen = set(pending)
     for node in pending:
         if isinstance(node, Operation):
             writes = (*node.writes, *matching.predecessor.get(node, node).writes)
-            reached: Iterable[Operation | Name] = (*inside.get(node, ()), *(write.name for write in writes))
+            reached: Iterable[Operation | Name] = (*node.inside, *(write.name for write in writes))
         else:
             reached = candidate.readers.get(node, ())
         pending += (fresh := [each for each in dict.fromkeys(reached) if each not in seen])

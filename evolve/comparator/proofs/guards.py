@@ -1,6 +1,6 @@
-"""Whether two operations run in the same cases, given that they read the same values."""
+"""What both specs read at one place, and whether two operations that read the same run in the same cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import product
 
@@ -12,8 +12,41 @@ from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.implication import Conditions, Gap, Prover
 from evolve.comparator.proofs.matching import Matching
-from evolve.comparator.proofs.reads import Reads, reads_of, shared_reads
+from evolve.spec.expressions.tree import Expression
 from evolve.spec.paths import Path
+
+Readers = tuple[Operation, Operation]
+"""One operation, in the base and in the candidate."""
+
+
+class Reads(Struct, frozen=True, cache_hash=True):
+    names: tuple[Name, ...]
+    base_clock: int
+    clock: int
+    readers: Readers | None = None
+    """None for the exit and the fingerprint."""
+    conditions: tuple[Expression, ...] = ()
+    """For a guard, its `when` in each spec: only their answers count, and not the values behind them."""
+
+
+def reads_of(parts: Iterable[str | Expression], old: Operation, new: Operation) -> Reads:
+    """Of the names in the parts, those that the base read there too."""
+    known = set(old.reads)
+    return Reads(tuple(name for name in names_in(*parts) if name in known), old.clock, new.clock, (old, new))
+
+
+def shared_reads(
+    old: Expression, new: Expression, base_clock: int, clock: int, readers: Readers | None = None
+) -> Reads:
+    """What a proof about two conditions rests on.
+
+    It holds for any value of a name that only one of them reads. It allows for other input defaults itself,
+    and no spec changes `env` or `iteration`.
+    """
+    theirs = set(names_in(old))
+    names = tuple(name for name in names_in(new) if name in theirs and name[0] in ("state", "meta"))
+    return Reads(names, base_clock, clock, readers)
+
 
 Levels = tuple[Operation, ...]
 """A step and reduces around it, from the innermost. Together their `when` make a guard."""

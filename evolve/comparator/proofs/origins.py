@@ -10,9 +10,9 @@ from evolve.analysis.conditions.domains import Name
 from evolve.comparator.normal.operations import Operation, Write
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.spelling import value_text
+from evolve.comparator.proofs.guards import Reads
 from evolve.comparator.proofs.matching import Matching
 from evolve.comparator.proofs.order import Ordering
-from evolve.comparator.proofs.reads import Reads
 from evolve.spec.expressions.tree import names_under
 from evolve.spec.model import HttpStep
 from evolve.spec.paths import Path
