@@ -1,10 +1,9 @@
 """Two long texts cut down to a bounded size, around the parts that differ."""
 
-import re
 from collections.abc import Sequence
 
-from evolve.comparator.alignment import stretches
 from evolve.comparator.evidence import Span
+from evolve.comparator.words import shared_start, word_spans
 from evolve.wording import visible
 
 SHORT = 40
@@ -14,7 +13,6 @@ _CONTEXT = 50
 _ROOM_FOR_WORDS = 4500
 _ROOM_FOR_EXCERPTS = 1200
 _MOST_SPANS = 120
-_LONGEST_WORD = 80
 _LINE = 70
 _NEARBY = 10
 _WHOLE_WORD = 24
@@ -84,30 +82,6 @@ def one_line(text: str) -> str:
     return visible(text if len(text) <= _LINE else text[: _LINE - 1] + "…")
 
 
-def _words(text: str) -> list[str]:
-    # A long word, such as a URL, goes in pieces, so that one changed letter in it still shows.
-    pieces = rf"\w{{1,{_LONGEST_WORD}}}|\W"
-    words = re.findall(r"\s*+\S+|\s+", text)
-    return [p for word in words for p in (re.findall(pieces, word) if len(word) > _LONGEST_WORD else (word,))]
-
-
-def word_spans(before: str, after: str) -> list[Span]:
-    """Both texts whole."""
-    old, new = _words(before), _words(after)
-    spans = [
-        Span(kind, "".join(new[right.start : right.stop] if kind == "added" else old[left.start : left.stop]))
-        for kind, left, right in stretches(old, new)
-    ]
-    # A word carries the space before it, but a space that both sides have is no change.
-    for index in range(len(spans) - 2):
-        same, removed, added = spans[index : index + 3]
-        spaced = all(re.match(r" \S", each.text) for each in (removed, added))
-        if spaced and (same.kind, removed.kind, added.kind) == ("same", "removed", "added"):
-            spans[index] = Span("same", f"{same.text} ")
-            spans[index + 1 : index + 3] = (Span(each.kind, each.text[1:]) for each in (removed, added))
-    return [span for span in spans if span.text]
-
-
 def _context(text: str, keep_start: bool, keep_end: bool) -> str:
     if len(text) <= _CONTEXT * max(keep_start + keep_end, 1) + 3:
         return text
@@ -119,8 +93,3 @@ def _without_middle(text: str, room: int) -> str:
         return text
     half = room // 2
     return f"{text[:half]} … ({len(text) - 2 * half:,} characters left out) … {text[-half:]}"
-
-
-def shared_start(before: str, after: str) -> int:
-    differing = (index for index, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
-    return next(differing, min(len(before), len(after)))

@@ -5,9 +5,10 @@ import re
 from msgspec import Struct
 
 from evolve.comparator.evidence import Finding
-from evolve.comparator.excerpts import arrow, excerpts, shared_start, word_changes, word_spans
+from evolve.comparator.excerpts import arrow, excerpts, word_changes
 from evolve.comparator.objections import Objection
 from evolve.comparator.specfile import SpecFile, nearest_node
+from evolve.comparator.words import shared_start, word_spans
 from evolve.spec.paths import Path
 from evolve.spec.reading.tree import Node
 

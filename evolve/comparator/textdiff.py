@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from evolve.comparator.alignment import Kind, alike, stretches
 from evolve.comparator.evidence import Span
-from evolve.comparator.excerpts import word_spans
+from evolve.comparator.words import word_spans, words_of
 
 _END_NAMES = {"\r\n": "CRLF", "\n": "LF", "\r": "CR", None: "no line end"}
 _MOST_LINES_PAIRED = 2000
@@ -79,8 +79,10 @@ def _changed_lines(old: list[str], new: list[str], context: int) -> Iterator[Hun
 
 
 def _paired(removed: list[Line], added: list[Line]) -> list[Line]:
-    words = ([frozenset(re.findall(r"\w+", line.text)) for line in side] for side in (removed, added))
-    for left, right in alike(*words):
+    def words(line: Line) -> frozenset[str]:
+        return frozenset(word for word in map(str.lstrip, words_of(line.text)) if word[:1].isalnum())
+
+    for left, right in alike([*map(words, removed)], [*map(words, added)]):
         old, new = removed[left], added[right]
         spans = word_spans(old.text, new.text)
         removed[left] = replace(old, faces=new.line, spans=tuple(s for s in spans if s.kind != "added"))

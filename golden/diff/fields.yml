@@ -71,10 +71,10 @@ report: |
   changed  body[repair].allowed-tools  Read, Edit → no list  (was line 27)
       tighter: it is granted less
   # a prompt
-  body[repair].prompt reworded: - "the smallest safe fix." + "any fix, quickly."
-  changed  body[repair].prompt  reworded: - "the smallest safe fix." + "any fix, quickly."  (line 28)
+  body[repair].prompt reworded: - "the smallest safe" + "any" + ", quickly"
+  changed  body[repair].prompt  reworded: - "the smallest safe" + "any" + ", quickly"  (line 28)
       gated: instructions-changed
-      The rollout is red (attempt ${state.attempts}). Make [-the smallest safe fix.-]{+any fix, quickly.+}
+      The rollout is red (attempt ${state.attempts}). Make [-the smallest safe-]{+any+} fix{+, quickly+}.
   # a command and its guard
   body[redeploy].cmd ./deploy.sh --canary → ./deploy.sh --canary --force, body[redeploy].when state.status == 'red' → always
   removed  body[redeploy].when  state.status == 'red' → always  (was line 35)
@@ -120,11 +120,11 @@ report: |
   removed  body[backup].when  inputs.careful → always  (was line 28)
       gated: effect-expansion
   # two small edits in a prompt of several lines
-  body[fix].prompt reworded: - "small," + "large," - "cause" + "cure"
-  changed  body[fix].prompt  reworded: - "small," + "large," - "cause" + "cure"  (line 26)
+  body[fix].prompt reworded: - "small" + "large" - "cause" + "cure"
+  changed  body[fix].prompt  reworded: - "small" + "large" - "cause" + "cure"  (line 26)
       gated: instructions-changed
       Fix one failing test.
-  Keep the change [-small,-]{+large,+} and say in the commit what the [-cause-]{+cure+} was.
+  Keep the change [-small-]{+large+}, and say in the commit what the [-cause-]{+cure+} was.
   Never touch the tests.
 
   # the caps are deleted
