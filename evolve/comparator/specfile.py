@@ -1,17 +1,16 @@
 """One file, and all that follows from its bytes alone."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from evolve.analysis.facts import Facts
 from evolve.hashing import digest
+from evolve.spec.caching import cached_by_file
 from evolve.spec.document import Document, read_spec
 from evolve.spec.model import LoopSpec
 from evolve.spec.paths import Path
 from evolve.spec.problems import Problem
 from evolve.spec.reading.tree import Node
-
-_LARGEST_REMEMBERED = 64 * 1024
 
 
 class ValidSpec:
@@ -60,9 +59,4 @@ def nearest_node(document: Document, path: Path) -> tuple[Node, int]:
     return node, len(path)
 
 
-_remembered = lru_cache(maxsize=16)(SpecFile)
-
-
-def read_file(content: bytes) -> SpecFile:
-    """Remembers a few ordinary files, so that a server reads a base once and its memory stays bounded."""
-    return _remembered(content) if len(content) <= _LARGEST_REMEMBERED else SpecFile(content)
+read_file = cached_by_file(SpecFile)

@@ -34,9 +34,7 @@ def _shape(character: str) -> str:
     name = unicodedata.name(character, "")
     if character.isspace():
         return " "
-    if unicodedata.category(character).startswith("M") or name.startswith(
-        ("EMOJI MODIFIER", "TAG ", "CANCEL TAG")
-    ):
+    if unicodedata.category(character).startswith("M") or name.startswith(_EMOJI_PARTS):
         return "~"
     if character.isdecimal():
         return "0"
