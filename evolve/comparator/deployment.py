@@ -15,7 +15,9 @@ class Deployment(Struct, frozen=True, kw_only=True):
     target: str | None = None
     """What the artifact is compiled for. Without one, the spec's own `target.runtime` counts."""
     inputs: frozenset[str] | None = None
-    """The names in the artifact's `inputs.json`. None where there is no artifact."""
+    """The names in the `inputs.json` that a run reads. None where there is no artifact."""
+    inputs_in_sibling: bool = False
+    """That file is the `standalone` sibling's, which runs the loop for a target without a program."""
     scheduled_by_loopy: bool = False
     fixtures: Sequence[Fixture] = ()
     """The owner's."""

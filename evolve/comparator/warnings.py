@@ -54,11 +54,14 @@ def _unapplied_defaults(candidate: ValidSpec, deployment: Deployment) -> Iterato
     ]
     mentions = (site for site in sites(candidate.spec) if "inputs" in site.text) if lacking else ()
     read = {name for site in mentions for name in names_under("inputs", *site.parts)}
+    file = "the artifact's `inputs.json`"
+    if deployment.inputs_in_sibling:
+        file = "`inputs.json` in the `standalone` folder beside the artifact"
     for name in (each for each in lacking if each in read):
         message = (
             f"a run sees {quoted(f'inputs.{name}')} as undefined: Loopy applies a default only in a dry run"
         )
-        help = f"add {quoted(name)} to the artifact's `inputs.json`"
+        help = f"add {quoted(name)} to {file}"
         yield candidate.warning("default-not-applied", ("inputs", name, "default"), message, help)
 
 

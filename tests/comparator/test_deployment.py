@@ -61,6 +61,16 @@ def test_a_default_that_the_artifacts_inputs_lack_is_a_warning():
     assert review(SHIP_WATCH, unread).warnings == ()
 
 
+def test_the_warning_about_a_default_names_the_file_that_a_run_reads():
+    own, siblings = (
+        review(SHIP_WATCH, SHIP_WATCH, inputs=frozenset(), inputs_in_sibling=each).warnings[0].help
+        for each in (False, True)
+    )
+
+    assert own == "add `status_url` to the artifact's `inputs.json`"
+    assert siblings == "add `status_url` to `inputs.json` in the `standalone` folder beside the artifact"
+
+
 def test_a_schedule_counts_as_whatever_starts_the_loop_reads_it():
     weekly = edited(SHIP_WATCH, ("0 */6 * * *", "0 4 * * 1"))
     seconds, stepped = (edited(weekly, ("0 4 * * 1", cron)) for cron in ("0 0 4 * * 1", "0 4 */15 * *"))
