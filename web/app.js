@@ -7,7 +7,7 @@ import { follow } from "./lib/live.js";
 import { amend, onNavigation, scrollBackTo } from "./lib/router.js";
 import { loadSession, session, signInByLink, signOut } from "./lib/session.js";
 import { ignoreStrayTaps } from "./lib/taps.js";
-import { plain } from "./lib/text.js";
+import { visibleText } from "./lib/text.js";
 import { errorsOnShow } from "./parts/attempts.js";
 import { account, connectionBanner, crumbs } from "./parts/frame.js";
 import { failed, loading } from "./parts/states.js";
@@ -77,7 +77,7 @@ function show(visit, error) {
 }
 
 function present(view) {
-  document.title = plain(view.title ? `${view.title} · loopyd` : "loopyd");
+  document.title = visibleText(view.title ? `${view.title} · loopyd` : "loopyd");
   fill(slot("crumbs"), crumbs(view.crumbs ?? []));
   slot("view").replaceChildren(view.element ?? "");
   slot("view").inert = false;

@@ -12,6 +12,8 @@ def test_a_change_is_proposed_waived_activated_and_rolled_back(world, page):
     page.goto("/")
     link(page, LOOP).click()
     link(page, "Propose a change").click()
+    expect(page.get_by_text("There is nothing to propose yet")).to_be_visible()
+    expect(button(page, "Propose")).to_be_disabled()
     retype(page, *COSTLIER)
     expect(page.get_by_text("Needs 2 waivers")).to_be_visible()
     page.get_by_label("Your name").fill("pat")

@@ -68,6 +68,10 @@ def test_any_two_revisions_are_compared(world, page):
     expect(page.locator(".change")).to_have_count(2)
     page.reload()
     expect(page.locator(".change")).to_have_count(2)
+    button(page, "Unified").click()
+    expect(page.locator(".diff th :is(del, ins)")).to_contain_text(["Original spec", pending[-15:]])
+    page.get_by_role("combobox", name="To").select_option("original")
+    expect(page.locator("main .card")).to_contain_text("The two files are identical")
 
 
 def test_markup_stays_text_and_invisible_characters_are_shown(world, page):
@@ -86,6 +90,11 @@ def test_markup_stays_text_and_invisible_characters_are_shown(world, page):
             expect(page.locator(selector)).to_contain_text(shown)
         expect(page.locator("main img")).to_have_count(0)
         assert not set(hidden) & set(page.locator("body").text_content())
+
+    emoji = "👩\u200d💻 1\ufe0f\u20e3 ⭐\ufe0f 🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    world.ok("hold", LOOP, "--reason", f"{emoji} 👩\u200d🍌 🏴\U000e0041\U000e007f")
+    expect(page.locator("blockquote")).to_contain_text(emoji)
+    expect(page.locator("blockquote .unseen")).to_have_text(["U+200D", "U+E0041 U+E007F"])
 
 
 def test_no_view_is_wider_than_a_phone(world, page):
@@ -138,6 +147,6 @@ def test_the_actions_of_a_revision_are_in_view_at_every_width(world, page):
     world.activate(HARMLESS)
     world.activate(TIGHTER)
     page.goto(f"{LOOP_PAGE}/revisions")
-    for width in (360, 900, 1100, 1320):
+    for width in (360, 900, 1100, 1190, 1320):
         page.set_viewport_size({"width": width, "height": 1400})
         expect(button(page, "Roll back to this…").first).to_be_in_viewport(ratio=1)

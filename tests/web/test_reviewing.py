@@ -35,7 +35,9 @@ def test_a_reworded_prompt_leads_to_the_words_that_changed(empty, page):
         spec=edited(base(LOOP), (f'"{PROMPT}"', "|\n      One.\n      Two.\n      Never touch prod."))
     )
     review(page, empty.propose(("Never", "Always")))
-    button(page.locator(".gate", has_text="instructions-changed"), "line 31").click()
+    gate = page.locator(".gate", has_text="instructions-changed")
+    expect(gate).not_to_contain_text("→")
+    button(gate, "line 31").click()
     expect(page.locator("tr.revealed ins")).to_have_text("Always")
 
 

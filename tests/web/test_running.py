@@ -41,12 +41,17 @@ def test_a_temporary_approval_bars_the_next_until_it_is_kept(world, page):
 
 
 def test_a_loop_is_held_and_released(world, page):
+    world.schedule_by_loopy()
     page.goto(LOOP_PAGE)
+    button(page, "Hold…").press("Enter")
+    expect(page.get_by_label("Reason")).to_be_focused()
+    page.keyboard.press("Escape")
     decide(page, "Hold…", "Hold the loop", reason="the pager rang")
     expect(notice(page, "alice held it")).to_contain_text("the pager rang")
     assert world.run("exec", LOOP, "--", "true").status != 0
     decide(page, "Release…", "Release the loop")
     expect(notice(page, "alice held it")).to_be_hidden()
+    expect(page.locator("#toasts p").last).to_contain_text("Loopy's scheduler starts the loop again")
     world.ok("exec", LOOP, "--", "true")
 
 

@@ -24,6 +24,7 @@ def test_rejecting_many_spares_what_was_unticked_or_never_shown(world, page):
     page.goto("/inbox")
     button(page, "Reject many…").click()
     expect(dialog(page).get_by_role("checkbox")).to_have_count(4)
+    expect(dialog(page).locator(".badge")).to_have_text(["2 waivers", *["No gates"] * 3])
     page.get_by_label("Which").select_option("Proposed by agent")
     expect(dialog(page).get_by_role("checkbox")).to_have_count(3)
     dialog(page).get_by_role("checkbox").first.uncheck()

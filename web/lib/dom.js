@@ -1,6 +1,6 @@
-// Builds elements. Every string becomes text, through `visible`, so no view can forget to escape one.
+// Builds elements. Every string becomes text, through `visibleNodes`, so no view can forget to escape one.
 
-import { visible } from "./text.js";
+import { visibleNodes } from "./text.js";
 
 /** `h("a.button", { href, onclick }, "text", child)`. The attributes may be left out, and empty children are. */
 export function h(selector, ...rest) {
@@ -48,5 +48,5 @@ function nodes(children) {
   return children
     .flat(Number.POSITIVE_INFINITY)
     .filter(isPresent)
-    .flatMap((child) => (child instanceof Node ? [child] : visible(String(child))));
+    .flatMap((child) => (child instanceof Node ? [child] : visibleNodes(String(child))));
 }

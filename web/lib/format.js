@@ -21,7 +21,9 @@ export const dollars = new Intl.NumberFormat("en", {
   maximumFractionDigits: 3,
 }).format;
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
-export const capitalized = (text) => text.replace(/^[a-z]/, (first) => first.toUpperCase());
+/** A name that comes first, such as `loop.lock` or an id, keeps its case. */
+export const capitalized = (text) =>
+  text.replace(/^(?!loopyd\b)[a-z](?=[a-z']*[,:]?(?: |$))/, (first) => first.toUpperCase());
 
 /** Names a candidate by the end of its id. The hash alone would not tell two with the same bytes apart. */
 export const shortId = (id) => id.replace(/\bcandidate-\d*?(?=\d{1,4}-)/g, "");

@@ -1,8 +1,9 @@
 // Users' text, made safe to read: whatever a reviewer could not see is spelled out.
 
-const UNSEEN = String.raw`(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]`;
-const EMOJI_STYLE = String.raw`(?<=\p{Extended_Pictographic})\uFE0F`;
-const UNSEEN_RUN = new RegExp(`((?:(?!${EMOJI_STYLE})${UNSEEN})+)`, "u");
+const UNSEEN = /[[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]--[ \t\n]]/v;
+/** A standard emoji may hold joiners, tags and a style selector, which are seen in how it is drawn. */
+const EMOJI = String.raw`\p{RGI_Emoji}(?:(?<=\p{Extended_Pictographic})\uFE0F)?`;
+const EMOJI_OR_UNSEEN = new RegExp(`${EMOJI}|(${UNSEEN.source}+)`, "gv");
 const MAX_SPELLED = 6;
 
 function spelled(run) {
@@ -14,22 +15,28 @@ function spelled(run) {
   return codes.join(" ") + (more ? ` and ${more} more` : "");
 }
 
-/** Text nodes, with a marker for each run of invisible characters. */
-export function visible(text) {
-  return text.split(UNSEEN_RUN).flatMap((piece, index) => {
-    if (index % 2 === 0) return piece ? [document.createTextNode(piece)] : [];
-    const marker = document.createElement("span");
-    marker.className = "unseen";
-    marker.title = "Invisible characters";
-    marker.textContent = spelled(piece);
-    return [marker];
-  });
+/** The text in pieces, with `mark(spelling)` in place of each run of invisible characters. */
+function marking(text, mark) {
+  const pieces = [];
+  let end = 0;
+  // Looking for emoji is slow, and few texts need it.
+  for (const { 1: run, index } of UNSEEN.test(text) ? text.matchAll(EMOJI_OR_UNSEEN) : []) {
+    if (!run) continue;
+    pieces.push(text.slice(end, index), mark(spelled(run)));
+    end = index + run.length;
+  }
+  return [...pieces, text.slice(end)].filter(Boolean);
 }
 
-/** The same, for places that cannot hold elements. */
-export function plain(text) {
-  return text
-    .split(UNSEEN_RUN)
-    .map((piece, index) => (index % 2 ? `‹${spelled(piece)}›` : piece))
-    .join("");
-}
+const marker = (textContent) =>
+  Object.assign(document.createElement("span"), {
+    className: "unseen",
+    title: "Invisible characters",
+    textContent,
+  });
+
+export const visibleNodes = (text) =>
+  marking(text, marker).map((piece) => (piece instanceof Node ? piece : new Text(piece)));
+
+/** For places that cannot hold elements. */
+export const visibleText = (text) => marking(text, (spelling) => `‹${spelling}›`).join("");

@@ -13,6 +13,10 @@ import { activatedCandidates } from "./activated.js";
 /** Every revision is offered. A candidate older than these that never became one is compared from its own page. */
 const NEWEST_OFFERED = 100;
 const MAX_SUMMARY = 60;
+const SPECS = new Map([
+  ["installed", "Installed spec"],
+  ["original", "Original spec"],
+]);
 
 export function compareTab(loopId, { base = "original", to = "installed" }) {
   const api = evolutionApi(loopId);
@@ -28,7 +32,12 @@ export function compareTab(loopId, { base = "original", to = "installed" }) {
     isOwed = false;
     const show = (content) => mine === turn && redraw(result, content);
     try {
-      show(difference(await get(`${api}/diff`, chosen), [shortId(chosen.base), shortId(chosen.to)]));
+      show(
+        difference(
+          await get(`${api}/diff`, chosen),
+          [chosen.base, chosen.to].map((id) => SPECS.get(id) ?? shortId(id)),
+        ),
+      );
     } catch (error) {
       show(errorNote(error));
       isOwed = error.isPassing;
@@ -53,11 +62,7 @@ export function compareTab(loopId, { base = "original", to = "installed" }) {
         activated(loop),
         get(`${api}/candidates`, { lean: true, limit: NEWEST_OFFERED }),
       ]);
-      const choices = [
-        ["installed", "Installed spec"],
-        ["original", "Original spec"],
-        ...[...revisions, ...candidates].map(choice),
-      ];
+      const choices = [...SPECS, ...[...revisions, ...candidates].map(choice)];
       for (const [side, select] of Object.entries(selects)) fillChoices(select, choices, chosen[side]);
       await compare();
     },

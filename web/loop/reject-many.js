@@ -4,6 +4,7 @@ import { evolutionApi, get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, person, shortId } from "../lib/format.js";
 import { offer } from "../parts/attempts.js";
+import { gatesBadge, traitBadges } from "../parts/badges.js";
 import { openDecision } from "../parts/dialog.js";
 import { field, fillChoices, tick } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
@@ -31,12 +32,14 @@ function openRejectMany(loopId) {
   let listed = [];
   const ticked = () => listed.map(({ id }) => id).filter((id) => !spared.has(id));
 
-  function row({ id, proposer, summary }) {
+  function row(candidate) {
+    const { id, proposer, summary } = candidate;
     const oninput = () => spared.delete(id) || spared.add(id);
     const box = h("input", { type: "checkbox", checked: !spared.has(id), oninput });
     return h(
-      "li",
+      "li.located",
       tick(box, summary, h("span.row-meta", h("span.mono", shortId(id)), " · ", person(proposer))),
+      h("span.row-side", traitBadges(candidate), gatesBadge(candidate)),
     );
   }
   async function preview() {

@@ -88,5 +88,10 @@ export function openDecision({ title, advice, preview, options, actions, wide })
   sync();
   document.getElementById("view").append(dialog);
   dialog.showModal();
+  // A wide one has a diff to be read first.
+  if (!wide)
+    [...dialog.querySelectorAll("input, textarea")]
+      .find((each) => !isFilled(each))
+      ?.focus({ preventScroll: true });
   show();
 }

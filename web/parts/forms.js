@@ -3,7 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { drafts, preferences } from "../lib/memory.js";
 import { session } from "../lib/session.js";
-import { plain } from "../lib/text.js";
+import { visibleText } from "../lib/text.js";
 
 export const field = (label, control) => h("label.field", h("span", label), control);
 export const tick = (box, ...words) => h("label.tick", box, h("span", words));
@@ -45,7 +45,7 @@ export function fillChoices(select, choices, chosen = "") {
   if (!offered.has(chosen)) offered.set(chosen, chosen);
   fill(
     select,
-    [...offered].map(([value, words]) => h("option", { value }, plain(words))),
+    [...offered].map(([value, words]) => h("option", { value }, visibleText(words))),
   );
   select.value = chosen;
 }

@@ -1,7 +1,7 @@
 // One event of the record, as the timeline and the audit view show it.
 
 import { h } from "../lib/dom.js";
-import { capitalized, person, prose, shortId, timestamp } from "../lib/format.js";
+import { person, prose, shortId, timestamp } from "../lib/format.js";
 import { auditUrl, loopUrl } from "../lib/router.js";
 import { revisionLink } from "./badges.js";
 import { decisionNote, gateList } from "./decision-note.js";
@@ -69,6 +69,6 @@ export function moment(event, acrossLoops = false) {
   );
 }
 
-/** A policy, a fixture or a token's name is in its author's words, and those are shown exactly. */
+/** A policy, or the name of a fixture, token or webhook, is in its author's words, and those are shown exactly. */
 const explained = (type, detail) =>
-  /^(policy|fixture|token)-/.test(type) ? detail : prose(capitalized(shortId(detail)));
+  /^(policy|fixture|token|webhook)-/.test(type) ? detail : prose(shortId(detail));

@@ -32,9 +32,11 @@ export function notice(tone, symbol, title, body, ...actions) {
   );
 }
 
-/** The server's notices are sentences, but for a line to copy, such as a crontab's, which is shown exactly. */
+const CRONTAB_LINE = /^(@\w+|[\d*]\S* [\d*]\S*) /;
+
+/** The server's notices are sentences, but for a crontab line, which is shown exactly, to be copied. */
 export const noticeLines = (notices) =>
-  notices.map((line) => (/^[a-z`]/.test(line) ? h("p", sentence(line)) : h("pre.output.to-copy", line)));
+  notices.map((line) => (CRONTAB_LINE.test(line) ? h("pre.output.to-copy", line) : h("p", sentence(line))));
 
 export const errorNote = (error) =>
   h("div.notice.bad.error", icon("warning"), h("div.notice-text", explained(error)));

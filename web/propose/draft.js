@@ -6,13 +6,15 @@ import { asSaved, forEditing } from "./line-ends.js";
 /** `from` tells apart the drafts of one loop that were begun from different revisions. */
 export function keptDraft(loopId, from, sheet) {
   const [key, shelf] = [`spec ${loopId} ${from}`, `replaced ${loopId}`];
-  /** `{ label, original, baseSpecHash, stored }`. `stored` says that the server has the original too. */
+  /** `{ label, original, baseSpecHash, storedAs }`. `storedAs` is the original's hash, if the server has it too. */
   let origin;
   let replaced;
 
   const yaml = () => asSaved(sheet.text, origin.original);
+  const isCopyOf = (specHash) =>
+    Boolean(specHash) && specHash === origin.storedAs && yaml() === origin.original;
   /** An untouched copy of a revision is no draft: next time, the page starts from what is installed then. */
-  const isWork = () => Boolean(origin && sheet.text.trim() && !(origin.stored && yaml() === origin.original));
+  const isWork = () => Boolean(origin && sheet.text.trim() && !isCopyOf(origin.storedAs));
 
   function save() {
     if (isWork()) drafts.keep(key, { origin, text: sheet.text });
@@ -31,6 +33,7 @@ export function keptDraft(loopId, from, sheet) {
 
   return {
     save,
+    isCopyOf,
     discard,
     bringBack: swapFor,
     start: (fresh) => swapFor({ origin: fresh, text: forEditing(fresh.original) }),

@@ -1,7 +1,7 @@
 // A textarea over a backdrop that numbers its lines and shows findings beside them.
 
 import { h } from "../lib/dom.js";
-import { plain } from "../lib/text.js";
+import { visibleText } from "../lib/text.js";
 
 export function editor(onInput) {
   const backdrop = h("div.editor-lines", { "aria-hidden": "true" });
@@ -61,7 +61,7 @@ export function editor(onInput) {
       for (const { line, tone, message } of notes.toReversed()) {
         const row = backdrop.children[Math.min(line, shown.length) - 1];
         row.className = tone;
-        row.dataset.note = plain(message);
+        row.dataset.note = visibleText(message);
       }
     },
     goTo(line, column = 1) {

@@ -28,7 +28,12 @@ export function draftSources(loopId, sheet, draft, changed) {
   }
   async function startFrom(revision) {
     const { yaml, specHash } = await get(`${evolutionApi(loopId)}/revisions/${encodeURIComponent(revision)}`);
-    const origin = { label: "From the installed spec", original: yaml, stored: true, baseSpecHash: specHash };
+    const origin = {
+      label: "From the installed spec",
+      original: yaml,
+      storedAs: specHash,
+      baseSpecHash: specHash,
+    };
     if (revision !== "installed") {
       Object.assign(origin, {
         label: `From ${shortId(revision)}`,

@@ -1,6 +1,6 @@
 // A text diff, side by side or unified, with findings under their lines and unchanged stretches folded.
 
-import { h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { preferences } from "../lib/memory.js";
 import { card } from "../parts/cards.js";
@@ -35,16 +35,7 @@ export function diffCard(hunks, labels, gates = []) {
   }
   function draw() {
     toggle.textContent = isSplit() ? "Unified" : "Side by side";
-    const heading =
-      isSplit() &&
-      h(
-        "thead",
-        h(
-          "tr",
-          labels.map((label) => h("th", { colspan: 2 }, label)),
-        ),
-      );
-    body.replaceChildren(rows.length ? lineTable(rows, isSplit() ? SPLIT : UNIFIED, heading) : identical());
+    redraw(body, rows.length ? lineTable(rows, isSplit() ? SPLIT : UNIFIED, labels) : identical());
   }
   function reveal(at) {
     unfold(rows, at - CONTEXT, at + CONTEXT + 1, true);
@@ -63,6 +54,7 @@ export function diffCard(hunks, labels, gates = []) {
     return h("button.link.line-link", { type: "button", onclick: () => reveal(at) }, words);
   }
   draw();
+  // A listener on `narrow` would keep every diff that was ever drawn alive.
   let wasNarrow = narrow.matches;
   new ResizeObserver(() => {
     if (narrow.matches !== wasNarrow) requestAnimationFrame(draw);

@@ -6,6 +6,7 @@ import { gatesCard } from "./gates.js";
 
 export function difference(found, labels) {
   const diff = diffCard(found.diff, labels);
+  if (found.diff.length === 0) return diff.element;
   const gates = gatesCard(found.gates, diff.link, {
     title: "Gates that this would raise as a proposal",
     label: () => null,

@@ -43,15 +43,19 @@ export function warningsCard({ warnings, unreachedSteps = [] }, link) {
   );
 }
 
+/** Where the server cut a text short, or spelled out a line end or the like, to fit it on one line. */
+const CUT = /\s*(?:…|\\[nrt]|\\x\w{2}|\\u\w{4}|\\U\w{8})\s*/;
+
 /** Whether the message is `before → after`, or excerpts of them, and no more. */
 function isOnlyTheMove({ message, before, after }) {
-  const sides = message.split(" → ").map((side) => side.replace(/^…|…$/g, ""));
-  return sides.length === 2 && before?.includes(sides[0]) && after?.includes(sides[1]);
+  const sides = message.split(" → ");
+  const isFrom = (text, excerpt) => excerpt.split(CUT).every((piece) => text?.includes(piece));
+  return sides.length === 2 && isFrom(before, sides[0]) && isFrom(after, sides[1]);
 }
 
 function finding(found, link) {
   const { path, message, before, after, witness, help } = found;
-  const stacked = isOnlyTheMove(found) && (isLongMove(message) || message.includes("…"));
+  const stacked = isOnlyTheMove(found) && (isLongMove(message) || CUT.test(message));
   const isUnsaid = (value) => value !== undefined && (stacked || !message.includes(value));
   return h(
     "li.finding",

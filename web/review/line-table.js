@@ -11,12 +11,14 @@ const ROWS_AT_ONCE = 1000;
 
 export const SPLIT = {
   columns: ["number", "text", "number", "text"],
+  headings: (labels) => labels.map((label) => h("th", { colspan: 2 }, label)),
   cells: ({ left, right }) => [
     [numberCell(left, left?.baseLine), codeCell(left), numberCell(right, right?.line), codeCell(right)],
   ],
 };
 export const UNIFIED = {
   columns: ["number", "number", "text"],
+  headings: ([before, after]) => h("th", { colspan: 3 }, h("del", "− ", before), " ", h("ins", "+ ", after)),
   cells: ({ left, right }) =>
     [...new Set([left, right])]
       .filter(Boolean)
@@ -42,7 +44,8 @@ export function unfold(rows, from, to, asked = false) {
     Object.assign(row, { open: true, asked: asked || row.asked });
 }
 
-export function lineTable(rows, layout, heading) {
+/** `labels` name the two files of a diff. */
+export function lineTable(rows, layout, labels) {
   const wide = (selector, ...content) => h("tr", h(selector, { colspan: layout.columns.length }, content));
 
   /** Rows from `from` up to `to`. Past a budget, changed rows are folded too, and the fold says so. */
@@ -92,6 +95,7 @@ export function lineTable(rows, layout, heading) {
     "colgroup",
     layout.columns.map((kind) => h(`col.${kind}-column`)),
   );
+  const heading = labels && h("thead", h("tr", layout.headings(labels)));
   return h("table.diff", columns, heading, h("tbody", stretch(0, rows.length)));
 }
 

@@ -60,7 +60,7 @@ export function proposeView(loopId, from) {
     const kept = unseenTraits(draft.origin.original);
     const why =
       cannotPropose(loop) ||
-      (!sheet.text.trim() && "There is nothing to propose yet.") ||
+      ((!sheet.text.trim() || draft.isCopyOf(loop.specHash)) && "There is nothing to propose yet.") ||
       (!isFilled(name) && "A proposal takes your name.");
     unless(why, submit);
     fill(hint, why || "Proposing changes nothing that runs.");
