@@ -36,7 +36,8 @@ class Unavailable(LoopydError):
 
 def cause_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
-        return error.strerror.lower() + (f" (`{error.filename}`)" if error.filename else "")
+        file = error.filename.decode(errors="replace") if type(error.filename) is bytes else error.filename
+        return error.strerror.lower() + (f" (`{file}`)" if file else "")
     return str(error)
 
 

@@ -5,15 +5,20 @@ README and the trigger templates that users fill in, and everything that a run w
 """
 
 import re
+from contextlib import suppress
 
 from evolve.disk import read_file
 from evolve.hashing import digest
 from evolve.host.artifact import SOURCE, Artifact
 from evolve.host.documents import MAX_BYTES
+from evolve.host.run_directory import Version, version
 
 UNREADABLE = "unreadable"
+VENDORED_RUNTIME = "runtime.bundle.mjs"
 
-_STANDALONE = ("loop.mjs", "runtime.bundle.mjs", "package.json", "SKILL.md")
+_SIGNATURE = rb"(?i)monkey.d.loopy"
+_PROGRAMS = ("loop.mjs", "process.mjs", ".loop.md", ".n8n.json", "SKILL.md")
+_STANDALONE = ("loop.mjs", VENDORED_RUNTIME, "package.json", "SKILL.md")
 _SKILL = ("SKILL.md", "reference/loopspec.json", "loop.lock", "scripts/run-standalone.mjs")
 _FILES = {
     "standalone": _STANDALONE,
@@ -30,14 +35,30 @@ def runner_of(artifact: Artifact, target: str) -> Artifact | None:
     return next((each for each in siblings if each.path.endswith("/standalone")), None)
 
 
-def output_hashes(artifact: str, target: str, loop_id: str) -> dict[str, str]:
-    """By name within the artifact. A file that is not there has none."""
-    hashes, patterns = {}, ["loop.lock", *_FILES.get(target, _STANDALONE)]
+def output_files(artifact: str, target: str, loop_id: str) -> list[str]:
+    """By name within the artifact, whether they are there or not."""
+    patterns = ["loop.lock", *_FILES.get(target, _STANDALONE)]
     # A skill runs whatever is in that folder, whichever loop it claims to be.
     if target == "claude-native" or runner_of(Artifact(artifact), target):
         patterns += [f"../standalone/{name}" for name in (*_STANDALONE, SOURCE)]
-    for pattern in patterns:
-        name = pattern.format(id=loop_id, slug=_slug(loop_id) if "{slug}" in pattern else "")
+    return [each.format(id=loop_id, slug=_slug(loop_id) if "{slug}" in each else "") for each in patterns]
+
+
+def signed_programs(artifact: str, target: str, loop_id: str) -> dict[str, Version]:
+    """The programs that Loopy's compiler has signed. They hold the spec, so a rebuild must rewrite them."""
+    found = {}
+    for name in output_files(artifact, target, loop_id):
+        with suppress(OSError):
+            path = f"{artifact}/{name}"
+            if name.endswith(_PROGRAMS) and re.search(_SIGNATURE, read_file(path, MAX_BYTES) or b""):
+                found[name] = version(path)
+    return found
+
+
+def output_hashes(artifact: str, target: str, loop_id: str) -> dict[str, str]:
+    """By name within the artifact. A file that is not there has none."""
+    hashes = {}
+    for name in output_files(artifact, target, loop_id):
         try:
             if (content := read_file(f"{artifact}/{name}", MAX_BYTES)) is not None:
                 hashes[name] = digest(content)

@@ -44,6 +44,8 @@ class Candidate(Struct, frozen=True):
     decision: Decision | None = None
     """The latest. Being superseded or reinstated is a decision about another candidate."""
     activation: Decision | None = None
+    ended_trial: int | None = None
+    """The unfinished trial of `previous`."""
     withdrawn: bool = False
     seq: int = 0
     proposed_at: int = 0
@@ -116,9 +118,10 @@ def _evolve(candidate: Candidate, event: ev.Event) -> Candidate:
     if status := STATUS_AFTER.get(type(event.fact)):
         candidate = replace(candidate, status=status, updated_at=event.at)
     match event.fact:
-        case ev.Activated(reason=reason, waivers=waivers, revision=revision):
+        case ev.Activated(reason=reason, waivers=waivers, revision=revision, ends_trial=trial):
             decision = Decision(event.actor, reason, event.at, waivers)
-            return replace(candidate, decision=decision, activation=decision, previous=revision.previous)
+            candidate = replace(candidate, previous=revision.previous, ended_trial=trial)
+            return replace(candidate, decision=decision, activation=decision)
         case ev.Rejected() | ev.Withdrawn() | ev.RolledBack() | ev.Unwound() as fact:
             decision = Decision(event.actor, fact.reason, event.at, ())
             return replace(candidate, decision=decision, withdrawn=isinstance(fact, ev.Withdrawn))

@@ -39,11 +39,12 @@ def _outcome(
                 waivers=intent.waivers,
                 trial=intent.trial,
                 expires_at=intent.expires_at,
+                ends_trial=intent.ends_trial,
             )
             return [ev.NewEvent(activated, candidate), *superseded]
-        case ev.RollingBack(unwinds=unwinds, cause=cause):
+        case ev.RollingBack(unwinds=unwinds, cause=cause, resumes_trial=trial):
             unwound = [ev.NewEvent(ev.Unwound(intent.reason), each) for each in unwinds]
-            reinstated = [ev.NewEvent(ev.Reinstated(), after.active)] if after.active else []
+            reinstated = [ev.NewEvent(ev.Reinstated(trial), after.active)] if after.active else []
             return [ev.NewEvent(ev.RolledBack(**shared, cause=cause), candidate), *unwound, *reinstated]
         case ev.Installing(score=score, kept=kept, output=output):
             return [ev.NewEvent(ev.Installed(**shared, score=score, kept=kept, output=output)), *superseded]

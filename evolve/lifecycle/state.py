@@ -10,7 +10,7 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import NO_REBUILD, Caller, Policy, Revision
 
 HEAD_FACTS = (
-    *(ev.Intent, ev.Outcome, ev.Failed, ev.Abandoned, ev.RunRetired),
+    *(ev.Intent, ev.Outcome, ev.Failed, ev.Abandoned, ev.RunRetired, ev.Reinstated),
     *(ev.Rebuilding, ev.Rebuilt, ev.OutputRecorded),
     *(ev.TrialPassed, ev.Kept, ev.Held, ev.Released, ev.Drifted, ev.DriftEnded, ev.PolicySet, ev.FixturesSet),
 )
@@ -21,6 +21,7 @@ class StandingOrder(Struct, frozen=True):
     """An approver's instruction to roll the active revision back, if its trial fails or its time is up."""
 
     activation: ev.Event
+    """Or the reinstatement with which its trial started again."""
     trial: int | None
     expires_at: int | None
 
@@ -48,6 +49,8 @@ class LoopState(Struct, frozen=True):
     unbuilt: bool = False
     """Whether the source was replaced, or a rebuild begun, since the last rebuild that succeeded."""
     output: dict[str, str] | None = None
+    built_from: str | None = None
+    """The hash of the spec that `output` was compiled from, if that is known."""
     order: StandingOrder | None = None
     hold: Hold | None = None
     drift_noticed: bool = False
@@ -87,8 +90,8 @@ def evolve_loop(state: LoopState, event: ev.Event) -> LoopState:
             return replace(state, interrupted=None)
         case ev.Rebuilding():
             return replace(state, unbuilt=True, compiled=True)
-        case ev.Rebuilt(output=output):
-            return replace(state, unbuilt=False, output=output)
+        case ev.Rebuilt(spec_hash=spec_hash, output=output):
+            return replace(state, unbuilt=False, output=output, built_from=spec_hash)
         case ev.OutputRecorded(output=output):
             return replace(state, output=output)
     return _arranged(state, event)
@@ -100,7 +103,8 @@ def _changed(state: LoopState, event: ev.Event, outcome: ev.Outcome) -> LoopStat
     state = replace(state, revision=outcome.revision, compiled=outcome.compiled)
     match outcome:
         case ev.Installed(output=output):
-            return replace(state, installed=True, output=output)
+            built_from = state.built_from or outcome.revision.spec_hash
+            return replace(state, installed=True, output=output, built_from=built_from)
         case ev.Activated(trial=trial, expires_at=expires_at):
             return replace(state, unbuilt=True, order=_order(event, trial, expires_at))
         case ev.RolledBack():
@@ -112,6 +116,8 @@ def _arranged(state: LoopState, event: ev.Event) -> LoopState:
     match event.fact:
         case ev.TrialPassed() if state.order:
             return replace(state, order=_order(state.order.activation, None, state.order.expires_at))
+        case ev.Reinstated(trial=trial):
+            return replace(state, order=_order(event, trial, None))
         case ev.Kept():
             return replace(state, order=None)
         case ev.Held(reason=reason, paused_scheduler=paused):

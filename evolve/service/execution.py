@@ -11,7 +11,7 @@ from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.runs import start_run
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller
-from evolve.service.home import Home
+from evolve.service.home import Home, now
 from evolve.service.protocol.exclusive import Exclusive
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, writing
@@ -48,16 +48,17 @@ def _run(home: Home, loop: Loop, seq: int, argv: Sequence[str], claim: int) -> e
     on_trial = bool(loop.state.order and loop.state.order.trial)
     # A command that meets another process's lock fails, through no fault of the revision.
     inconclusive = on_trial and _has_live_journal(home, loop)
+    began = now()
     try:
         status = run_attached(argv, loop.revision.path, claim)
     except OSError as error:
         home.tell(f"could not start the command, in the artifact folder and with no shell: {cause_of(error)}")
         return ev.RunEnded(seq, COULD_NOT_START, inconclusive=on_trial)
     if on_trial and not (status or inconclusive):
-        from evolve.service.orders import only_waited
+        from evolve.service.orders import showed_nothing
 
         with suppress(OSError):
-            inconclusive = only_waited(runs_of(home, loop))
+            inconclusive = showed_nothing(runs_of(home, loop), began)
     return ev.RunEnded(seq, status, inconclusive)
 
 

@@ -8,7 +8,7 @@ from evolve.comparator.alone import evaluate_alone
 from evolve.comparator.evidence import Evidence, Finding
 from evolve.errors import BadInput
 from evolve.hashing import digest
-from evolve.host.artifact import SOURCE, Artifact
+from evolve.host.artifact import SOURCE, TARGETS, Artifact
 from evolve.host.registry import LOOP_ID, is_loop_id
 from evolve.lifecycle.decide import installation
 from evolve.lifecycle.decide.installation import NewArtifact
@@ -39,8 +39,7 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     artifact = Artifact(encodable("path", os.path.realpath(folder)))
     source = artifact.read_source()
     if source is None:
-        hint = f"name the artifact folder, which holds {SOURCE}"
-        raise BadInput("no-source", f"`{folder}` has no {SOURCE}", hint=hint)
+        raise _no_source(folder)
     manifest = artifact.manifest()
     loop_id = manifest.loop_id or os.path.basename(artifact.path)
     if not is_loop_id(loop_id):
@@ -82,13 +81,25 @@ def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = Non
     from evolve.service.protocol.changes import change
 
     attempt = Attempt("uninstall", loop_id, reason)
-    change(
+    done = change(
         home,
         caller,
         attempt,
         lambda facts, situation, why: installation.uninstall(facts.loop, situation, why),
     )
-    return one_loop(home, loop_id)
+    return replace(one_loop(home, loop_id), notices=done.plan.notices)
+
+
+def _no_source(folder: str) -> BadInput:
+    """People name the file itself, or the folder that they gave to the compiler's `--out`."""
+    is_file = os.path.isfile(folder)
+    nearby = [os.path.dirname(folder) or "."] if is_file else [os.path.join(folder, each) for each in TARGETS]
+    meant = next((each for each in nearby if os.path.isfile(f"{each}/{SOURCE}")), None)
+    return BadInput(
+        "no-source",
+        f"`{folder}` is a file" if is_file else f"`{folder}` has no {SOURCE}",
+        hint=f"name the artifact folder, which holds {SOURCE}" + (f": perhaps `{meant}`" if meant else ""),
+    )
 
 
 def _at(session: Session, loop_id: str, offered: Revision) -> Loop:

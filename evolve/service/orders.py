@@ -64,9 +64,14 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
             home.tell(notice)
 
 
-def only_waited(runs: RunFolders) -> bool:
-    """Whether the firing that has just ended left its run waiting. A cap that it met is in the journal."""
-    return any(run.status == "paused" or _is_undecided(run) for run in runs.defaults())
+def showed_nothing(runs: RunFolders, since: int) -> bool:
+    """Whether a firing that exited 0 left its run waiting, or never touched it.
+
+    A cap that it met is in the journal. With no `default` journal, its exit status is all there is to go by.
+    """
+    defaults = runs.defaults()
+    waits = any(run.status == "paused" or _is_undecided(run) for run in defaults)
+    return waits or (bool(defaults) and not runs.written_since(since))
 
 
 def _is_undecided(run: RunSummary) -> bool:

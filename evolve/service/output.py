@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from evolve.errors import Refused, cause_of
 from evolve.host.artifact import SOURCE, Artifact, Manifest
-from evolve.host.output import changed_files, output_hashes, runner_of
+from evolve.host.output import changed_files, output_files, output_hashes, runner_of, signed_programs
 from evolve.host.processes import find_program
+from evolve.host.run_directory import Version
 from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
 
@@ -48,6 +49,23 @@ def first_hashes(loop: Loop) -> dict[str, str]:
         ):
             return {}
     return hashes
+
+
+def programs_to_rewrite(loop: Loop) -> dict[str, Version]:
+    """Empty if the output is already what was recorded for this very spec."""
+    revision, state = loop.revision, loop.state
+    if state.built_from == revision.spec_hash and state.output == hashes_of(loop):
+        return {}
+    return signed_programs(revision.path, revision.target, loop.id)
+
+
+def read_only_files(loop: Loop) -> tuple[str, ...]:
+    """Loopy's compiler writes each file in place, the source too."""
+    if loop.state.policy.rebuild:
+        return ()
+    folder = loop.revision.path
+    paths = (f"{folder}/{name}" for name in (SOURCE, *output_files(folder, loop.revision.target, loop.id)))
+    return tuple(path for path in paths if not os.access(path, os.W_OK) and os.path.exists(path))
 
 
 def stale_runner(loop: Loop) -> str | None:

@@ -33,6 +33,22 @@ def test_output_is_what_the_compiler_gives_for_the_active_revision(loopy, empty,
     empty.ok("audit", "verify")
 
 
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_rebuild_that_writes_nothing_has_failed(loopy, empty, target):
+    empty.ok("install", loopy.compile(TALLY, target) / target)
+    empty.ok("policy", "set", "tally", "rebuild", "true", *WHY)
+    assert "did not rewrite" in empty.refused(*loopy.approval(edited(TALLY, *V2))[1])
+    assert not empty.loop("tally")["outOfDate"]
+
+
+def test_an_artifact_that_lost_its_files_gets_its_bundled_runtime_back(loopy, empty):
+    empty.ok("install", folder := loopy.compile(TALLY) / "standalone")
+    for name in ("loop.source.yaml", "loop.lock", "loop.mjs", "runtime.bundle.mjs"):
+        (folder / name).unlink()
+    empty.ok("evolve", "restore", "tally", *WHY)
+    assert (folder / "runtime.bundle.mjs").stat().st_size > 0
+
+
 @pytest.mark.parametrize("pause", ["45m", "90m", "2d"])
 def test_our_trigger_has_the_cadence_of_loopys(loopy, empty, pause):
     artifact = loopy.install(edited(PARKING, ("1100ms", pause), ('cron, cron: "*/5 * * * *"', "watch")))

@@ -55,3 +55,11 @@ def test_loopys_scheduler_loses_the_loop_for_as_long_as_it_is_held(world):
     world.activate(HARMLESS)
     world.ok("release", LOOP)
     assert authority() == "operator"
+
+
+def test_a_hold_that_a_handoff_has_bypassed_needs_attention_until_it_is_made_again(world):
+    world.ok("hold", LOOP, "--reason", "looking into it")
+    world.schedule_by_loopy()
+    assert "hold bypassed" in world.ok("list").err
+    world.ok("hold", LOOP, "--reason", "still looking")
+    assert "hold bypassed" not in world.ok("list").err

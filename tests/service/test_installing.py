@@ -68,6 +68,25 @@ def test_bad_artifacts_are_refused(world):
     assert [each["id"] for each in world.read("registry.json")["loops"]] == [LOOP]
 
 
+def test_a_near_miss_is_pointed_at_the_artifact_folder(empty):
+    folder = empty.artifact().rename(empty.folder / "standalone")
+    for named in (empty.folder, folder / "loop.source.yaml"):
+        assert f"perhaps `{folder}`" in empty.refused("install", named)
+
+
+def test_uninstalling_says_that_loopys_scheduler_loses_the_loop(world):
+    world.schedule_by_loopy()
+    assert "`handoff`" in world.ok("uninstall", LOOP).err
+
+
+def test_an_artifact_that_has_gone_is_not_to_be_adopted(world):
+    world.source().parent.rename(world.folder / "moved")
+    assert ("if the artifact moved" in (said := world.ok("list").err), "evolve adopt" in said) == (
+        True,
+        False,
+    )
+
+
 def test_installing_again_changes_nothing(world):
     world.activate(HARMLESS)
     before = world.types(), world.read("registry.json")

@@ -76,6 +76,14 @@ def test_firings_that_only_wait_or_that_meet_another_process_tell_a_trial_nothin
     assert world.statuses() == {tried: "rolled-back"}
 
 
+def test_a_firing_that_never_touches_its_run_does_not_pass_a_trial(world):
+    world.journal("default", "completed")
+    approved = world.ok("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY, "--trial", "1")
+    assert "will not run until `loopyd retire ship-watch default`" in approved.err
+    fire(world)
+    assert world.loop()["order"]["trial"] == 1
+
+
 def test_a_fix_is_not_tried_on_a_run_that_has_failed_already(world):
     world.journal("default", "crashed")
     approve = ("evolve", "approve", LOOP, world.propose(HARMLESS), *WHY, "--trial", "1")
@@ -96,6 +104,29 @@ def test_a_later_activation_ends_a_trial_and_is_never_undone_by_it(world):
     assert "ends the trial" in world.ok("evolve", "approve", LOOP, second := world.propose(TIGHTER), *WHY).err
     fire(world, "false")
     assert world.statuses() == {tried: "superseded", second: "active"}
+
+
+@pytest.mark.parametrize("undone_by", ["its own trial", "its rebuild"])
+def test_a_revision_that_comes_back_unattended_is_on_trial_again(world, undone_by):
+    world.ok("policy", "set", LOOP, "rebuild", "! rm broken", *WHY)
+    tried = world.activate(HARMLESS, flags=("--trial", "3"))
+    if undone_by == "its rebuild":
+        world.source().with_name("broken").touch()
+        world.refused("evolve", "approve", LOOP, world.propose(TIGHTER), *WHY)
+    else:
+        world.activate(TIGHTER, flags=("--trial", "1"))
+        assert "had not passed its trial" in fire(world, "false").err
+    assert world.sql("SELECT candidate, trial FROM standing_orders") == [(tried, 3)]
+    assert (fire(world).status, world.loop()["active"]) == (0, tried)
+    fire(world, "false")
+    assert (set(world.statuses().values()), "order" in world.loop()) == ({"rolled-back"}, False)
+
+
+def test_a_revision_that_a_person_brings_back_is_not_on_trial_again(world):
+    world.activate(HARMLESS, flags=("--trial", "3"))
+    world.activate(TIGHTER)
+    world.ok("evolve", "rollback", LOOP, *WHY)
+    assert ("order" in world.loop(), world.sql("SELECT * FROM standing_orders")) == (False, [])
 
 
 def test_a_temporary_revision_is_gone_before_the_first_run_after_its_time(world, later):

@@ -48,6 +48,34 @@ def test_loopc_reprints_the_artifact_after_an_activation_and_a_rollback(compiled
     assert (compiled.types().count("rebuilt"), compiled.read("scheduler.json")["loops"]) == (2, {})
 
 
+def test_a_command_that_leaves_loopys_program_as_it_was_has_failed_and_costs_the_loop_nothing(empty):
+    artifact = empty.artifact(factory_version="0.7.1")
+    output(empty).write_text("// made by Monkey D Loopy")
+    empty.ok("install", artifact)
+    rebuild_with(empty, "mkdir -p standalone && cp loop.source.yaml standalone/loop.mjs")
+    assert "did not rewrite `loop.mjs`" in empty.refused(
+        "evolve", "approve", LOOP, empty.propose(HARMLESS), *WHY
+    )
+    empty.ok("exec", LOOP, "--", "true")
+
+
+def test_files_that_the_compiler_could_not_write_stop_an_approval_before_it_begins(compiled, monkeypatch):
+    (compiled.folder / "loopc").touch(0o755)
+    compiled.env["PATH"] = str(compiled.folder)
+    access = os.access  # Root may write anything, so a mode would not show it.
+    monkeypatch.setattr(os, "access", lambda path, mode: access(path, mode) and ".yaml" not in str(path))
+    message = compiled.refused("evolve", "approve", LOOP, compiled.propose(HARMLESS), *WHY)
+    assert ("chmod u+w" in message, "approved" in compiled.types()) == (True, False)
+
+
+def test_verify_tells_of_output_that_is_out_of_date(compiled):
+    rebuild_with(compiled, f"! rm broken && {COMPILE}")
+    compiled.activate(HARMLESS)
+    compiled.source().with_name("broken").touch()
+    assert compiled.run(*ROLLBACK).status == 1
+    assert "is out of date" in compiled.ok("audit", "verify").err
+
+
 def test_with_no_way_to_rebuild_activation_refuses_and_gives_both_ways_out(compiled):
     candidate = compiled.propose(HARMLESS)
     message = compiled.refused("evolve", "approve", LOOP, candidate, *WHY)

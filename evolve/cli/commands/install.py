@@ -19,4 +19,4 @@ def install(arguments: Namespace) -> None:
 
 def uninstall(arguments: Namespace) -> None:
     loop = installs.uninstall(*acting(arguments), arguments.loop, arguments.reason)
-    report(arguments, loop, f"uninstalled '{loop.id}'; its artifact and its history stay")
+    report(arguments, loop, f"uninstalled '{loop.id}'; its artifact and its history stay", loop.notices)

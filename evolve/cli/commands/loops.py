@@ -56,11 +56,12 @@ def _troubles(loop: LoopRecord) -> Iterator[tuple[str, str]]:
     if loop.trouble:
         yield "unreadable", loop.trouble
     elif loop.drift:
-        way_on = "see `loopyd evolve adopt` and `loopyd evolve restore`" if loop.source_drifted else rebuild
-        yield "drifted", f"{loop.drift}; {way_on}"
+        yield "drifted", f"{loop.drift}; {loop.drift_hint or rebuild}"
     if begun := loop.interrupted:
         recovery = "the next command that writes recovers it"
         yield "interrupted", f"`{begun.action}` by {begun.actor} has no outcome; {recovery}"
+    if loop.hold and loop.hold.bypassed:
+        yield "hold bypassed", f"Loopy's scheduler was handed the loop: run `loopyd hold {loop.id}` again"
     if loop.out_of_date:
         yield "out of date", f"its compiled output is on another spec; {rebuild}"
     for path in loop.stale_siblings:

@@ -27,7 +27,8 @@ def review(record: CandidateRecord) -> Iterator[Line]:
     yield ()
     yield from verdict.body(record, record.waived)
     yield from section("Fixtures added since", verdict.fixture_lines(record.failing_fixtures))
-    yield from _runs(record.evidence)
+    if not (record.redacted or record.base_redacted or record.damaged):  # The runs went with the evidence.
+        yield from _runs(record.evidence)
     yield from section("Warnings", verdict.warnings(record))
 
 

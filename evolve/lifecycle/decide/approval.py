@@ -96,10 +96,17 @@ def approve(
         new_trigger=review.impact.new_trigger,
         trial=command.trial,
         expires_at=command.lasts_ms and situation.now + command.lasts_ms,
+        ends_trial=loop.state.order.trial if loop.state.order else None,
     )
     notices = [warning.message for warning in review.evidence.warnings if warning.code in REPEATED_WARNINGS]
     notices += left_dead(loop, review.impact, retires)
-    if loop.state.order:
+    notices += [
+        f"run `{run}` has completed, and every firing returns to it, so this revision will not run"
+        f" until `loopyd retire {loop.id} {run}`"
+        for run in review.impact.completed_runs
+        if not loop.scheduled_by_loopy
+    ]
+    if intent.ends_trial:
         notices.append(f"this ends the trial of `{loop.revision.active}`")
     return Plan(intent, candidate.id, review.content, notices=tuple(notices))
 

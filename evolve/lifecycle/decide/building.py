@@ -9,6 +9,7 @@ from evolve.lifecycle.decide.drift import require_no_drift
 from evolve.lifecycle.decide.plan import Situation, require_idle
 from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
+from evolve.wording import listed
 
 
 def rebuild(loop: Loop, situation: Situation) -> ev.Rebuilding:
@@ -20,6 +21,7 @@ def rebuild(loop: Loop, situation: Situation) -> ev.Rebuilding:
         raise Refused("not-compiled", f"`{loop.id}` has no compiled output to rebuild")
     if not situation.can_rebuild:
         raise _no_way_to_rebuild(loop)
+    _require_writable(situation)
     require_idle(loop, situation.running)
     return ev.Rebuilding(loop.revision.spec_hash, situation.edited_at)
 
@@ -51,6 +53,15 @@ def require_buildable(loop: Loop, situation: Situation) -> None:
     )
     if needed and not situation.can_rebuild:
         raise _no_way_to_rebuild(loop)
+    _require_writable(situation)
+
+
+def _require_writable(situation: Situation) -> None:
+    """Otherwise the rebuild fails, and so does that of the old spec, which leaves a sound loop stopped."""
+    if situation.can_rebuild and situation.read_only:
+        message = f"Loopy's compiler must rewrite {listed(situation.read_only)}, and has no permission to"
+        hint = "allow that with `chmod u+w`: an edit by hand still shows as drift"
+        raise Refused("read-only", message, hint=hint)
 
 
 def is_built_by_hand(loop: Loop, output: Output) -> bool:

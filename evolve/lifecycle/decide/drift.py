@@ -34,7 +34,8 @@ def require_no_drift(loop: Loop) -> None:
 def ways_out_of_drift(loop: Loop) -> str:
     restore_it = f"put the recorded revision back with `loopyd evolve restore {loop.id} --reason …`"
     if loop.disk.source_hash is None:
-        return f"{restore_it}; if the artifact moved, `loopyd uninstall {loop.id}` and install it again"
+        moved = f"if the artifact moved, `loopyd uninstall {loop.id}` and install it again"
+        return f"{moved}; if not, see that its folder is there, and {restore_it}"
     if loop.disk.source_hash == loop.revision.spec_hash:
         return restore_it
     return f"review the edit with `loopyd evolve adopt {loop.id}`, or {restore_it}"

@@ -56,10 +56,16 @@ def require_as_recorded(loop: Loop) -> None:
     """After an install. An edited loop is registered all the same, since only then can it be mended."""
     if how := loop.drift:
         message = f"`{loop.id}` is registered again, on its recorded revision, but it has drifted: {how}"
-        raise Refused("drifted", message, hint=ways_out_of_drift(loop))
+        raise Refused(
+            "drifted",
+            message,
+            hint=ways_out_of_drift(loop),
+        )
 
 
 def uninstall(loop: Loop, situation: Situation, reason: str) -> Plan:
     require_readable_claims(situation)
     require_idle(loop, situation.running)
-    return Plan(ev.Uninstalling(**as_found(loop, situation), reason=reason, revision=loop.revision))
+    intent = ev.Uninstalling(**as_found(loop, situation), reason=reason, revision=loop.revision)
+    unscheduled = "Loopy's scheduler no longer starts it: once it is installed again, use Loopy's `handoff`"
+    return Plan(intent, notices=(unscheduled,) if loop.scheduled_by_loopy else ())

@@ -24,6 +24,8 @@ class Situation(Struct, frozen=True, kw_only=True):
     """Why Loopy's `scheduler.json` tells nothing. Its scheduler then starts nothing, either."""
     output: Output = Output()
     can_rebuild: bool = False
+    read_only: tuple[str, ...] = ()
+    """The files that Loopy's compiler would have to write, and cannot."""
     edited_at: int | None = None
     unreported: ev.Event | None = None
     """The loop's latest intent, if it took effect and whoever asked for it never heard that all was done."""
@@ -36,6 +38,8 @@ class Impact(Struct, frozen=True, kw_only=True):
     """Unfinished runs that could not go on afterwards."""
     dead_runs: tuple[str, ...] = ()
     """Runs that every firing returns to, and that have failed, crashed, or would be past a cap."""
+    completed_runs: tuple[str, ...] = ()
+    """Runs that every firing returns to, and that have nothing left to do."""
     new_trigger: bool = False
     stops_scheduler: bool = False
     """Loopy's daemon dies of a cron with no date in the next 400 days."""

@@ -102,8 +102,13 @@ def roll_back(loop: Loop, situation: Situation, way: RollbackPath, command: Roll
         retires=tuple(dict.fromkeys(retires)),
         new_trigger=way.impact.new_trigger,
         cause=command.cause,
+        # Nobody has chosen the revision that an unattended rollback leads to, so it must still prove itself.
+        resumes_trial=way.undone[-1].ended_trial if command.cause else None,
     )
-    return Plan(intent, active, way.content, keep, notices=tuple(left_dead(loop, way.impact, retires)))
+    notices = left_dead(loop, way.impact, retires)
+    if intent.resumes_trial:
+        notices.append(f"`{intent.revision.active}` had not passed its trial, which starts again")
+    return Plan(intent, active, way.content, keep, notices=tuple(notices))
 
 
 def _asks_again(command: RollBack, way: RollbackPath, first_try: ev.Event, active: str | None) -> bool:

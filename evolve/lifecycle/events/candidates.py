@@ -80,6 +80,8 @@ class Superseded(Fact, frozen=True):
 
 class Reinstated(Fact, frozen=True):
     type = "reinstated"
+    trial: int | None = None
+    """The trial that it had not passed when it was replaced, if that now starts again."""
 
 
 class Unwound(Fact, frozen=True):

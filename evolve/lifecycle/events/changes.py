@@ -44,11 +44,13 @@ class Approved(Intent, frozen=True, kw_only=True):
     waived: tuple[Waived, ...]
     trial: int | None = None
     expires_at: int | None = None
+    ends_trial: int | None = None
 
 
 class RollingBack(Intent, frozen=True, kw_only=True):
     type = "rolling-back"
     unwinds: tuple[str, ...] = ()
+    resumes_trial: int | None = None
 
 
 class Restoring(Intent, frozen=True):
@@ -90,6 +92,8 @@ class Activated(Outcome, frozen=True, kw_only=True):
     """It is rolled back if one of this many first runs or firings fails."""
     expires_at: int | None = None
     """It is rolled back at this time, unless it is kept."""
+    ends_trial: int | None = None
+    """The trial of the revision that it replaces, if that was not over."""
 
 
 class RolledBack(Outcome, frozen=True, kw_only=True):

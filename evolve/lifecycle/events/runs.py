@@ -42,7 +42,7 @@ class RunEnded(Fact, frozen=True):
     started: int
     exit_status: int
     inconclusive: bool = False
-    """It tells a trial nothing: the run only waited, another process had it, or it never began."""
+    """It tells a trial nothing: the run only waited, was left alone or was locked, or it never began."""
 
 
 class RunRetired(Fact, frozen=True):

@@ -35,6 +35,9 @@ def compare_with_disk(home: Home) -> Agreement:
             found.breaks.append(f"`{loop.id}`: {drift}")
         if loop.state.interrupted:
             found.notices.append(f"`{loop.id}` has an interrupted change to recover")
+        if loop.state.out_of_date:
+            way_on = f"run `loopyd rebuild {loop.id}`"
+            found.notices.append(f"the compiled output of `{loop.id}` is out of date: {way_on}")
     for path in (home.scheduler.path, *(pointer_path(home.root, loop.id) for loop in loops)):
         try:
             documents.load(path, dict[str, Any])

@@ -1,5 +1,6 @@
 """Keeps compiled output on the recorded revision. A build runs outside the locks, under a claim."""
 
+import os
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,7 +11,9 @@ from msgspec.structs import replace
 from evolve.errors import LoopydError, Refused, cause_of
 from evolve.hashing import digest
 from evolve.host.artifact import Artifact
+from evolve.host.output import VENDORED_RUNTIME
 from evolve.host.processes import find_program
+from evolve.host.run_directory import Version, version
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import rollback
 from evolve.lifecycle.decide.candidates import afresh_command
@@ -20,7 +23,7 @@ from evolve.lifecycle.values import Caller
 from evolve.service.copies import recorded_bytes, stored_copy
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
-from evolve.service.output import COMPILER, hashes_of, stale_runner, stale_siblings
+from evolve.service.output import COMPILER, hashes_of, programs_to_rewrite, stale_runner, stale_siblings
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Session, writing
 from evolve.service.protocol.switch import switch
@@ -44,15 +47,10 @@ class Builder(Struct, frozen=True):
         loop, failure, output = self._loop(), None, None
         revision, claims = loop.revision, Claims(self.home.root, loop.id)
         try:
-            command = rebuild_command(self.home, loop)
+            command, programs = rebuild_command(self.home, loop), programs_to_rewrite(loop)
             _bring_siblings_along(self.home, loop)
             run_build(command, revision.path, loop.state.policy.rebuild_timeout, self.claim, claims.file)
-            if digest(Artifact(revision.path).read_source() or b"") != revision.spec_hash:
-                raise Refused("drifted", "the source changed while the command ran")
-            if runner := stale_runner(loop):
-                raise Refused(
-                    "stale-sibling", f"`{runner}` is what runs, and the command left it on another spec"
-                )
+            _require_built(loop, programs)
             output = hashes_of(loop)
         except (OSError, LoopydError) as error:
             failure = error if isinstance(error, LoopydError) else Refused("system", cause_of(error))
@@ -106,6 +104,18 @@ class Builder(Struct, frozen=True):
             return inspect(self.home, stream, self.loop_id)
 
 
+def _require_built(loop: Loop, programs: dict[str, Version]) -> None:
+    """After a command that exited 0. `programs` are as they were before it."""
+    revision = loop.revision
+    if digest(Artifact(revision.path).read_source() or b"") != revision.spec_hash:
+        raise Refused("drifted", "the source changed while the command ran")
+    if runner := stale_runner(loop):
+        raise Refused("stale-sibling", f"`{runner}` is what runs, and the command left it on another spec")
+    if left := [name for name, before in programs.items() if version(f"{revision.path}/{name}") == before]:
+        message = f"the command did not rewrite {listed(left)}, as `{COMPILER} reprint .` would"
+        raise Refused("not-rewritten", message)
+
+
 def rebuild_command(home: Home, loop: Loop) -> str:
     if loop.state.policy.rebuild:
         return loop.state.policy.rebuild
@@ -118,7 +128,11 @@ def rebuild_command(home: Home, loop: Loop) -> str:
         revision.path,
         *(["--target", revision.target] if locked_target != revision.target else []),
     ]
-    return " && ".join(map(shlex.join, [own, *([*reprint, each.path] for each in _followers(home, loop))]))
+    commands = [own, *([*reprint, each.path] for each in _followers(home, loop))]
+    runtime = f"{revision.path}/{VENDORED_RUNTIME}"
+    if VENDORED_RUNTIME in (loop.state.output or ()) and not os.path.exists(runtime):
+        commands.insert(0, ["touch", runtime])  # With the lock gone too, only this tells it to bundle one.
+    return " && ".join(map(shlex.join, commands))
 
 
 def _followers(home: Home, loop: Loop) -> list[Artifact]:

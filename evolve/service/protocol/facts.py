@@ -16,7 +16,7 @@ from evolve.service.claims import loopys_claims, running
 from evolve.service.copies import any_base_copy, base_bytes, candidate_bytes, lineage
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate
-from evolve.service.output import can_rebuild, edited_at, output_of
+from evolve.service.output import can_rebuild, edited_at, output_of, read_only_files
 from evolve.service.protocol.impact import Replacement
 from evolve.service.runs import runs_of
 from evolve.service.scenarios import failing_since
@@ -57,6 +57,7 @@ class LoopFacts:
             unreadable_claims=self._loopys_claims[1],
             output=output,
             can_rebuild=output.compiled and can_rebuild(loop),
+            read_only=read_only_files(loop) if output.compiled else (),
             edited_at=edited_at(loop, output),
             unreported=self.unreported(),
         )

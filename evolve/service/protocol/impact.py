@@ -3,7 +3,6 @@
 Stored evidence answers the usual case, so a decision seldom has to read a spec, or load the comparator.
 """
 
-from collections.abc import Iterator
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
@@ -36,10 +35,11 @@ class Replacement:
         self._evidence, self._risk = evidence, risk
 
     def impact(self) -> Impact:
-        new_trigger = self._moves_trigger()
+        new_trigger, defaults = self._moves_trigger(), self._runs.defaults()
         return Impact(
             broken_runs=tuple(self._broken_runs()),
-            dead_runs=tuple(self._dead_runs()),
+            dead_runs=tuple(run.run_id for run in defaults if self._is_dead(run)),
+            completed_runs=tuple(run.run_id for run in defaults if run.status == "completed"),
             new_trigger=new_trigger,
             stops_scheduler=new_trigger and self._loop.scheduled_by_loopy and self._has_no_yearly_date(),
         )
@@ -75,10 +75,8 @@ class Replacement:
         as_built = tracked and not (output.changed or output.out_of_date)
         return bool(loop.drift) and as_built and not loop.scheduled_by_loopy
 
-    def _dead_runs(self) -> Iterator[str]:
-        for run in self._runs.defaults():
-            if run.status in ("failed", "uncertain") or (run.resumable and self._falls_past_a_cap(run)):
-                yield run.run_id
+    def _is_dead(self, run: RunSummary) -> bool:
+        return run.status in ("failed", "uncertain") or (run.resumable and self._falls_past_a_cap(run))
 
     def _falls_past_a_cap(self, run: RunSummary) -> bool:
         """As when a budget that was raised has been spent, and is lowered again."""

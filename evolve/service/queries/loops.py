@@ -8,6 +8,7 @@ from evolve.errors import LoopydError, cause_of
 from evolve.host.scheduler import Slot
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import is_stale
+from evolve.lifecycle.decide.drift import ways_out_of_drift
 from evolve.lifecycle.loop import Loop
 from evolve.service.claims import loopys_claims, running
 from evolve.service.home import Home
@@ -101,6 +102,7 @@ def _with_output(loop: Loop, record: LoopRecord) -> LoopRecord:
         drifted=drift is not None,
         drift=drift,
         source_drifted=loop.drift is not None,
+        drift_hint=ways_out_of_drift(loop) if loop.drift else None,
         changed_output=output.changed,
         stale_siblings=() if loop.drift else tuple(stale_siblings(loop, loop.source)),
         compiled=output.compiled,
@@ -122,6 +124,7 @@ def _failed_firing(stream: Stream, loop: Loop) -> FailedFiring | None:
 def _recorded(loop: Loop) -> LoopRecord:
     state, revision = loop.state, loop.revision
     begun, hold, order = state.interrupted, state.hold, state.order
+    handed_to_loopy = loop.disk.scheduler_authority == "operator"
     return LoopRecord(
         id=loop.id,
         path=revision.path,
@@ -138,7 +141,7 @@ def _recorded(loop: Loop) -> LoopRecord:
         drifted=False,
         out_of_date=state.out_of_date,
         interrupted=Interrupted(begun.fact.type, begun.actor, begun.at, begun.candidate) if begun else None,
-        hold=OnHold(hold.actor, hold.reason, hold.at) if hold else None,
+        hold=OnHold(hold.actor, hold.reason, hold.at, bypassed=handed_to_loopy) if hold else None,
         order=Order(revision.active, order.approver.actor, order.trial, order.expires_at) if order else None,
         trouble=loop.disk.unreadable and f"its source cannot be read: {loop.disk.unreadable}",
         policy=state.policy,

@@ -38,6 +38,8 @@ class OnHold(Record, frozen=True):
     actor: str
     reason: str
     at: int
+    bypassed: bool = False
+    """Loopy's scheduler has been handed the loop since, and starts it all the same."""
 
 
 class FailedFiring(Record, frozen=True):
@@ -71,6 +73,8 @@ class LoopRecord(Record, frozen=True, kw_only=True):
     drift: str | None = None
     source_drifted: bool = False
     """Adopt or restore mends this kind. A rebuild mends `changed_output`."""
+    drift_hint: str | None = None
+    """The ways out of that kind."""
     source_hash: str | None = None
     adopted_by: str | None = None
     """The pending candidate that holds the present hand edit."""
