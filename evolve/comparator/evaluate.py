@@ -1,7 +1,10 @@
 """From two files to their evidence record. docs/architecture.md follows one edit through it."""
 
+from itertools import islice
+
 from msgspec.structs import replace
 
+from evolve.comparator.accounts.cutbacks import cutback_warnings
 from evolve.comparator.accounts.ledger import Raised, settle
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.deployment import Deployment
@@ -9,7 +12,7 @@ from evolve.comparator.diff.changes import Diff, diff
 from evolve.comparator.evidence import Evidence
 from evolve.comparator.gates.catalogue import GATES
 from evolve.comparator.gates.unproven import UNPROVEN_CHANGE
-from evolve.comparator.recording import gate_result, record, run_gate, undecided
+from evolve.comparator.recording import MOST_FINDINGS, gate_result, record, run_gate, undecided
 from evolve.comparator.runs import ResumeRisk
 
 _NOWHERE = Deployment()
@@ -24,8 +27,10 @@ def evaluate(base: bytes | None, candidate: bytes, deployment: Deployment = _NOW
     gates = tuple(gate_result(gate, raised[gate.id], comparison) for gate in GATES if raised.get(gate.id))
     # Caps that were written out and are now injected change no value, and still lower the score.
     unchanged = f"no value changes, but trips `{gates[0].code}`" if gates else "no change in meaning"
+    evidence = record(comparison, gates)
     return replace(
-        record(comparison, gates),
+        evidence,
+        warnings=evidence.warnings + changes.warnings,
         summary=changes.summary or unchanged,
         changes=changes.changes,
         omitted_changes=changes.omitted,
@@ -48,7 +53,8 @@ def _accounted(comparison: Comparison, raised: Raised) -> tuple[Raised, Diff]:
         return raised, Diff("identical to the installed spec")
     try:
         settled, accounted = settle(pair, raised)
-        return settled, diff(accounted, comparison.candidate, base)
+        warnings = tuple(islice(cutback_warnings(pair, accounted), MOST_FINDINGS))
+        return settled, replace(diff(accounted, comparison.candidate, base), warnings=warnings)
     except Exception as error:
         unproven = [*raised.get(UNPROVEN_CHANGE.id, ()), undecided(error)]
         return raised | {UNPROVEN_CHANGE.id: unproven}, Diff("the changes could not be listed")

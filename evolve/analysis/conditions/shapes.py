@@ -1,6 +1,6 @@
 """What an expression is, whatever its spelling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf, nan
 
 from msgspec import Struct
@@ -87,6 +87,13 @@ def operands(expression: Expression, operator: str) -> list[Expression]:
     if isinstance(expression, Binary) and expression.operator == operator:
         return operands(expression.left, operator) + operands(expression.right, operator)
     return [expression]
+
+
+def all_of(parts: Sequence[Expression]) -> Expression:
+    """Joined with `&&`, and balanced, so that the tree stays shallow."""
+    if half := len(parts) // 2:
+        return Binary("&&", all_of(parts[:half]), all_of(parts[half:]))
+    return parts[0] if parts else Constant(True)
 
 
 def joined_pieces(term: Expression, domain_of: DomainOf) -> list[Expression]:

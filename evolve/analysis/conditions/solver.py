@@ -11,7 +11,7 @@ from evolve.analysis.conditions.atoms import Abstraction, examine
 from evolve.analysis.conditions.domains import DomainOf, Name, name_of, of_reference
 from evolve.analysis.conditions.samples import Oddness, choose_samples
 from evolve.analysis.conditions.search import Formula, Relation, joined, positions, search
-from evolve.analysis.conditions.shapes import is_boolean, normalised, operands, substituted
+from evolve.analysis.conditions.shapes import all_of, is_boolean, normalised, operands, substituted
 from evolve.analysis.conditions.witnesses import assembled, scope_of
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Unary, nodes, references
@@ -66,7 +66,9 @@ class Solver:
         unproved = [part for whole in conclusions for part in operands(whole, "&&") if part not in given]
         if not unproved:
             return Answer(impossible=True)
-        return self.satisfy([(_all(unproved), False), *((premise, True) for premise in premises)], domain_of)
+        return self.satisfy(
+            [(all_of(unproved), False), *((premise, True) for premise in premises)], domain_of
+        )
 
     def _attempt(
         self, goals: list[Expression], domain_of: DomainOf
@@ -82,12 +84,6 @@ class Solver:
 
 def _is_too_long(expression: Expression) -> bool:
     return any(len(reference.names) > _MOST_MEMBERS for reference in references(expression))
-
-
-def _all(parts: Sequence[Expression]) -> Expression:
-    """Balanced, so that the tree stays shallow."""
-    half = len(parts) // 2
-    return Binary("&&", _all(parts[:half]), _all(parts[half:])) if half else parts[0]
 
 
 def _facts_about_members(goals: list[Expression]) -> Iterator[Expression]:

@@ -13,6 +13,7 @@ from evolve.comparator.normal.spelling import json_text
 from evolve.comparator.specfile import SpecFile
 from evolve.spec.expressions.parser import parse_condition
 from evolve.spec.expressions.tree import show
+from evolve.spec.problems import Problem
 from evolve.spec.values import UNDEFINED, Value, is_number, plain_number
 from evolve.wording import counted
 
@@ -27,6 +28,7 @@ class Diff(Struct, frozen=True):
     """Empty when nothing changes."""
     changes: tuple[Change, ...] = ()
     omitted: int = 0
+    warnings: tuple[Problem, ...] = ()
 
 
 def diff(accounted: Sequence[AccountedEdit], candidate: SpecFile, base: SpecFile) -> Diff:

@@ -48,15 +48,14 @@ class Dependencies:
         ) and set(names_in(*added)) <= set(names_in(old.when or ""))
 
     def may_be_needed(self, old: Operation, new: Operation) -> bool:
-        """Whether a step that now runs in fewer cases could be a pager or a rollback.
+        """Any command or request that now runs in fewer cases could be a pager or a rollback."""
+        return old.kind in COMMANDS and not self.limits_own_runs(old, new)
 
-        Any command or request could. One that only gains a limit on its own runs passes: it still runs once.
-        """
-        if old.kind not in COMMANDS:
-            return False
+    def limits_own_runs(self, old: Operation, new: Operation) -> bool:
+        """Whether it only gains a limit on how often it runs, and so still runs once."""
         added, writes = self._new_terms(old, new), self._candidate.outline.writes
         own = {w.name for w in new.writes if w.writer.how == "incr" and len(writes[w.variable]) == 1}
-        return not (added and _same_reduce_guards(old, new) and own.issuperset(names_in(*added)))
+        return bool(added and _same_reduce_guards(old, new) and own.issuperset(names_in(*added)))
 
     def stops_sooner(self, write: Write) -> bool:
         """Whether this write of the candidate is an `incr` by a step that lowered its limit."""
