@@ -10,6 +10,7 @@ from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.dataflow import Affected, CauseFinder, affected_by
 from evolve.comparator.proofs.dependencies import Dependencies
+from evolve.comparator.proofs.enums import RenamedMembers, renamed_members
 from evolve.comparator.proofs.guards import Guards
 from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.matching import Matching
@@ -25,12 +26,19 @@ class Pair:
         self.paths = PathSearch()
 
     @cached_property
-    def renamed(self) -> dict[str, str]:
-        return renamed_variables(self.base.spec, self.candidate.spec, self._target(self.candidate))
+    def renamed_members(self) -> list[RenamedMembers]:
+        return list(renamed_members(self.base.spec, self.candidate.spec))
 
     @cached_property
     def old(self) -> Outline:
-        return Outline(self.base.spec, self._target(self.base), self.renamed)
+        """It goes by the candidate's names for variables, and for enum members that stay inside the loop."""
+        spec, target = self.base.spec, self._target(self.base)
+        for each in self.renamed_members:
+            if each.is_private(Outline(spec, target, {})):
+                spec = each.applied_to(spec)
+        return Outline(
+            spec, target, renamed_variables(spec, self.candidate.spec, self._target(self.candidate))
+        )
 
     @cached_property
     def new(self) -> Outline:

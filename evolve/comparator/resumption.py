@@ -30,13 +30,14 @@ class Resumption:
     @property
     def undo_risk(self) -> ResumeRisk:
         pair, (olds, news) = self._pair, self._journaled
-        named_back = {new: old for old, new in pair.renamed.items()}
+        named_back = {new: old for old, new in pair.old.speller.renamed.items()}
         unstored = any(_unstored(pair.candidate.spec, pair.base.spec, named_back))
         return ResumeRisk(unstored, bool(self._first_difference or _other_end(news, olds)))
 
     @cached_property
     def to_stored_state(self) -> list[Objection]:
-        return list(_unstored(self._pair.base.spec, self._pair.candidate.spec, self._pair.renamed))
+        pair = self._pair
+        return list(_unstored(pair.base.spec, pair.candidate.spec, pair.old.speller.renamed))
 
     @property
     def to_replay(self) -> Objection | None:
@@ -79,7 +80,12 @@ def _unstored(stored: LoopSpec, resuming: LoopSpec, renamed: Mapping[str, str]) 
     for name in dict.fromkeys(_needed_variables(resuming)) if unstored else ():
         if name in unstored:
             old, path = None if name in renamed else before.get(name), ("state", "vars", name)
-            held = f"holds it as {quoted(old.type)}" if old else "does not hold it, and ignores its `init`"
+            if old:
+                held = f"holds it as {quoted(old.type)}"
+            elif name in before:
+                held = "holds another variable under that name"
+            else:
+                held = "does not hold it, and ignores its `init`"
             message = f"the candidate uses {quoted(f'state.{name}')}, but a run that resumes {held}"
             yield Objection(path, path if old else None, message, old.type if old else None, after[name].type)
 

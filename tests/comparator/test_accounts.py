@@ -58,7 +58,7 @@ def test_a_key_that_is_added_to_the_model_fails_closed(monkeypatch, path, extend
         return replace(document, spec=extend(document.spec, b"# off" not in content))
 
     monkeypatch.setattr(specfile, "read_spec", read_newer)
-    monkeypatch.setattr(specfile, "_remembered", specfile.SpecFile)
+    monkeypatch.setattr("evolve.comparator.comparison.read_file", specfile.SpecFile)
 
     evidence = evaluate(SHIP_WATCH.encode(), f"{SHIP_WATCH}# off\n".encode())
 

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from evolve.comparator.accounts import settings, steps, values
 from evolve.comparator.accounts.rule import Reason, unproven
 from evolve.comparator.diff.edits import AccountedEdit, Edit, plain
+from evolve.comparator.diff.fields import CONDITIONS
 from evolve.comparator.diff.steps import edits_of
 from evolve.comparator.evidence import Finding
+from evolve.comparator.gates.oversight import APPROVAL_REMOVED
 from evolve.comparator.gates.unproven import UNPROVEN_CHANGE
 from evolve.comparator.normal.spelling import json_text
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
+from evolve.comparator.proofs.enums import RenamedMembers
 from evolve.spec.paths import Path
 from evolve.spec.values import UNDEFINED, Value
 from evolve.spec.walks import sites
@@ -59,14 +62,24 @@ def _without_repeats(raised: Raised, index: "_Index") -> tuple[Raised, dict[Edit
             for each in edits
         )
 
+    def named_first_by(found: Objection | Finding) -> str | None:
+        """For an objection to nothing but new names in an enum, the gate that already names those."""
+        edits = index.named(found) if isinstance(found, Objection) else set()
+        return next(iter(named_by[edits.pop()]), None) if edits in index.renamings else None
+
     def deference(gate: str) -> int:
         """A gate that defers to none is settled first, and one that defers to all last."""
         levels = {None: 0, ANY_GATE: 2}
         return min((levels.get(getattr(each, "defers_to", None), 1) for each in raised[gate]), default=0)
 
-    kept = {}
+    kept: Raised = {}
     for gate in sorted(raised, key=deference):
-        if not all(map(is_said, raised[gate])):
+        unsaid = [(found, named_first_by(found)) for found in raised[gate] if not is_said(found)]
+        # One waiver covers the new names, and shows each harm. A skipped question keeps a gate of its own.
+        if all(other for _, other in unsaid) and gate != APPROVAL_REMOVED.id:
+            for found, other in unsaid:
+                kept[str(other)].append(found)
+        elif unsaid:
             kept[gate] = list(raised[gate])
             for found in (each for each in raised[gate] if isinstance(each, Objection)):
                 for edit in index.named(found):
@@ -82,6 +95,10 @@ class _Index:
         for edit in (each for each in edits if each.kind != "renamed" or each.key != "state.vars.*"):
             for place in _places(pair, edit):
                 self._edits[place].append(edit)
+        self.renamings = [
+            {each for each in edits if _renames(members, each)} for members in pair.renamed_members
+        ]
+        """The edits that together give members of one enum other names. To name one is to name all."""
 
     def named(self, objection: Objection) -> set[Edit]:
         """The edits at its paths or around them. One to a step's field does not name the step's move."""
@@ -92,7 +109,16 @@ class _Index:
                 for edit in self._edits.get((in_candidate, path[:end]), ()):
                     if end == len(path) or not (edit.old and edit.new and edit.key == "step"):
                         found.add(edit)
-        return found
+        return found.union(*(each for each in self.renamings if not each.isdisjoint(found)))
+
+
+def _renames(members: RenamedMembers, edit: Edit) -> bool:
+    path = edit.path or ()
+    if edit.key in CONDITIONS:
+        return members.explains(edit.before, edit.after, is_condition=True)
+    if path[-2:] in (("set", members.variable), (members.variable, "init")):
+        return members.explains(edit.before, edit.after, is_condition=False)
+    return path == ("state", "vars", members.variable, "type")
 
 
 def _places(pair: Pair, edit: Edit) -> Iterator[tuple[bool, Path]]:

@@ -64,9 +64,8 @@ def _default(pair: Pair, edit: Edit) -> Reason | None:
     """The gates compared each condition under both defaults. A read anywhere else has no such proof."""
     name = _name(pair, edit)
     for reader in pair.new_influence.readers.get(name, ()):
-        written = (part for write in reader.writes for part in write.template)
         walked = reader.subject if reader.subject and reader.kind == "reduce" else ""
-        if name in names_in(walked, *reader.effect_parts, *reader.words, *written):
+        if name in names_in(walked, *reader.template_parts):
             return _steers_nothing(pair, name)
     if name in names_in(pair.new.fingerprint or ""):
         return _steers_nothing(pair, name)

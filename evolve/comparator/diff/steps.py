@@ -19,7 +19,7 @@ _SHOWN_OTHERWISE = ("step.id", "step.kind", "step.as", "step.after", "step.body"
 
 def edits_of(pair: Pair) -> Iterator[Edit]:
     settings = Fields(pair.old.speller, pair.new.speller, _LISTED_AS_STEPS)
-    yield from settings.of_parts("", pair.base.spec, pair.candidate.spec, (), ())
+    yield from settings.of_parts("", pair.old.spec, pair.new.spec, (), ())
     for new in pair.new.operations:
         if old := pair.matching.predecessor.get(new):
             yield from (replace(edit, old=old, new=new) for edit in _of_step(pair, old, new))

@@ -84,10 +84,10 @@ class Operation(Struct, eq=False, kw_only=True):
         return frozenset([(each.variable, each.writer.how, each.value) for each in self.writes]) or ()
 
     @property
-    def parts(self) -> Template:
-        """All its conditions and templates."""
+    def template_parts(self) -> Template:
+        """All that it sends, says and writes."""
         written = [part for write in self.writes for part in write.template]
-        return (self.when or "", self.subject or "", *self.effect_parts, *self.words, *written)
+        return (*self.effect_parts, *self.words, *written)
 
     @property
     def places(self) -> tuple[Path, ...]:

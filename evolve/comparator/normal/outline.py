@@ -50,8 +50,8 @@ class Outline:
         self._add_body()
         self._add_last(spec.terminate.on_exit, "exit", EXIT_PATH)
         self._add_last(spec.observe.hooks.completed, "hook", HOOK_PATH)
-        for operation in self.operations:
-            operation.reads = names_in(*operation.parts)
+        for each in self.operations:
+            each.reads = names_in(each.when or "", each.subject or "", *each.template_parts)
         self.until = self.speller.condition(spec.terminate.until)
         cap = spec.caps.no_progress
         self.fingerprint = self.speller.condition(cap.fingerprint) if cap else None
