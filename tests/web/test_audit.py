@@ -37,7 +37,10 @@ def test_the_record_of_every_loop_is_filtered_by_actor_gate_type_and_date(world,
     assert (row["actor"], row["loop"]) == ("pat", LOOP)
 
 
-def test_the_timeline_prints_dates(world, page):
+def test_the_timeline_prints_dates_and_keeps_the_case_of_names(world, page):
+    world.journal("default", "failed at a cap")
+    world.ok("retire", LOOP, "default", "--reason", "it is stuck")
     page.goto(f"{LOOP_PAGE}/timeline")
     today = date.today()
-    expect(page.locator(".moment time")).to_contain_text(f"{today:%b} {today.day}, {today.year}")
+    expect(page.locator(".moment time").first).to_contain_text(f"{today:%b} {today.day}, {today.year}")
+    expect(page.locator(".moment-text > .muted").first).to_have_text("run default")

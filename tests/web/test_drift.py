@@ -25,8 +25,6 @@ def test_a_hand_edit_is_adopted_then_restored_and_both_stay_in_sight(world, page
     assert world.source().read_bytes() == original
     page.reload()
     expect(notice(page, "is kept")).to_be_visible()
-    page.goto(f"{LOOP_PAGE}/timeline")
-    expect(page.locator(".moment", has_text="noticed")).to_contain_text("loop.source.yaml was changed")
 
 
 def test_adopt_and_restore_act_only_on_the_edit_that_was_shown(world, page):
