@@ -1,23 +1,23 @@
 // Shows the view that the address names, keeps it fresh, and stands in for it when it cannot load.
 
 import { ApiError } from "./lib/api.js";
-import { fill } from "./lib/dom.js";
+import { fill, redraw } from "./lib/dom.js";
 import { refreshAges } from "./lib/format.js";
 import { follow } from "./lib/live.js";
 import { amend, onNavigation, scrollBackTo } from "./lib/router.js";
 import { loadSession, session, signInByLink, signOut } from "./lib/session.js";
 import { ignoreStrayTaps } from "./lib/taps.js";
 import { visibleText } from "./lib/text.js";
-import { errorsOnShow } from "./parts/attempts.js";
-import { account, connectionBanner, crumbs } from "./parts/frame.js";
-import { failed, loading } from "./parts/states.js";
+import { errorExpiry } from "./parts/attempts.js";
+import { connectionBanner, crumbs, menu } from "./parts/frame.js";
+import { failed, loading } from "./parts/notices.js";
 import { viewAt } from "./views/routes.js";
 import { signInView } from "./views/sign-in.js";
 
 const PATIENCE_MS = 250;
 const slot = (id) => document.getElementById(id);
 const signInForm = signInView();
-/** The visit to the present address: `{ scrolled, cameBy, view, identity, loaded }`. */
+/** The visit to the present address: `{ scrolled, cameBy, view, identity, loaded }`. `cameBy` is a link's address. */
 let current;
 
 /** The view that is left stays up for a moment, so that a quick answer replaces it without a flicker. */
@@ -29,9 +29,9 @@ function open(scrolled) {
   follow(() => refresh(visit));
 }
 
-/** Returns false after a fault of ours. */
+/** Returns false after a bug, in the page or in the server. */
 async function refresh(visit) {
-  const expireErrors = errorsOnShow();
+  const expireErrors = errorExpiry();
   let error;
   try {
     await loadSession();
@@ -55,7 +55,7 @@ function dismiss(visit) {
   fill(slot("toasts"));
 }
 
-/** Afresh, so that it does not wait behind a request to a server that hangs. */
+/** Signs out, and starts a new visit: the present one may be waiting for a server that hangs. */
 function leave() {
   signOut();
   open();
@@ -72,14 +72,14 @@ function show(visit, error) {
     if (!error) arrive(visit);
   }
   fill(slot("connection"), error && visit.loaded && connectionBanner(error));
-  fill(slot("account"), session && account(leave));
+  fill(slot("menu"), session && menu(leave));
   refreshAges();
 }
 
 function present(view) {
   document.title = visibleText(view.title ? `${view.title} · loopyd` : "loopyd");
   fill(slot("crumbs"), crumbs(view.crumbs ?? []));
-  slot("view").replaceChildren(view.element ?? "");
+  redraw(slot("view"), view.element);
   slot("view").inert = false;
 }
 

@@ -44,15 +44,15 @@ def test_a_change_is_proposed_waived_activated_and_rolled_back(world, page):
     sign(dialog, "bob", "too dear")
     button(dialog, "Roll back").click()
     expect(page.get_by_text("This revision was rolled back")).to_be_visible()
-    expect(page.locator(".moment")).to_contain_text(["bob rolled back", "alice activated"])
+    expect(page.locator(".event")).to_contain_text(["bob rolled back", "alice activated"])
     assert world.source().read_bytes() == original
 
     link(page, LOOP).click()
     link(page, "Timeline").click()
-    expect(page.locator(".moment")).to_contain_text(
+    expect(page.locator(".event")).to_contain_text(
         ["bob rolled back", "alice activated", "installed the loop"]
     )
-    expect(page.locator(".moment blockquote")).to_have_text(["too dear", "a busy week"])
+    expect(page.locator(".event blockquote")).to_have_text(["too dear", "a busy week"])
     expect(page.locator(".gate-list code")).to_have_text(["budget-tokens", "budget-wallclock"])
     world.assert_consistent()
 
@@ -61,7 +61,7 @@ def test_a_fatal_candidate_can_only_be_rejected_and_that_by_keyboard(world, page
     candidate = world.propose(BROKEN)
     review(page, candidate)
     expect(page.get_by_text("Blocked by 1 fatal gate")).to_be_visible()
-    expect(page.get_by_text("A decision takes your name and a reason")).to_be_visible()
+    expect(page.get_by_text("Give a reason")).to_be_visible()
     link(page, "Go to the decision").press("Enter")
     for words in ("alice", "it does not validate"):
         page.keyboard.press("Tab")

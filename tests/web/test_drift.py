@@ -91,7 +91,7 @@ def test_an_unreadable_source_hides_no_history(world, page):
     expect(notice(page, "cannot be read")).to_be_visible()
     expect(page.locator(".candidate-row")).to_have_count(1)
     link(page, "Timeline").click()
-    expect(page.locator(".moment")).to_contain_text(["alice activated", "installed the loop"])
+    expect(page.locator(".event")).to_contain_text(["alice activated", "installed the loop"])
 
 
 def test_a_sibling_folder_on_another_spec_is_named(empty, page):

@@ -71,7 +71,7 @@ def test_any_two_revisions_are_compared(world, page):
     button(page, "Unified").click()
     expect(page.locator(".diff th :is(del, ins)")).to_contain_text(["Original spec", pending[-15:]])
     page.get_by_role("combobox", name="To").select_option("original")
-    expect(page.locator("main .card")).to_contain_text("The two files are identical")
+    expect(page.locator("main .card")).to_have_text(["loop.source.yamlThe two files are identical."])
 
 
 def test_markup_stays_text_and_invisible_characters_are_shown(world, page):

@@ -43,10 +43,11 @@ def test_a_reworded_prompt_leads_to_the_words_that_changed(empty, page):
 
 def test_a_changed_line_faces_its_own_old_self_with_only_the_changed_words_marked(world, page):
     reworded = PROMPT.replace("red", "down").replace("safe", "sound")
-    review(page, world.propose(("    allowed-tools: [Read, Edit]\n", ""), (PROMPT, reworded)))
-    row = page.locator("tr", has=page.locator(".code.added"))
-    expect(row.locator("del")).to_have_text(["red", "safe"])
-    expect(row.locator("ins")).to_have_text(["down", "sound"])
+    edits = (("    allowed-tools: [Read, Edit]\n", ""), (PROMPT, reworded), ("[ops]", "[ops, dev]"))
+    review(page, world.propose(*edits))
+    rows = page.locator("tr", has=page.locator(".code.added"))
+    expect(rows.locator("del")).to_have_text(["red", "safe"])
+    expect(rows.locator("ins")).to_have_text(["down", "sound", ", dev"])
 
 
 def test_a_finding_has_its_witness_and_leads_to_its_line(world, page):
@@ -73,7 +74,7 @@ def test_backticks_in_a_command_stay_in_sight(world, page):
         expect(page.locator(place).first).to_contain_text("echo `whoami`")
     world.ok("policy", "set", LOOP, "rebuild", "make `whoami`", "--reason", "ours")
     page.goto(f"{LOOP_PAGE}/timeline")
-    expect(page.locator(".moment").first).to_contain_text("make `whoami`")
+    expect(page.locator(".event").first).to_contain_text("make `whoami`")
 
 
 def test_a_huge_diff_says_that_it_holds_changes_back(world, page):

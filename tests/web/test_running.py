@@ -49,6 +49,10 @@ def test_a_loop_is_held_and_released(world, page):
     decide(page, "Hold…", "Hold the loop", reason="the pager rang")
     expect(notice(page, "alice held it")).to_contain_text("the pager rang")
     assert world.run("exec", LOOP, "--", "true").status != 0
+    world.schedule_by_loopy()
+    expect(notice(page, "hold is bypassed")).to_contain_text("Hold it again")
+    decide(page, "Hold…", "Hold the loop")
+    expect(notice(page, "hold is bypassed")).to_be_hidden()
     decide(page, "Release…", "Release the loop")
     expect(notice(page, "alice held it")).to_be_hidden()
     expect(page.locator("#toasts p").last).to_contain_text("Loopy's scheduler starts the loop again")

@@ -98,4 +98,4 @@ def test_a_token_that_is_kept_to_a_loop_sees_no_other(world, page):
     link(page, "Inbox").click()
     expect(page.get_by_text("Nothing waits for you")).to_be_visible()
     link(page, "Audit").click()
-    expect(page.locator(".moment")).to_have_count(1)
+    expect(page.locator(".event")).to_have_count(1)

@@ -2,7 +2,7 @@
 
 const API = "/api/v1";
 const READ_TIMEOUT_MS = 30_000;
-const START_IT = "start it with `loopyd up`";
+export const START_IT = "start it with `loopyd up`";
 let bearer = "";
 
 export class ApiError extends Error {
@@ -11,15 +11,15 @@ export class ApiError extends Error {
     Object.assign(this, { status, code, hint, details, offline: status === 0 });
   }
 
-  /** It says nothing of what was asked, so the same request may succeed later. */
-  get isPassing() {
+  /** The request itself was not at fault, and may succeed later. */
+  get isTransient() {
     return this.offline || [401, 429].includes(this.status);
   }
 }
 
 /** For `catch`: a refusal of one part of a view becomes `{ error }`, so that the rest can still be shown. */
-export const refusal = (error) =>
-  error.status < 500 && !error.isPassing ? { error } : Promise.reject(error);
+export const keepRefusal = (error) =>
+  error.status < 500 && !error.isTransient ? { error } : Promise.reject(error);
 
 export function sendAs(token) {
   bearer = token;

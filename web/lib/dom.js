@@ -16,7 +16,10 @@ export function h(selector, ...rest) {
   return element;
 }
 
-/** Replaces only the children that differ, and carries over the focus. */
+/**
+ * Replaces only the children that differ, and carries over the focus. A child that looks the same keeps its old
+ * handlers, so whatever they depend on goes in its `data-key`.
+ */
 export function fill(parent, ...children) {
   const fresh = nodes(children);
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
@@ -35,7 +38,7 @@ export function fill(parent, ...children) {
   }
 }
 
-/** Replaces them all. `fill` would keep a child that looks the same, and with it the handlers of the old one. */
+/** Replaces them all, for children whose handlers no key can stand for. */
 export const redraw = (parent, ...children) => parent.replaceChildren(...nodes(children));
 
 /** For when the focused control is about to go: the keyboard carries on from the top of the view. */

@@ -29,7 +29,7 @@ export const capitalized = (text) =>
 export const shortId = (id) => id.replace(/\bcandidate-\d*?(?=\d{1,4}-)/g, "");
 export const shortHash = (hash) => hash.slice(0, 10);
 export const person = (name) => h("bdi.person", name);
-
+export const codes = (names) => names.map((name) => [" ", h("code", name)]);
 export const people = (names) => names.map((name, at) => [at > 0 && ", ", person(name)]);
 
 export const dateAndTime = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" }).format;

@@ -3,9 +3,10 @@
 import { query } from "./api.js";
 import { thisTab } from "./memory.js";
 
-export const loopUrl = (loopId, tab = "") => `/loops/${encodeURIComponent(loopId)}${tab && `/${tab}`}`;
+export const loopUrl = (loopId, tab = "", parameters = {}) =>
+  `/loops/${encodeURIComponent(loopId)}${tab && `/${tab}`}${query(parameters)}`;
 export const candidateUrl = (loopId, id) => loopUrl(loopId, `candidates/${encodeURIComponent(id)}`);
-export const compareUrl = (loopId, base, to) => loopUrl(loopId, `compare${query({ base, to })}`);
+export const compareUrl = (loopId, base, to) => loopUrl(loopId, "compare", { base, to });
 export const auditUrl = (filters) => `/audit${query(filters)}`;
 export const gateUrl = (id) => `/gates#${encodeURIComponent(id)}`;
 

@@ -7,7 +7,7 @@ const ROLES = ["viewer", "proposer", "approver"];
 
 /** The reply of `GET /session`, or null while nobody is signed in. */
 export let session = null;
-/** It stands in for storage that is switched off. */
+/** The token, where local storage is switched off. */
 let unsaved = "";
 
 function keep(token) {
@@ -15,7 +15,7 @@ function keep(token) {
   unsaved = allTabs.recall("token") === null ? token : "";
 }
 
-/** The server's advice on a wrong token is for programs. */
+/** In place of the server's message, whose advice is meant for programs. */
 const notValid = (which) => new ApiError(401, { error: `${which} is not valid here` });
 const sessionOf = (token) =>
   get("/session", {}, token).catch((error) => {
@@ -49,7 +49,6 @@ export async function signInByLink(fragment) {
   throw new ApiError(401, { error: "the token in that link was revoked", hint: "ask for a new one" });
 }
 
-/** It needs no server. */
 export function signOut() {
   keep("");
   forgetEverything();

@@ -1,13 +1,13 @@
 // A loop's candidates, filtered by state and paged.
 
-import { evolutionApi, get, query } from "../lib/api.js";
+import { evolutionApi, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { STATES } from "../parts/badges.js";
 import { candidateRow } from "../parts/candidate-row.js";
 import { pager } from "../parts/cards.js";
-import { empty, errorNote } from "../parts/states.js";
+import { empty, errorNote } from "../parts/notices.js";
 import { outcomesCard } from "./outcomes-card.js";
 import { policyCard } from "./policy.js";
 import { rejectManyButton } from "./reject-many.js";
@@ -15,9 +15,9 @@ import { rejectManyButton } from "./reject-many.js";
 const PAGE = 20;
 
 export function candidatesTab(loopId, { status, before }) {
-  const at = (parameters) => loopUrl(loopId) + query(parameters);
+  const urlOf = (parameters) => loopUrl(loopId, "", { status, ...parameters });
   const filter = (value, label) =>
-    h("a", { href: at({ status: value }), "aria-current": value === status && "true" }, label);
+    h("a", { href: urlOf({ status: value }), "aria-current": value === status && "true" }, label);
   const filters = h(
     "nav.filters",
     { "aria-label": "Filter by state" },
@@ -39,14 +39,14 @@ export function candidatesTab(loopId, { status, before }) {
       h("section.card", { "aria-label": "Candidates" }, h("header", filters, actions), rows, below),
       h("aside.stack", outcomes.element, policy),
     ),
-    tick: outcomes.tick,
+    poll: outcomes.poll,
     peek: () => get(`${evolutionApi(loopId)}/candidates`, { lean: true, status, before, limit: PAGE }),
     update(loop, { candidates = [], next, error }) {
       fill(rows, candidates.map(candidateRow));
       fill(
         below,
         error ? errorNote(error) : candidates.length === 0 && nothing(),
-        pager(before && at({ status }), next && at({ status, before: next })),
+        pager(urlOf, before, next),
       );
       fill(actions, rejectManyButton(loop));
       fill(policy, policyCard(loop));

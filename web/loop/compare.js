@@ -6,7 +6,7 @@ import { dateAndTime, shortId } from "../lib/format.js";
 import { amend, compareUrl } from "../lib/router.js";
 import { stateOf } from "../parts/badges.js";
 import { field, fillChoices } from "../parts/forms.js";
-import { errorNote } from "../parts/states.js";
+import { errorNote } from "../parts/notices.js";
 import { difference } from "../review/difference.js";
 import { activatedCandidates } from "./activated.js";
 
@@ -24,13 +24,13 @@ export function compareTab(loopId, { base = "original", to = "installed" }) {
   const selects = { base: h("select", { name: "base" }), to: h("select", { name: "to" }) };
   const result = h("div.stack");
   const activated = activatedCandidates(loopId);
-  let turn = 0;
-  let isOwed = false;
+  let latest = 0;
+  let mustRetry = false;
 
   async function compare() {
-    const mine = ++turn;
-    isOwed = false;
-    const show = (content) => mine === turn && redraw(result, content);
+    const mine = ++latest;
+    mustRetry = false;
+    const show = (content) => mine === latest && redraw(result, content);
     try {
       show(
         difference(
@@ -40,7 +40,7 @@ export function compareTab(loopId, { base = "original", to = "installed" }) {
       );
     } catch (error) {
       show(errorNote(error));
-      isOwed = error.isPassing;
+      mustRetry = error.isTransient;
     }
   }
 
@@ -56,7 +56,7 @@ export function compareTab(loopId, { base = "original", to = "installed" }) {
       h("div.pair", { onchange }, field("From", selects.base), field("To", selects.to)),
       result,
     ),
-    tick: () => isOwed && compare(),
+    poll: () => mustRetry && compare(),
     async update(loop) {
       const [revisions, { candidates }] = await Promise.all([
         activated(loop),

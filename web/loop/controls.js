@@ -22,8 +22,7 @@ function ask({ title, about, path, fields, words, done, options, obstacle }) {
   });
 }
 
-/** The key holds whatever `onclick` depends on, since a button that looks the same is not replaced. */
-const opener = (words, key, onclick) => h("button", { type: "button", "data-key": key, onclick }, words);
+const opener = (words, key, onclick) => h("button", { "data-key": key, onclick }, words);
 
 export const holdButton = ({ id }) =>
   opener([icon("pause"), "Hold…"], "hold", () =>
@@ -79,7 +78,7 @@ export const retireButton = ({ id }, runId = "") =>
       path: `${loopApi(id)}/retire`,
       fields: () => ({ run: run.value.trim() }),
       options: field("Run", run),
-      obstacle: () => !isFilled(run) && "It takes the run's id.",
+      obstacle: () => !isFilled(run) && "Fill in the run's id.",
       words: "Retire the run",
       done: "Retired the run",
     });

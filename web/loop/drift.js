@@ -1,12 +1,12 @@
 // A hand edit, and the two ways forward: review it as a candidate, or put the recorded revision back.
 
 import { evolutionApi, get, loopApi, post } from "../lib/api.js";
-import { candidateUrl, navigate } from "../lib/router.js";
 import { lacks } from "../lib/session.js";
 import { openDecision } from "../parts/dialog.js";
+import { notice } from "../parts/notices.js";
 import { runOptions } from "../parts/run-options.js";
-import { notice } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
+import { openProposed } from "../propose/proposed.js";
 import { difference } from "../review/difference.js";
 
 const MISSING = "missing";
@@ -40,7 +40,7 @@ export function openDrift(loopId) {
     obstacle: () => lacks("proposer") ?? (expected && !edited && "There is no edit to adopt."),
     async run(signature) {
       const { candidate } = await post(`${api}/adopt`, { ...signature, expected });
-      navigate(candidateUrl(loopId, candidate.id));
+      openProposed(candidate);
     },
   };
   const restore = {

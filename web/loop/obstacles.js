@@ -1,6 +1,8 @@
-// Why a button is off, or null. The server has the last word; these spare a refusal on the record.
+// Why a button is off, or null. The server decides; asking it in vain would only put a refusal on record.
 
 import { lacks } from "../lib/session.js";
+
+export const UNREADABLE = "This loop's files cannot be read.";
 
 /** For anything that adds to the loop's record, and takes `role`. */
 export function cannotAct(loop, role) {
@@ -11,7 +13,7 @@ export function cannotAct(loop, role) {
 
 /** For what starts from the source on disk. */
 function cannotChange(loop, role) {
-  if (loop.trouble) return "This loop's files cannot be read.";
+  if (loop.trouble) return UNREADABLE;
   return cannotAct(loop, role) ?? (loop.sourceDrifted ? "Settle the drift first." : null);
 }
 

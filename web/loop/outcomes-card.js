@@ -3,11 +3,10 @@
 import { fill, h } from "../lib/dom.js";
 import { loopUrl } from "../lib/router.js";
 import { offer } from "../parts/attempts.js";
-import { badge, revisionLink } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
-import { errorNote, loading } from "../parts/states.js";
+import { errorNote, loading } from "../parts/notices.js";
 import { cannotRollBack } from "./obstacles.js";
-import { legend, outcomeBar, outcomesFeed } from "./outcomes.js";
+import { legend, outcomeBar, outcomesFeed, revisionLabel } from "./outcomes.js";
 import { rollbackButton } from "./rollback.js";
 
 const SHOWN = 4;
@@ -18,8 +17,7 @@ export function outcomesCard(loopId) {
   const feed = outcomesFeed(
     loopId,
     ({ revisions }) => {
-      const newest = revisions.toReversed();
-      const shown = [...newest.filter((each) => each.active), ...newest.filter((each) => !each.active)];
+      const shown = revisions.toReversed().sort((one, other) => Boolean(other.active) - Boolean(one.active));
       const rows = shown.slice(0, SHOWN).map((revision) => chartRow(loopId, revision));
       fill(chart, rows, shown.some((revision) => revision.runs > 0) && legend());
     },
@@ -27,7 +25,7 @@ export function outcomesCard(loopId) {
   );
   return {
     element: card("Outcomes", h("a", { href: loopUrl(loopId, "revisions") }, "All revisions"), chart, footer),
-    tick: feed.tick,
+    poll: feed.poll,
     update(loop) {
       feed.update(loop);
       fill(footer, loop.active && offer(cannotRollBack(loop), rollbackButton(loop)));
@@ -36,14 +34,6 @@ export function outcomesCard(loopId) {
 }
 
 function chartRow(loopId, revision) {
-  return h(
-    "div.chart-row",
-    h(
-      "div.chart-label",
-      revisionLink(loopId, revision.revision),
-      revision.active && badge("good", null, "Installed"),
-      h("span.chart-score", h("span.muted", "Score "), revision.score ?? "?"),
-    ),
-    outcomeBar(revision),
-  );
+  const score = h("span.chart-score", h("span.muted", "Score "), revision.score ?? "?");
+  return h("div.chart-row", revisionLabel(loopId, revision, score), outcomeBar(revision));
 }

@@ -3,6 +3,7 @@
 import { evolutionApi, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
+import { badge, revisionLink } from "../parts/badges.js";
 
 const REFRESH_MS = 20_000;
 const ENDINGS = ["completed", "capped", "failed", "other"];
@@ -12,14 +13,14 @@ export function outcomesFeed(loopId, show, fail) {
   let asking = false;
   let due = 0;
   let seen;
-  async function tick() {
+  async function poll() {
     if (asking || Date.now() < due) return;
     asking = true;
     due = Date.now() + REFRESH_MS;
     try {
       show(await get(`${evolutionApi(loopId)}/outcomes`));
     } catch (error) {
-      if (error.isPassing) due = 0;
+      if (error.isTransient) due = 0;
       else fail(error);
     }
     asking = false;
@@ -29,15 +30,18 @@ export function outcomesFeed(loopId, show, fail) {
     if (now !== seen) due = 0;
     seen = now;
   }
-  return { tick, update };
+  return { poll, update };
 }
 
-export function outcomeBar(tally) {
-  const endings = ENDINGS.filter((ending) => tally[ending] > 0);
-  const words = endings.map((ending) => `${number(tally[ending])} ${ending}`).join(", ") || "no runs";
+export const revisionLabel = (loopId, { revision, active }, more) =>
+  h("div.chart-label", revisionLink(loopId, revision), active && badge("good", null, "Installed"), more);
+
+export function outcomeBar(totals) {
+  const endings = ENDINGS.filter((ending) => totals[ending] > 0);
+  const words = endings.map((ending) => `${number(totals[ending])} ${ending}`).join(", ") || "no runs";
   const segments = endings.map((ending) => {
     const segment = h(`span.ended-${ending}`);
-    segment.style.flexGrow = tally[ending];
+    segment.style.flexGrow = totals[ending];
     return segment;
   });
   return h("div.outcome", h("div.bar", { "aria-hidden": "true" }, segments), h("div.outcome-words", words));

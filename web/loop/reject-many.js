@@ -6,7 +6,7 @@ import { count, person, shortId } from "../lib/format.js";
 import { offer } from "../parts/attempts.js";
 import { gatesBadge, traitBadges } from "../parts/badges.js";
 import { openDecision } from "../parts/dialog.js";
-import { field, fillChoices, tick } from "../parts/forms.js";
+import { checkboxField, field, fillChoices } from "../parts/forms.js";
 import { toast } from "../parts/toasts.js";
 import { cannotAct } from "./obstacles.js";
 
@@ -15,7 +15,6 @@ const AT_ONCE = 1000;
 
 export function rejectManyButton(loop) {
   const attributes = {
-    type: "button",
     "data-key": `reject ${loop.id}`,
     onclick: () => openRejectMany(loop.id),
   };
@@ -28,17 +27,17 @@ export function rejectManyButton(loop) {
 function openRejectMany(loopId) {
   const api = evolutionApi(loopId);
   const which = h("select");
-  const spared = new Set();
+  const unticked = new Set();
   let listed = [];
-  const ticked = () => listed.map(({ id }) => id).filter((id) => !spared.has(id));
+  const ticked = () => listed.map(({ id }) => id).filter((id) => !unticked.has(id));
 
   function row(candidate) {
     const { id, proposer, summary } = candidate;
-    const oninput = () => spared.delete(id) || spared.add(id);
-    const box = h("input", { type: "checkbox", checked: !spared.has(id), oninput });
+    const oninput = () => unticked.delete(id) || unticked.add(id);
+    const box = h("input", { type: "checkbox", checked: !unticked.has(id), oninput });
     return h(
       "li.located",
-      tick(box, summary, h("span.row-meta", h("span.mono", shortId(id)), " · ", person(proposer))),
+      checkboxField(box, summary, h("span.row-meta", h("span.mono", shortId(id)), " · ", person(proposer))),
       h("span.row-side", traitBadges(candidate), gatesBadge(candidate)),
     );
   }

@@ -4,13 +4,13 @@ import { query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { age, count, dollars, number } from "../lib/format.js";
 import { amend, compareUrl } from "../lib/router.js";
-import { unless } from "../parts/attempts.js";
-import { badge, revisionLink, stateBadge } from "../parts/badges.js";
+import { disableIf } from "../parts/attempts.js";
+import { stateBadge } from "../parts/badges.js";
 import { card, table } from "../parts/cards.js";
-import { errorNote, loading } from "../parts/states.js";
+import { errorNote, loading } from "../parts/notices.js";
 import { activatedCandidates } from "./activated.js";
 import { cannotRollBack } from "./obstacles.js";
-import { legend, outcomeBar, outcomesFeed } from "./outcomes.js";
+import { legend, outcomeBar, outcomesFeed, revisionLabel } from "./outcomes.js";
 import { rollbackButton } from "./rollback.js";
 
 const PAGE = 50;
@@ -49,12 +49,7 @@ export function revisionsTab(loopId, { shown }) {
     const reachable = name === "original" || candidate?.status === "superseded";
     return [
       [
-        h(
-          "div.chart-label",
-          revisionLink(loopId, name),
-          revision.active && badge("good", null, "Installed"),
-          candidate && stateBadge(candidate),
-        ),
+        revisionLabel(loopId, revision, candidate && stateBadge(candidate)),
         h("div.row-meta", "First installed ", age(revision.firstLiveAt)),
       ],
       ...measures(revision),
@@ -62,7 +57,7 @@ export function revisionsTab(loopId, { shown }) {
         h(
           "div.actions",
           h("a.button", { href: compareUrl(loopId, name, "installed") }, "Compare"),
-          reachable && unless(cannotRollBack(loop), rollbackButton(loop, name, "Roll back to this…")),
+          reachable && disableIf(cannotRollBack(loop), rollbackButton(loop, name, "Roll back to this…")),
         ),
     ];
   }
@@ -81,7 +76,7 @@ export function revisionsTab(loopId, { shown }) {
     if (earlier.runs > 0) rows.push(["Before the record", ...measures(earlier), ""]);
     const more = h(
       "button",
-      { type: "button", onclick: showMore },
+      { onclick: showMore },
       `Show older (${count(revisions.length, "revision")} in all)`,
     );
     fill(body, table(HEADINGS, rows, 2), revisions.length > limit && h("div.pager", more));
@@ -93,7 +88,7 @@ export function revisionsTab(loopId, { shown }) {
 
   return {
     element: card("Did it get better?", legend(), body, footer),
-    tick: feed.tick,
+    poll: feed.poll,
     async update(fresh) {
       loop = fresh;
       candidates = new Map((await activated(loop)).map((each) => [each.id, each]));
@@ -103,11 +98,11 @@ export function revisionsTab(loopId, { shown }) {
   };
 }
 
-function measures(tally) {
-  const { score, iterations, tokens, usd } = tally;
+function measures(totals) {
+  const { score, iterations, tokens, usd } = totals;
   const each = (total, format) => (iterations ? format(total / iterations) : "–");
   return [
-    outcomeBar(tally),
+    outcomeBar(totals),
     h("strong", score ?? "–"),
     number(iterations),
     each(tokens, (share) => number(Math.round(share))),

@@ -5,8 +5,8 @@ import { h } from "../lib/dom.js";
 import { count, shortHash, shortId } from "../lib/format.js";
 import { openDecision } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
+import { errorNote, notice } from "../parts/notices.js";
 import { runOptions } from "../parts/run-options.js";
-import { errorNote, notice } from "../parts/states.js";
 import { toast } from "../parts/toasts.js";
 import { difference } from "../review/difference.js";
 import { plannedEffects } from "../review/plan.js";
@@ -15,7 +15,7 @@ import { plannedEffects } from "../review/plan.js";
 export function rollbackButton(loop, to, words = "Roll back…") {
   const key = `roll back ${loop.active} ${to}`;
   const onclick = () => openRollback(loop, to);
-  return h("button", { type: "button", "data-key": key, onclick }, icon("undo"), words);
+  return h("button", { "data-key": key, onclick }, icon("undo"), words);
 }
 
 function openRollback(loop, to) {
@@ -33,8 +33,10 @@ function openRollback(loop, to) {
     });
     // A damaged copy of what is being undone cannot be compared, and must not block the way back.
     const compared = await get(`${api}/diff`, { base: "installed", to: plan.active ?? "original" }).then(
-      (found) =>
-        found.candidateSpecHash === plan.specHash ? difference(found, ["Now", "After the rollback"]) : null,
+      (comparison) =>
+        comparison.candidateSpecHash === plan.specHash
+          ? difference(comparison, ["Now", "After the rollback"])
+          : null,
       errorNote,
     );
     return [summary(loop, plan), compared];

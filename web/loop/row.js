@@ -1,30 +1,30 @@
 // One loop in the overview: what about it needs attention, and its newest candidates.
 
-import { query } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { age, number, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { badge } from "../parts/badges.js";
 import { candidateRow } from "../parts/candidate-row.js";
 
-export const hasFailingRuns = ({ attention = [], failedFiring }) =>
+export const hasStuckRuns = ({ attention = [], failedFiring }) =>
   attention.length > 0 || Boolean(failedFiring);
 
 /** Most pressing first. Each gives the loop's badge for one thing that is wrong, if it is. */
-const TROUBLES = [
+const PROBLEMS = [
   (loop) => loop.trouble && ["bad", "blocked", "Unreadable"],
   (loop) =>
     loop.drifted && !loop.trouble && ["bad", "pencil", loop.sourceDrifted ? "Drifted" : "Output drifted"],
-  (loop) => hasFailingRuns(loop) && ["bad", "warning", "Runs need attention"],
+  ({ hold }) => hold?.bypassed && ["bad", "pause", "Hold bypassed"],
+  (loop) => hasStuckRuns(loop) && ["bad", "warning", "Runs need attention"],
   (loop) => loop.interrupted && ["warn", "warning", "Change unfinished"],
   (loop) => loop.outOfDate && ["warn", "warning", "Output out of date"],
   (loop) => loop.staleSiblings && ["warn", "warning", "Sibling folders out of date"],
   (loop) => loop.needsImport && ["warn", "layers", "Needs import"],
-  (loop) => loop.hold && ["warn", "pause", "On hold"],
+  ({ hold }) => hold && !hold.bypassed && ["warn", "pause", "On hold"],
   ({ order }) => order?.expiresAt && ["violet", "stale", "Temporary, ends ", age(order.expiresAt)],
 ];
 const CONCERNS = [
-  ...TROUBLES,
+  ...PROBLEMS,
   (loop) => loop.pending > 0 && ["accent", "pending", `${number(loop.pending)} to review`],
   (loop) => loop.stale > 0 && ["neutral", "stale", `${number(loop.stale)} stale`],
 ];
@@ -35,7 +35,7 @@ const ACTIVITIES = [
 ];
 
 /** Whether it needs a person for more than its candidates. */
-export const needsCare = (loop) => TROUBLES.some((trouble) => trouble(loop));
+export const hasProblems = (loop) => PROBLEMS.some((problem) => problem(loop));
 /** Higher is more pressing, and 0 is a loop with nothing to do. */
 export const urgency = (loop) => CONCERNS.toReversed().findLastIndex((concern) => concern(loop)) + 1;
 export const byUrgency = (one, other) => urgency(other) - urgency(one);
@@ -43,7 +43,7 @@ export const byUrgency = (one, other) => urgency(other) - urgency(one);
 export function loopRow(loop, pending = []) {
   const revision = loop.active ? ["Revision ", h("span.mono", shortId(loop.active))] : "Original spec";
   const more = loop.pending - pending.length;
-  const toReview = loopUrl(loop.id) + query({ status: "candidate" });
+  const toReview = loopUrl(loop.id, "", { status: "candidate" });
   return h(
     "li",
     h(

@@ -1,10 +1,10 @@
 // The text of the recorded revision.
 
-import { evolutionApi, get, refusal } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { evolutionApi, get, keepRefusal } from "../lib/api.js";
+import { h, redraw } from "../lib/dom.js";
 import { shortHash } from "../lib/format.js";
 import { card, copyButton } from "../parts/cards.js";
-import { errorNote } from "../parts/states.js";
+import { errorNote } from "../parts/notices.js";
 import { sourceListing } from "../review/line-table.js";
 
 export function specTab(loopId) {
@@ -14,10 +14,10 @@ export function specTab(loopId) {
     element,
     async update({ specHash }) {
       if (specHash === shown) return;
-      const { yaml, error } = await get(`${evolutionApi(loopId)}/revisions/installed`).catch(refusal);
-      if (error) return element.replaceChildren(errorNote(error));
-      const aside = [h("span.mono", { title: specHash }, shortHash(specHash)), copyButton(yaml, "spec")];
-      element.replaceChildren(card("loop.source.yaml", aside, sourceListing(yaml)));
+      const { yaml, error } = await get(`${evolutionApi(loopId)}/revisions/installed`).catch(keepRefusal);
+      if (error) return redraw(element, errorNote(error));
+      const side = [h("span.mono", { title: specHash }, shortHash(specHash)), copyButton(yaml, "spec")];
+      redraw(element, card("loop.source.yaml", side, sourceListing(yaml)));
       shown = specHash;
     },
   };

@@ -1,18 +1,17 @@
 // Every decision and refusal, each with its own actor, reason and waivers.
 
-import { evolutionApi, get, query } from "../lib/api.js";
+import { evolutionApi, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { auditUrl, loopUrl } from "../lib/router.js";
 import { card, pager } from "../parts/cards.js";
-import { moment } from "../parts/moment.js";
-import { empty } from "../parts/states.js";
+import { eventItem } from "../parts/event.js";
+import { empty } from "../parts/notices.js";
 
 const PAGE = 30;
-const moments = (history) => history.map((event) => moment(event));
+const eventItems = (history) => history.map((event) => eventItem(event));
 
 export function timelineTab(loopId, { before }) {
   const [list, below] = [h("ol.timeline"), h("div")];
-  const at = (parameters) => loopUrl(loopId, "timeline") + query(parameters);
   return {
     element: card(
       "Decisions and refusals",
@@ -22,11 +21,11 @@ export function timelineTab(loopId, { before }) {
     ),
     async update() {
       const { history, next } = await get(`${evolutionApi(loopId)}/history`, { before, limit: PAGE });
-      fill(list, moments(history));
+      fill(list, eventItems(history));
       fill(
         below,
         history.length === 0 && empty("stale", "No decisions yet"),
-        pager(before && at(), next && at({ before: next })),
+        pager((page) => loopUrl(loopId, "timeline", page), before, next),
       );
     },
   };
@@ -35,5 +34,5 @@ export function timelineTab(loopId, { before }) {
 /** One candidate's part of the timeline, once there is more to it than the decision that its verdict shows. */
 export async function historyCard({ loopId, id, decision }) {
   const { history } = await get(`${evolutionApi(loopId)}/history`, { candidate: id, limit: PAGE });
-  return history.length > (decision ? 1 : 0) && card("History", null, h("ol.timeline", moments(history)));
+  return history.length > (decision ? 1 : 0) && card("History", null, h("ol.timeline", eventItems(history)));
 }

@@ -2,7 +2,8 @@
 
 import { fill, h } from "../lib/dom.js";
 import { refreshNow } from "../lib/live.js";
-import { errorNote } from "./states.js";
+import { visibleText } from "../lib/text.js";
+import { errorNote } from "./notices.js";
 
 /** For each place that shows an error: `{ error, since }`, where `since` is the loop as first seen after it. */
 const onShow = new WeakMap();
@@ -29,12 +30,15 @@ export function attempts() {
     }
   }
   const button = (selector, words, work) =>
-    h(selector, { type: "button", onclick: (event) => run(event.currentTarget, work) }, words);
+    h(selector, { onclick: (event) => run(event.currentTarget, work) }, words);
   return { errors, run, button };
 }
 
-/** Call it before asking the server, and what it returns with the answer: errors that came between are kept. */
-export function errorsOnShow() {
+/**
+ * Takes away the errors whose cause has gone. Call it before a poll, and the function that it returns with the
+ * poll's answer. An error that appears in between is newer than that answer, and stays.
+ */
+export function errorExpiry() {
   const places = [...document.querySelectorAll(".errors:not(:empty)")].map((each) => [
     each,
     onShow.get(each),
@@ -45,12 +49,12 @@ export function errorsOnShow() {
       // The first answer can add a notice above the error, and push it off a narrow screen.
       if (!shown.since) place.scrollIntoView({ block: "nearest" });
       shown.since ??= JSON.stringify([answer]);
-      if (hasPassed(shown, answer)) fill(place);
+      if (isOver(shown, answer)) fill(place);
     }
   };
 }
 
-function hasPassed({ error, since }, answer) {
+function isOver({ error, since }, answer) {
   if (error.offline || error.status === 401) return true;
   if (error.status === 429) return Date.now() >= error.retryAt;
   if (error.code === "running") return !answer?.loop?.running;
@@ -58,9 +62,9 @@ function hasPassed({ error, since }, answer) {
 }
 
 /** Turns the button off if there is a reason `why`. Show that reason nearby too: a phone has no tooltips. */
-export function unless(why, button) {
+export function disableIf(why, button) {
   button.disabled = Boolean(why);
-  button.title = why || "";
+  button.title = visibleText(why || "");
   return button;
 }
 
@@ -70,13 +74,7 @@ export const offer = (why, ...buttons) =>
     "div.offer",
     h(
       "div.actions",
-      buttons.filter(Boolean).map((button) => unless(why, button)),
+      buttons.filter(Boolean).map((button) => disableIf(why, button)),
     ),
     why && h("p.hint", why),
   );
-
-/** The same for a link that looks like a button. */
-export const offerLink = (why, classes, href, ...words) =>
-  why
-    ? offer(why, h(`button${classes}`, { type: "button" }, words))
-    : h(`a.button${classes}`, { href }, words);

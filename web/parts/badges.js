@@ -57,8 +57,15 @@ export function gatesBadge(candidate) {
   return badge("warn", "warning", count(requiredWaivers.length, isWaiting(candidate) ? "waiver" : "gate"));
 }
 
-export const severityBadge = ({ severity }) =>
-  severity === "fatal" ? badge("bad", "blocked", "Fatal") : badge("warn", "warning", "Needs a waiver");
+export const severityOf = ({ severity }) =>
+  severity === "fatal"
+    ? { label: "Fatal", symbol: "blocked", tone: "bad" }
+    : { label: "Needs a waiver", symbol: "warning", tone: "warn" };
+
+export function severityBadge(gate) {
+  const { label, symbol, tone } = severityOf(gate);
+  return badge(tone, symbol, label);
+}
 
 /** `94 → 90`, or one value if it did not move. `direction` is above zero for better and below for worse. */
 export function movement(before, after, direction) {

@@ -4,8 +4,12 @@ import { h } from "../lib/dom.js";
 import { icon } from "./icons.js";
 import { toast } from "./toasts.js";
 
-export const card = (title, aside, ...body) =>
-  h("section.card", h("header", h("h2", title), aside && h("div.aside", aside)), body);
+/** The top of a view. `below` goes under its title, and `side` beside them. */
+export const heading = (title, below, ...side) =>
+  h("header.heading", h("div", h("h1", title), h("p.muted", below)), side);
+
+export const card = (title, side, ...body) =>
+  h("section.card", h("header", h("h2", title), side && h("div.card-side", side)), body);
 
 /** Pairs of a term and its value. A pair that is false is left out. */
 export const facts = (...pairs) =>
@@ -24,17 +28,17 @@ export function table(headings, rows, numeric = headings.length) {
   return h("div.scroller", h("table.table", h("thead", h("tr", cells("th", headings))), h("tbody", body)));
 }
 
-export function pager(newest, older) {
-  if (!newest && !older) return null;
-  return h(
+/** `before` is where this page of a list starts, and `next` where the following one does. */
+export const pager = (urlOf, before, next) =>
+  (before || next) &&
+  h(
     "nav.pager",
     { "aria-label": "Pages" },
-    newest && h("a.button", { href: newest }, "Newest"),
-    older && h("a.button", { href: older }, "Older", icon("arrow")),
+    before && h("a.button", { href: urlOf({}) }, "Newest"),
+    next && h("a.button", { href: urlOf({ before: next }) }, "Older", icon("arrow")),
   );
-}
 
 export function copyButton(text, what) {
   const onclick = () => navigator.clipboard.writeText(text).then(() => toast(`Copied the ${what}`));
-  return h("button.quiet.small", { type: "button", "aria-label": `Copy the ${what}`, onclick }, icon("copy"));
+  return h("button.quiet.small", { "aria-label": `Copy the ${what}`, onclick }, icon("copy"));
 }

@@ -6,7 +6,7 @@ import { session } from "../lib/session.js";
 import { visibleText } from "../lib/text.js";
 
 export const field = (label, control) => h("label.field", h("span", label), control);
-export const tick = (box, ...words) => h("label.tick", box, h("span", words));
+export const checkboxField = (box, ...words) => h("label.checkbox", box, h("span", words));
 export const isFilled = (control) => control.value.trim() !== "";
 export const currentActor = () =>
   session.named ? session.actor : preferences.recall("actor") || session.actor;
@@ -15,28 +15,33 @@ export const currentActor = () =>
 export function remembered(key, control) {
   control.value = drafts.recall(key) ?? "";
   control.addEventListener("input", () => drafts.keep(key, control.value));
-  control.addEventListener("forget", () => drafts.forget(key));
   return control;
 }
 
 export function clear(...controls) {
   for (const control of controls) {
     control.value = "";
-    control.dispatchEvent(new Event("forget"));
+    control.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
 
-/** The name that goes on record. A named token fixes it. */
-export function nameInput() {
-  const input = h("input", { name: "actor", required: true, maxlength: 200, spellcheck: "false" });
-  input.value = currentActor();
-  input.readOnly = session.named;
-  input.addEventListener("input", () => preferences.keep("actor", input.value));
-  return input;
-}
-
-export function reasonInput(key, placeholder = "Why? This stays in the audit log.") {
-  return remembered(`reason ${key}`, h("textarea", { name: "reason", rows: 3, placeholder }));
+/** The name and the reason that go on record. A named token fixes the name. */
+export function signatureFields(key, label = "Reason", placeholder = "Why? This stays in the audit log.") {
+  const name = h("input", { name: "actor", required: true, maxlength: 200, spellcheck: "false" });
+  Object.assign(name, { value: currentActor(), readOnly: session.named });
+  name.addEventListener("input", () => preferences.keep("actor", name.value));
+  const reason = remembered(`reason ${key}`, h("textarea", { name: "reason", rows: 3, placeholder }));
+  return {
+    name: field("Your name", name),
+    reason: field(label, reason),
+    value: () => ({ actor: name.value, reason: isFilled(reason) ? reason.value : undefined }),
+    /** What is still to be filled in, if anything. */
+    missing(needsReason) {
+      if (!isFilled(name)) return "Fill in your name.";
+      return needsReason && !isFilled(reason) && "Give a reason.";
+    },
+    clear: () => clear(reason),
+  };
 }
 
 /** Each choice is `[value, words]`. One that an address names is offered even if it is not among them. */

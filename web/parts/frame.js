@@ -1,5 +1,6 @@
 // The bar at the top of every view.
 
+import { START_IT } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { person, sentence } from "../lib/format.js";
 import { session } from "../lib/session.js";
@@ -17,7 +18,7 @@ const SECTIONS = [
   ["Gates", "/gates"],
 ];
 
-export function account(signOut) {
+export function menu(signOut) {
   const { named, actor, role, loops } = session;
   const link = ([words, href]) =>
     h("a", { href, "aria-current": href === location.pathname && "page" }, words);
@@ -28,12 +29,12 @@ export function account(signOut) {
       { title: loops && `This token is kept to ${loops.join(", ")}` },
       named ? [person(actor), ` · ${role}`] : "Owner",
     ),
-    h("button.quiet", { type: "button", onclick: signOut }, "Sign out"),
+    h("button.quiet", { onclick: signOut }, "Sign out"),
   ];
 }
 
 export function connectionBanner(error) {
-  const cause = error.offline ? "the server is not answering. Start it with `loopyd up`" : error.message;
+  const cause = error.offline ? `the server is not answering: ${START_IT}` : error.message;
   return h(
     "div.connection.warn",
     icon("offline"),

@@ -2,8 +2,8 @@
 
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { field, fillChoices, tick } from "./forms.js";
-import { notice } from "./states.js";
+import { checkboxField, field, fillChoices } from "./forms.js";
+import { notice } from "./notices.js";
 
 const WAITS = [
   ["", "Do not wait"],
@@ -23,7 +23,7 @@ export function runOptions() {
   /** The server drops a request whose client has gone, so whoever stops or leaves has decided nothing. */
   async function send(path, body) {
     const waiting = new AbortController();
-    const stop = h("button", { type: "button", onclick: () => waiting.abort() }, "Stop waiting");
+    const stop = h("button", { onclick: () => waiting.abort() }, "Stop waiting");
     const watch = wait.value && setInterval(() => status.isConnected || waiting.abort(), STILL_THERE_MS);
     fill(
       status,
@@ -44,7 +44,7 @@ export function runOptions() {
   const controls = h(
     "div.run-options",
     field("If a run is live", wait),
-    tick(retire, "Retire the parked runs that this would break"),
+    checkboxField(retire, "Retire the parked runs that this would break"),
   );
   return { controls, status, fields, send };
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "./icons.js";
-import { notice, noticeLines } from "./states.js";
+import { notice, noticeLines } from "./notices.js";
 
 const SHOWN_MS = 5000;
 
@@ -14,7 +14,7 @@ export function toast(title, notices = []) {
     pressing ? "warning" : "passed",
     title,
     pressing && noticeLines(notices),
-    h("button.quiet", { type: "button", "aria-label": "Dismiss", onclick: dismiss }, icon("close")),
+    h("button.quiet", { "aria-label": "Dismiss", onclick: dismiss }, icon("close")),
   );
   document.getElementById("toasts").append(element);
   if (!pressing) setTimeout(dismiss, SHOWN_MS);

@@ -2,7 +2,8 @@
 
 import { evolutionApi, post } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
-import { errorNote, notice } from "../parts/states.js";
+import { severityOf } from "../parts/badges.js";
+import { errorNote, notice } from "../parts/notices.js";
 import { changesCard } from "../review/changes.js";
 import { diffCard } from "../review/diff.js";
 import { gatesCard, warningsCard } from "../review/gates.js";
@@ -12,42 +13,42 @@ import { requireSendable } from "./limits.js";
 const PAUSE_MS = 350;
 const RETRY_MS = 1000;
 
-/** `merges` has the two ways on once another revision is installed: `take(found)` and `decline()`. */
+/** `merges` has the two ways on once another revision is installed: `take(comparison)` and `decline()`. */
 export function draftCheck(loopId, editor, draft, merges) {
   const summary = h("div.stack.tight", { role: "status" });
   const [findings, preview] = [h("div.stack"), h("div.stack")];
   let timer;
   let checking = false;
-  let waiting = false;
+  let again = false;
 
   function toEditor({ line, column }) {
     const onclick = () => editor.goTo(line, column);
-    return (
-      line &&
-      h("button.link.line-link", { type: "button", "data-key": `${line}:${column}`, onclick }, `line ${line}`)
-    );
+    return line && h("button.link.line-link", { "data-key": `${line}:${column}`, onclick }, `line ${line}`);
   }
 
-  function show(verdict, found) {
+  function show(verdict, comparison) {
     const diff =
-      found?.diff.length > 0 ? diffCard(found.diff, ["Installed", found.merged ? "Merged" : "Draft"]) : null;
+      comparison?.diff.length > 0
+        ? diffCard(comparison.diff, ["Installed", comparison.merged ? "Merged" : "Draft"])
+        : null;
     // The lines of a merge are not the editor's, and nor is one that was deleted.
-    const link = (place) => (!found.merged && toEditor(place)) || diff?.link(place);
+    const link = (place) => (!comparison.merged && toEditor(place)) || diff?.link(place);
     redraw(summary, verdict);
-    redraw(findings, found && [gatesCard(found.gates, link), warningsCard(found, link)]);
-    redraw(preview, diff && [changesCard(found, link), diff.element]);
-    editor.annotate(found && !found.merged ? notesOf(found) : []);
+    redraw(findings, comparison && [gatesCard(comparison.gates, link), warningsCard(comparison, link)]);
+    redraw(preview, diff && [changesCard(comparison, link), diff.element]);
+    editor.annotate(comparison && !comparison.merged ? notesOf(comparison) : []);
   }
 
-  function verdictOn(found) {
-    const untouched = found.baseSpecHash === found.candidateSpecHash && found.gates.length === 0;
-    const take = h("button", { type: "button", onclick: () => merges.take(found) }, "Edit the merged text");
+  function verdictOn(comparison) {
+    const untouched =
+      comparison.baseSpecHash === comparison.candidateSpecHash && comparison.gates.length === 0;
+    const take = h("button", { onclick: () => merges.take(comparison) }, "Edit the merged text");
     return [
-      takenBack(loopId, found),
+      takenBack(loopId, comparison),
       untouched
         ? notice("neutral", "pencil", "No changes yet", "The gates are checked as you type.")
-        : gatesVerdict(found),
-      found.merged &&
+        : gatesVerdict(comparison),
+      comparison.merged &&
         notice(
           "accent",
           "merge",
@@ -62,34 +63,34 @@ export function draftCheck(loopId, editor, draft, merges) {
     if (request.yaml.trim() === "")
       return [notice("neutral", "info", "Nothing to check yet", "Paste a spec, or choose a file.")];
     try {
-      const found = await post(`${evolutionApi(loopId)}/check`, requireSendable(loopId, request));
-      return [verdictOn(found), found];
+      const comparison = await post(`${evolutionApi(loopId)}/check`, requireSendable(loopId, request));
+      return [verdictOn(comparison), comparison];
     } catch (error) {
-      if (error.isPassing) {
+      if (error.isTransient) {
         if (summary.isConnected) timer = setTimeout(run, RETRY_MS);
         return [notice("neutral", "offline", "Not checked yet", "It will be, once the server answers.")];
       }
-      const decline = h("button", { type: "button", onclick: merges.decline }, "Keep my text, unmerged");
+      const decline = h("button", { onclick: merges.decline }, "Keep my text, unmerged");
       return [[errorNote(error), ["merge-conflict", "unknown-base"].includes(error.code) && decline]];
     }
   }
 
   /** One check at a time, and only the latest text's result is shown. */
   async function run() {
-    waiting = checking;
+    again = checking;
     if (checking) return;
     checking = true;
     const request = draft.request();
     const result = await evaluate(request);
     checking = false;
-    if (waiting) return run();
+    if (again) return run();
     if (request.yaml !== draft.request().yaml) return;
     show(...result);
-    summary.classList.remove("outdated");
+    summary.classList.remove("checking");
   }
 
   function schedule() {
-    summary.classList.add("outdated");
+    summary.classList.add("checking");
     clearTimeout(timer);
     timer = setTimeout(run, PAUSE_MS);
   }
@@ -100,7 +101,7 @@ function notesOf({ gates, warnings }) {
   const findings = gates.flatMap(({ code, severity, findings }) =>
     findings.map(({ line, message }) => ({
       line,
-      tone: severity === "fatal" ? "bad" : "warn",
+      tone: severityOf({ severity }).tone,
       message: code === "candidate-invalid" ? message : `${code}: ${message}`,
     })),
   );

@@ -4,26 +4,26 @@ import { drafts } from "../lib/memory.js";
 import { asSaved, forEditing } from "./line-ends.js";
 
 /** `from` tells apart the drafts of one loop that were begun from different revisions. */
-export function keptDraft(loopId, from, sheet) {
+export function keptDraft(loopId, from, editor) {
   const [key, shelf] = [`spec ${loopId} ${from}`, `replaced ${loopId}`];
   /** `{ label, original, baseSpecHash, storedAs }`. `storedAs` is the original's hash, if the server has it too. */
   let origin;
   let replaced;
 
-  const yaml = () => asSaved(sheet.text, origin.original);
+  const yaml = () => asSaved(editor.text, origin.original);
   const isCopyOf = (specHash) =>
     Boolean(specHash) && specHash === origin.storedAs && yaml() === origin.original;
   /** An untouched copy of a revision is no draft: next time, the page starts from what is installed then. */
-  const isWork = () => Boolean(origin && sheet.text.trim() && !isCopyOf(origin.storedAs));
+  const isWorthKeeping = () => Boolean(origin && editor.text.trim() && !isCopyOf(origin.storedAs));
 
   function save() {
-    if (isWork()) drafts.keep(key, { origin, text: sheet.text });
+    if (isWorthKeeping()) drafts.keep(key, { origin, text: editor.text });
     else drafts.forget(key);
     drafts.keep(shelf, replaced);
   }
   function swapFor(next) {
-    if (isWork()) replaced.unshift({ origin, text: sheet.text, at: Date.now() });
-    ({ origin, text: sheet.text } = next);
+    if (isWorthKeeping()) replaced.unshift({ origin, text: editor.text, at: Date.now() });
+    ({ origin, text: editor.text } = next);
     discard(next);
   }
   function discard({ text }) {
@@ -47,7 +47,7 @@ export function keptDraft(loopId, from, sheet) {
     resume() {
       replaced = drafts.recall(shelf) ?? [];
       const kept = drafts.recall(key);
-      if (kept) ({ origin, text: sheet.text } = kept);
+      if (kept) ({ origin, text: editor.text } = kept);
       return Boolean(kept);
     },
     get origin() {

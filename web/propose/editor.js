@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { visibleText } from "../lib/text.js";
 
-export function editor(onInput) {
+export function specEditor(onInput) {
   const backdrop = h("div.editor-lines", { "aria-hidden": "true" });
   const attributes = {
     "aria-label": "Candidate YAML",

@@ -8,7 +8,7 @@ import { card } from "../parts/cards.js";
 import { icon } from "../parts/icons.js";
 import { readSpecFile } from "./limits.js";
 
-export function draftSources(loopId, sheet, draft, changed) {
+export function draftSources(loopId, editor, draft, changed) {
   const { errors, run, button } = attempts();
   const earlier = h("div");
   /** The draft that was just replaced. Setting the text wipes the browser's undo history, so Ctrl+Z is ours. */
@@ -24,7 +24,7 @@ export function draftSources(loopId, sheet, draft, changed) {
     draft.bringBack(replaced);
     undoable = null;
     changed();
-    sheet.goTo(1);
+    editor.goTo(1);
   }
   async function startFrom(revision) {
     const { yaml, specHash } = await get(`${evolutionApi(loopId)}/revisions/${encodeURIComponent(revision)}`);
@@ -46,12 +46,7 @@ export function draftSources(loopId, sheet, draft, changed) {
     file && run(choose, async () => start({ label: file.name, original: await readSpecFile(loopId, file) }));
 
   const picker = h("input", { type: "file", hidden: true, "aria-label": "Spec file" });
-  const choose = h(
-    "button.small",
-    { type: "button", onclick: () => picker.click() },
-    icon("file"),
-    "Choose a file",
-  );
+  const choose = h("button.small", { onclick: () => picker.click() }, icon("file"), "Choose a file");
   const reset = button("button.small", [icon("undo"), "Start over"], () => startFrom("installed"));
   picker.addEventListener("change", () => {
     load(picker.files[0]);
@@ -67,7 +62,7 @@ export function draftSources(loopId, sheet, draft, changed) {
     // Pasted over everything, the text is another file, with line ends of its own.
     paste(event) {
       const original = event.clipboardData.getData("text/plain");
-      if (!original || !sheet.isAllSelected()) return;
+      if (!original || !editor.isAllSelected()) return;
       event.preventDefault();
       start({ label: "Pasted text", original });
     },
@@ -81,12 +76,12 @@ export function draftSources(loopId, sheet, draft, changed) {
       fill(errors);
     },
   };
-  for (const [type, handler] of Object.entries(handlers)) sheet.element.addEventListener(type, handler);
+  for (const [type, handler] of Object.entries(handlers)) editor.element.addEventListener(type, handler);
 
   function row(replaced) {
     const { origin, text, at } = replaced;
     const action = (selector, words, onclick) =>
-      h(selector, { type: "button", "data-key": `${words} ${at}`, onclick }, words);
+      h(selector, { "data-key": `${words} ${at}`, onclick }, words);
     function discard() {
       draft.discard(replaced);
       render();

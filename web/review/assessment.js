@@ -60,7 +60,7 @@ export function assessmentCard(verdict) {
       measure("Verification", h("ul.properties", Object.entries(PROPERTIES).map(property))),
     ),
     h(
-      "ul.parts",
+      "ul.score-parts",
       { "aria-label": "The score's parts" },
       after.parts.map((each, at) => part(each, before?.parts[at] ?? each)),
     ),
@@ -83,10 +83,6 @@ function part({ name, points, weight }, before) {
       segment("span.kept", Math.min(points, before.points)),
       gain !== 0 && segment(gain > 0 ? "span.gained" : "span.lost", Math.abs(gain)),
     ),
-    h(
-      "span.part-points",
-      movement(number(before.points), number(points), gain),
-      h("span.muted", ` of ${weight}`),
-    ),
+    h("span", movement(number(before.points), number(points), gain), h("span.muted", ` of ${weight}`)),
   );
 }

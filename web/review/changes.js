@@ -41,7 +41,7 @@ export function changesCard(
 
 function described(change) {
   const { kind, words, summary } = change;
-  // In one line, `<` giving way to `<=` would read as `<<=`. Only a long text is worth that risk.
+  // In one line, `<` giving way to `<=` would read as `<<=`. So only a long text is merged into one.
   if (words?.reduce((sum, { text }) => sum + text.length, 0) > MAX_STACKED)
     return h("p.words", marked(words));
   return words || (kind === "changed" && isLongMove(summary)) ? wasAndBecomes(change) : h("span", summary);

@@ -8,7 +8,7 @@ const MAX_INLINE = 50;
 
 export const detail = (label, value) => h("div.detail", h("span", label), h("div", value));
 
-/** Words about a finding. Where the spec has backticks of its own, they can run a command, and stay in sight. */
+/** Backticks become code style, unless the spec has its own: in a shell they run a command, so they must show. */
 export const quoting = (words, { before = "", after = "" }) =>
   (before + after).includes("`") ? words : prose(words);
 

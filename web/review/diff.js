@@ -28,7 +28,7 @@ export function diffCard(hunks, labels, gates = []) {
 
   const body = h("div");
   const isSplit = () => !narrow.matches && preferences.recall("diff") !== "unified";
-  const toggle = h("button.small.layout-toggle", { type: "button", onclick: switchLayout });
+  const toggle = h("button.small.layout-toggle", { onclick: switchLayout });
   function switchLayout() {
     preferences.keep("diff", isSplit() ? "unified" : "split");
     draw();
@@ -51,7 +51,7 @@ export function diffCard(hunks, labels, gates = []) {
     const words = place.line ? `line ${place.line}` : `old line ${place.baseLine}`;
     const at = indexOf(place);
     if (at === undefined) return h("span.line-link", words);
-    return h("button.link.line-link", { type: "button", onclick: () => reveal(at) }, words);
+    return h("button.link.line-link", { onclick: () => reveal(at) }, words);
   }
   draw();
   // A listener on `narrow` would keep every diff that was ever drawn alive.

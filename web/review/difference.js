@@ -4,12 +4,12 @@ import { changesCard } from "./changes.js";
 import { diffCard } from "./diff.js";
 import { gatesCard } from "./gates.js";
 
-export function difference(found, labels) {
-  const diff = diffCard(found.diff, labels);
-  if (found.diff.length === 0) return diff.element;
-  const gates = gatesCard(found.gates, diff.link, {
+export function difference(comparison, labels) {
+  const diff = diffCard(comparison.diff, labels);
+  if (comparison.diff.length === 0) return diff.element;
+  const gates = gatesCard(comparison.gates, diff.link, {
     title: "Gates that this would raise as a proposal",
     label: () => null,
   });
-  return [changesCard(found, diff.link), diff.element, gates];
+  return [changesCard(comparison, diff.link), diff.element, gates];
 }

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { capitalized, count, prose, sentence } from "../lib/format.js";
 import { gateUrl } from "../lib/router.js";
-import { severityBadge, tally } from "../parts/badges.js";
+import { severityBadge, severityOf, tally } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
 import { detail, isLongMove, quoting, wasAndBecomes } from "./details.js";
 
@@ -21,8 +21,8 @@ export function gatesCard(gates, link, { title = "Gates", label = severityBadge 
       ),
       findings.length > 0 &&
         h(
-          `ul.findings.${severity === "fatal" ? "bad" : "warn"}`,
-          findings.map((each) => finding(each, link)),
+          `ul.findings.${severityOf({ severity }).tone}`,
+          findings.map((each) => findingItem(each, link)),
         ),
       omittedFindings > 0 && h("p.hint", `${count(omittedFindings, "more finding")} of this kind left out.`),
     );
@@ -30,11 +30,11 @@ export function gatesCard(gates, link, { title = "Gates", label = severityBadge 
 }
 
 export function warningsCard({ warnings, unreachedSteps = [] }, link) {
-  const notes = warnings.map((warning) => finding(warning, link));
+  const notes = warnings.map((warning) => findingItem(warning, link));
   if (unreachedSteps.length > 0) {
     const steps = unreachedSteps.map((id) => `\`${id}\``).join(", ");
     notes.push(
-      finding({ message: `no scenario reached ${steps}, so verification says nothing of it` }, link),
+      findingItem({ message: `no scenario reached ${steps}, so verification says nothing of it` }, link),
     );
   }
   return (
@@ -53,19 +53,19 @@ function isOnlyTheMove({ message, before, after }) {
   return sides.length === 2 && isFrom(before, sides[0]) && isFrom(after, sides[1]);
 }
 
-function finding(found, link) {
-  const { path, message, before, after, witness, help } = found;
-  const stacked = isOnlyTheMove(found) && (isLongMove(message) || CUT.test(message));
+function findingItem(finding, link) {
+  const { path, message, before, after, witness, help } = finding;
+  const stacked = isOnlyTheMove(finding) && (isLongMove(message) || CUT.test(message));
   const isUnsaid = (value) => value !== undefined && (stacked || !message.includes(value));
   return h(
     "li.finding",
     h(
       "div.located",
-      h("div", path && h("span.path-name", path), !stacked && h("span", quoting(message, found))),
-      link(found),
+      h("div", path && h("span.path-name", path), !stacked && h("span", quoting(message, finding))),
+      link(finding),
     ),
-    (isUnsaid(before) || isUnsaid(after)) && wasAndBecomes(found),
-    witness && !message.includes(witness) && detail("Witness", quoting(witness, found)),
+    (isUnsaid(before) || isUnsaid(after)) && wasAndBecomes(finding),
+    witness && !message.includes(witness) && detail("Witness", quoting(witness, finding)),
     help && h("p.hint", sentence(help)),
   );
 }

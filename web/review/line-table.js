@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
+import { severityOf } from "../parts/badges.js";
 import { icon } from "../parts/icons.js";
 import { quoting } from "./details.js";
 import { codeCell, numberCell } from "./lines.js";
@@ -86,7 +87,7 @@ export function lineTable(rows, layout, labels) {
     }
     const element = wide(
       changed ? "td.fold.warn" : "td.fold",
-      h("button", { type: "button", onclick }, icon("unfold"), `Show ${words}`),
+      h("button", { onclick }, icon("unfold"), `Show ${words}`),
     );
     return element;
   }
@@ -100,10 +101,10 @@ export function lineTable(rows, layout, labels) {
 }
 
 function note({ gate, finding }) {
-  const fatal = gate.severity === "fatal";
+  const { tone, symbol } = severityOf(gate);
   return h(
-    `div.${fatal ? "bad" : "warn"}`,
-    icon(fatal ? "blocked" : "warning"),
+    `div.${tone}`,
+    icon(symbol),
     h("span", h("strong.mono", gate.code), " ", quoting(finding.witness ?? finding.message, finding)),
   );
 }

@@ -3,7 +3,7 @@
 import { candidateApi, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { shortId } from "../lib/format.js";
-import { candidateUrl, compareUrl, loopUrl, navigate } from "../lib/router.js";
+import { compareUrl, loopUrl, navigate } from "../lib/router.js";
 import { session } from "../lib/session.js";
 import { attempts, offer } from "../parts/attempts.js";
 import { isWaiting } from "../parts/badges.js";
@@ -11,7 +11,8 @@ import { openDecision } from "../parts/dialog.js";
 import { currentActor } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/toasts.js";
-import { cannotReuse, cannotWithdraw } from "./obstacles.js";
+import { openProposed } from "../propose/proposed.js";
+import { cannotReuse, cannotWithdraw, firstProposerOf } from "./obstacles.js";
 
 export function nextSteps(loopId, id) {
   const api = candidateApi(loopId, id);
@@ -23,9 +24,7 @@ export function nextSteps(loopId, id) {
 
   async function proposeAfresh(exact) {
     try {
-      const { candidate: fresh } = await post(`${api}/repropose`, { actor: currentActor(), exact });
-      if (fresh.existing) toast("That proposal already waits");
-      navigate(candidateUrl(loopId, fresh.id));
+      openProposed((await post(`${api}/repropose`, { actor: currentActor(), exact })).candidate);
     } catch (error) {
       if (error.code === "merge-conflict") conflictsWith = loop.specHash;
       render();
@@ -50,9 +49,9 @@ export function nextSteps(loopId, id) {
   function render() {
     const { status, stale, outdated, successor, baseRedacted } = candidate;
     const isOver = ["rejected", "rolled-back"].includes(status) || (!successor && (stale || outdated));
-    const onclick = () => navigate(loopUrl(loopId, `propose?from=${id}`));
+    const onclick = () => navigate(loopUrl(loopId, "propose", { from: id }));
     // The owner's token goes by any name, and the dialog asks for one.
-    const actor = session.named ? session.actor : (candidate.authors?.[0] ?? candidate.proposer);
+    const actor = session.named ? session.actor : firstProposerOf(candidate);
     fill(
       steps,
       offer(
@@ -62,13 +61,10 @@ export function nextSteps(loopId, id) {
           button("button", [icon("again"), "Propose afresh"], () => proposeAfresh(false)),
         ((isOver && baseRedacted) || conflictsWith === loop.specHash) &&
           button("button", "Propose its old text, unmerged", () => proposeAfresh(true)),
-        h("button", { type: "button", onclick }, icon("pencil"), "Edit as a new proposal"),
+        h("button", { onclick }, icon("pencil"), "Edit as a new proposal"),
       ),
       isWaiting(candidate) &&
-        offer(
-          cannotWithdraw(candidate, loop, actor),
-          h("button", { type: "button", onclick: openWithdrawal }, "Withdraw…"),
-        ),
+        offer(cannotWithdraw(candidate, loop, actor), h("button", { onclick: openWithdrawal }, "Withdraw…")),
       status !== "active" &&
         h("a.hint", { href: compareUrl(loopId, "installed", id) }, "Compare with the installed spec"),
     );

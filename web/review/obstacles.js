@@ -1,6 +1,6 @@
 // Why a candidate's buttons are off whatever is typed, or null.
 
-import { cannotAct, cannotPropose } from "../loop/obstacles.js";
+import { cannotAct, cannotPropose, UNREADABLE } from "../loop/obstacles.js";
 
 const comparable = (name) => name.trim().toLowerCase();
 const isAmong = (names, actor) => names.some((name) => comparable(name) === comparable(actor));
@@ -11,7 +11,7 @@ export function cannotActivate(candidate, loop, actor) {
   if (candidate.failingFixtures) return "A candidate that fails a fixture cannot be activated.";
   if (candidate.stale) return "A stale candidate cannot be activated.";
   if (candidate.outdated) return "It must be judged under the present rules first.";
-  if (loop.trouble) return "This loop's files cannot be read.";
+  if (loop.trouble) return UNREADABLE;
   if (loop.order?.expiresAt) return "The installed revision is temporary. Keep it or roll it back first.";
   if (loop.policy.secondPerson && isAmong(candidate.authors ?? [candidate.proposer], actor)) {
     return "This loop needs someone other than its author to activate it.";
@@ -19,9 +19,14 @@ export function cannotActivate(candidate, loop, actor) {
   return null;
 }
 
-export function cannotWithdraw({ firstProposer, proposer }, loop, actor) {
-  const isTheirs = isAmong([firstProposer ?? proposer], actor);
-  return cannotAct(loop, "proposer") ?? (isTheirs ? null : "Only its author can withdraw it.");
+export const firstProposerOf = ({ firstProposer, proposer }) => firstProposer ?? proposer;
+
+export function cannotWithdraw(candidate, loop, actor) {
+  const author = firstProposerOf(candidate);
+  return (
+    cannotAct(loop, "proposer") ??
+    (isAmong([author], actor) ? null : `Only its author, ${author}, can withdraw it.`)
+  );
 }
 
 export const cannotReuse = ({ redacted, damaged }, loop) =>

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { count, dateAndTime } from "../lib/format.js";
-import { noticeLines } from "../parts/states.js";
+import { noticeLines } from "../parts/notices.js";
 
 /** When a standing order rolls its revision back. */
 export const whenRolledBack = ({ trial, expiresAt }) =>

@@ -1,10 +1,10 @@
 // The first thing that a reviewer reads.
 
 import { h } from "../lib/dom.js";
-import { age, count, people, person, sentence } from "../lib/format.js";
+import { age, codes, count, people, person, sentence } from "../lib/format.js";
 import { isWaiting, revisionLink, stateOf, verdictHolds } from "../parts/badges.js";
 import { decisionNote } from "../parts/decision-note.js";
-import { notice } from "../parts/states.js";
+import { notice } from "../parts/notices.js";
 
 const DECIDED = {
   Active: ["This is the installed revision", "Activated"],
@@ -14,7 +14,6 @@ const DECIDED = {
   "Rolled back": ["This revision was rolled back", "Rolled back"],
 };
 
-const codes = (ids) => ids.map((id) => [" ", h("code", id)]);
 const by = ({ actor, at }) => [" by ", person(actor), " ", age(at)];
 
 /** What the gates alone say, of a candidate or of a draft. */

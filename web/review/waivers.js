@@ -22,8 +22,8 @@ export function waiverField(key, required) {
   const list = h("ul.waivers");
   const typed = () => [...new Set(input.value.split(/[\s,]+/).filter(Boolean))];
   const unknown = () => typed().filter((id) => !required.includes(id));
-  let spared = null;
-  const missing = () => required.filter((id) => !typed().includes(id) && id !== spared);
+  let excused = null;
+  const missing = () => required.filter((id) => !typed().includes(id) && id !== excused);
   const lacksOnlyRuns = () => missing().join() === RUNS && unknown().length === 0;
 
   function render() {
@@ -36,7 +36,7 @@ export function waiverField(key, required) {
       required.map((id) =>
         typed().includes(id)
           ? item("good", "passed", id, "waived")
-          : item("neutral", "pending", id, id === spared ? "not needed" : "needed"),
+          : item("neutral", "pending", id, id === excused ? "not needed" : "needed"),
       ),
       unknown()
         .filter((id) => !isUnderway(id))
@@ -51,8 +51,8 @@ export function waiverField(key, required) {
     input,
     typed,
     lacksOnlyRuns,
-    spareRuns(isSpared) {
-      spared = isSpared ? RUNS : null;
+    excuseRuns(isExcused) {
+      excused = isExcused ? RUNS : null;
       render();
     },
     /** Why these are not exactly the required ones, if they are not. */

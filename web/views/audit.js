@@ -5,11 +5,11 @@ import { fill, h } from "../lib/dom.js";
 import { refreshNow } from "../lib/live.js";
 import { amend, auditUrl } from "../lib/router.js";
 import { attempts } from "../parts/attempts.js";
-import { pager } from "../parts/cards.js";
+import { heading, pager } from "../parts/cards.js";
+import { eventItem } from "../parts/event.js";
 import { field, fillChoices } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
-import { moment } from "../parts/moment.js";
-import { empty } from "../parts/states.js";
+import { empty } from "../parts/notices.js";
 import { toast } from "../parts/toasts.js";
 
 const PAGE = 50;
@@ -64,13 +64,9 @@ export function auditView({ before, ...given }) {
     crumbs: [["Audit"]],
     element: h(
       "div.stack",
-      h(
-        "header.heading",
-        h(
-          "div",
-          h("h1", "Audit"),
-          h("p.muted", "The record of every loop, newest first. Dates are in your time zone."),
-        ),
+      heading(
+        "Audit",
+        "The record of every loop, newest first. Dates are in your time zone.",
         button("button", [icon("download"), "Download CSV"], download),
       ),
       errors,
@@ -88,12 +84,12 @@ export function auditView({ before, ...given }) {
       if (asked !== filters) return;
       fill(
         list,
-        events.map((event) => moment(event, true)),
+        events.map((event) => eventItem(event, true)),
       );
       fill(
         below,
         events.length === 0 && empty("info", "No event matches"),
-        pager(before && auditUrl(filters), next && auditUrl({ ...filters, before: next })),
+        pager((page) => auditUrl({ ...filters, ...page }), before, next),
       );
     },
   };

@@ -4,8 +4,8 @@ import { candidateApi, evolutionApi, get } from "../lib/api.js";
 import { fill, h, redraw } from "../lib/dom.js";
 import { age, people, person, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
-import { loopNotices } from "../loop/notices.js";
 import { outcomesCard } from "../loop/outcomes-card.js";
+import { loopNotices } from "../loop/status.js";
 import { historyCard } from "../loop/timeline.js";
 import { watchLoop } from "../loop/watch.js";
 import { badge, isWaiting, severityBadge, stateBadge, traitBadges } from "../parts/badges.js";
@@ -40,6 +40,7 @@ export function candidateView(loopId, name) {
   async function update(loop) {
     let { candidate, diff } = await get(candidateApi(loopId, id), { diff: !drawn, context: WHOLE_FILE });
     ({ id, seq } = candidate);
+    // Drawing the evidence again would lose what was unfolded, so only a change of these does it.
     const look = JSON.stringify([
       candidate.damaged,
       candidate.redacted,
@@ -80,7 +81,7 @@ export function candidateView(loopId, name) {
     element: h("div.columns", h("div.stack", heading, verdicts, notices.element, evidence, history), aside),
     async refresh() {
       const reply = await watch();
-      if (!outcomes.element.hidden) outcomes.tick();
+      if (!outcomes.element.hidden) outcomes.poll();
       return reply;
     },
   };

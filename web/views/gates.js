@@ -4,6 +4,7 @@ import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { capitalized, prose } from "../lib/format.js";
 import { severityBadge } from "../parts/badges.js";
+import { heading } from "../parts/cards.js";
 
 export function gatesView() {
   const list = h("div.stack");
@@ -13,11 +14,7 @@ export function gatesView() {
   return {
     title: "Gates",
     crumbs: [["Gates"]],
-    element: h(
-      "div.stack",
-      h("header.heading", h("div", h("h1", "Gates"), h("p.muted", intro))),
-      h("div.columns", list, h("aside.sticky", index)),
-    ),
+    element: h("div.stack", heading("Gates", intro), h("div.columns", list, h("aside.sticky", index))),
     async refresh() {
       if (list.hasChildNodes()) return;
       const { gates } = await get("/gates");

@@ -5,26 +5,26 @@ import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { rejectManyButton } from "../loop/reject-many.js";
-import { byUrgency, loopRow, needsCare } from "../loop/row.js";
+import { byUrgency, hasProblems, loopRow } from "../loop/row.js";
 import { tally } from "../parts/badges.js";
 import { candidateRow } from "../parts/candidate-row.js";
-import { card, pager } from "../parts/cards.js";
-import { empty } from "../parts/states.js";
+import { card, heading, pager } from "../parts/cards.js";
+import { empty } from "../parts/notices.js";
 
 const PAGE = 50;
 
 export function inboxView({ before }) {
-  const [summary, lists] = [h("p.muted"), h("div.stack")];
+  const [summary, lists] = [h("span"), h("div.stack")];
   return {
     title: "Inbox",
     crumbs: [["Inbox"]],
-    element: h("div.stack", h("header.heading", h("div", h("h1", "Inbox"), summary)), lists),
+    element: h("div.stack", heading("Inbox", summary), lists),
     async refresh() {
       const [{ candidates, total, next }, { loops }] = await Promise.all([
         get("/inbox", { before, limit: PAGE }),
         get("/loops"),
       ]);
-      const troubled = before ? [] : loops.filter(needsCare).sort(byUrgency);
+      const troubled = before ? [] : loops.filter(hasProblems).sort(byUrgency);
       const groups = Map.groupBy(candidates, ({ loopId }) => loops.find(({ id }) => id === loopId));
       groups.delete(undefined); // Its loop was uninstalled between the two answers.
       fill(summary, `${count(total, "candidate")} waiting`);
@@ -41,7 +41,7 @@ export function inboxView({ before }) {
           ),
         [...groups].map(([loop, members]) => waitingIn(loop, members)),
         troubled.length + groups.size === 0 && h("div.card", empty("passed", "Nothing waits for you")),
-        pager(before && "/inbox", next && `/inbox${query({ before: next })}`),
+        pager((page) => `/inbox${query(page)}`, before, next),
       );
     },
   };

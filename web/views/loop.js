@@ -3,34 +3,30 @@
 import { fill, h } from "../lib/dom.js";
 import { loopUrl } from "../lib/router.js";
 import { holdButton, retireButton } from "../loop/controls.js";
-import { loopNotices } from "../loop/notices.js";
 import { cannotAct, cannotPropose } from "../loop/obstacles.js";
+import { loopNotices } from "../loop/status.js";
 import { watchLoop } from "../loop/watch.js";
-import { offer, offerLink } from "../parts/attempts.js";
+import { offer } from "../parts/attempts.js";
 import { tally } from "../parts/badges.js";
+import { heading } from "../parts/cards.js";
 import { icon } from "../parts/icons.js";
 
-/** A tab is `{ element, peek?(), update(loop, peeked), tick?() }`: `update` runs on a change, `tick` on every poll. */
+/** A tab is `{ element, peek?(), update(loop, peeked), poll?() }`: `update` runs on a change, `poll` on every poll. */
 export function loopView(loopId, tabs, current, parameters) {
   const tab = current.build(loopId, parameters);
-  const heading = h("header.heading");
+  const [folder, actions] = [h("span"), h("div.actions.top")];
   const notices = loopNotices(loopId);
   const links = h("nav.tabs", { "aria-label": "Loop" });
   async function update(loop, peeked) {
+    const why = cannotPropose(loop);
+    const words = [icon("plus"), "Propose a change"];
+    fill(folder, loop.path);
     fill(
-      heading,
-      h("div", h("h1", loop.id), h("p.muted.path", loop.path)),
-      h(
-        "div.actions.top",
-        offer(cannotAct(loop, "approver"), retireButton(loop), !loop.hold && holdButton(loop)),
-        offerLink(
-          cannotPropose(loop),
-          ".primary",
-          loopUrl(loopId, "propose"),
-          icon("plus"),
-          "Propose a change",
-        ),
-      ),
+      actions,
+      offer(cannotAct(loop, "approver"), retireButton(loop), !loop.hold && holdButton(loop)),
+      why
+        ? offer(why, h("button.primary", words))
+        : h("a.button.primary", { href: loopUrl(loopId, "propose") }, words),
     );
     const link = ({ path, label }) =>
       h(
@@ -49,10 +45,10 @@ export function loopView(loopId, tabs, current, parameters) {
   return {
     title: `${loopId} · ${current.label}`,
     crumbs: [[loopId]],
-    element: h("div.stack", heading, notices.element, links, tab.element),
+    element: h("div.stack", heading(loopId, folder, actions), notices.element, links, tab.element),
     async refresh() {
       const reply = await watch();
-      if (!tab.element.hidden) tab.tick?.();
+      if (!tab.element.hidden) tab.poll?.();
       return reply;
     },
   };

@@ -4,10 +4,10 @@ import { get, query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { count, number, sentence } from "../lib/format.js";
 import { amend } from "../lib/router.js";
-import { byUrgency, hasFailingRuns, loopRow, urgency } from "../loop/row.js";
-import { card } from "../parts/cards.js";
+import { byUrgency, hasStuckRuns, loopRow, urgency } from "../loop/row.js";
+import { card, heading } from "../parts/cards.js";
 import { icon } from "../parts/icons.js";
-import { empty } from "../parts/states.js";
+import { empty } from "../parts/notices.js";
 
 const PAGE = 50;
 const PREVIEWED_CANDIDATES = 3;
@@ -15,7 +15,7 @@ const TILES = [
   ["pending", "To review", "accent", "pending", (loop) => loop.pending],
   ["stale", "Stale", "neutral", "stale", (loop) => loop.stale],
   ["drifted", "Drifted", "bad", "pencil", (loop) => loop.drifted],
-  ["failing", "Failing", "bad", "warning", hasFailingRuns],
+  ["stuck", "Stuck", "bad", "warning", hasStuckRuns],
   ["out-of-date", "Out of date", "warn", "warning", (loop) => loop.outOfDate || "staleSiblings" in loop],
   ["running", "Running", "good", "play", (loop) => "running" in loop],
 ].map(([key, label, tone, symbol, of]) => ({ key, label, tone, symbol, amount: (loop) => Number(of(loop)) }));
@@ -31,7 +31,7 @@ export function overview({ find = "", only, shown }) {
     placeholder: "Find a loop",
     "aria-label": "Find a loop",
   });
-  const total = h("p.muted");
+  const total = h("span");
   const tiles = h("div.tiles");
   const lists = h("div.stack");
   search.addEventListener("input", narrowed);
@@ -50,7 +50,7 @@ export function overview({ find = "", only, shown }) {
     }
     return h(
       `button.tile.${amount ? kind.tone : "nothing"}`,
-      { type: "button", "aria-pressed": String(chosen === kind), "data-key": kind.label, onclick },
+      { "aria-pressed": String(chosen === kind), "data-key": kind.label, onclick },
       h("span.tile-label", icon(kind.symbol), kind.label),
       h("span.figure", number(amount)),
     );
@@ -91,13 +91,13 @@ export function overview({ find = "", only, shown }) {
         "Nothing to do",
         listed.filter((loop) => !urgency(loop)),
       ),
-      matches.length > limit && h("button", { type: "button", onclick: showMore }, "Show more loops"),
+      matches.length > limit && h("button", { onclick: showMore }, "Show more loops"),
     );
   }
 
   return {
     title: "Loops",
-    element: h("div.stack", h("header.heading", h("div", h("h1", "Loops"), total), search), tiles, lists),
+    element: h("div.stack", heading("Loops", total, search), tiles, lists),
     async refresh() {
       // A preview is a convenience: one candidate's trouble must not take the overview down.
       const [all, { candidates = [] }] = await Promise.all([get("/loops"), get("/inbox").catch(() => ({}))]);

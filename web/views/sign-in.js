@@ -5,12 +5,12 @@ import { sentence } from "../lib/format.js";
 import { signIn } from "../lib/session.js";
 import { attempts } from "../parts/attempts.js";
 import { field } from "../parts/forms.js";
-import { empty, errorNote } from "../parts/states.js";
+import { empty, errorNote } from "../parts/notices.js";
 
 /** `explain(error)` says why the person was signed out. */
 export function signInView() {
   const token = h("input", { type: "password", required: true, autocomplete: "off" });
-  const submit = h("button.primary", { type: "submit" }, "Sign in");
+  const submit = h("button.primary", "Sign in");
   const cause = h("div", { role: "alert" });
   const { errors, run } = attempts();
   function onsubmit(event) {

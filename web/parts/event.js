@@ -41,14 +41,14 @@ const DIRECT = new Set([
 ]);
 
 /** `acrossLoops` adds the loop's name. */
-export function moment(event, acrossLoops = false) {
+export function eventItem(event, acrossLoops = false) {
   const { seq, at, type, words, loopId, candidate, actor, osUser, surface, gates = [], detail } = event;
   const [tone, symbol] = LOOKS.find(([, , types]) => types.includes(type)) ?? ["neutral", "info"];
   return h(
-    "li.moment",
-    h(`span.moment-icon.${tone}`, icon(symbol)),
+    "li.event",
+    h(`span.event-icon.${tone}`, icon(symbol)),
     h(
-      "div.moment-text",
+      "div.event-text",
       h(
         "p",
         h("a", { href: auditUrl({ actor }), title: "Everything that they did" }, person(actor)),
@@ -62,7 +62,7 @@ export function moment(event, acrossLoops = false) {
       detail && gates.length === 0 && h("p.muted", explained(type, detail)),
     ),
     h(
-      "div.moment-side",
+      "div.event-side",
       timestamp(at),
       h("div", `Event ${seq} · via ${surface} · OS user `, h("bdi", osUser)),
     ),

@@ -2,17 +2,15 @@
 
 import { loopApi, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { age, person, sentence } from "../lib/format.js";
+import { age, codes, person, sentence } from "../lib/format.js";
 import { candidateUrl } from "../lib/router.js";
 import { attempts, offer } from "../parts/attempts.js";
 import { currentActor } from "../parts/forms.js";
-import { notice, noticeLines } from "../parts/states.js";
+import { notice, noticeLines } from "../parts/notices.js";
 import { toast } from "../parts/toasts.js";
 import { openDrift } from "./drift.js";
 import { cannotRebuild } from "./obstacles.js";
-import { runNotices } from "./run-notices.js";
-
-const names = (paths) => paths.map((path) => [" ", h("code", path)]);
+import { runNotices } from "./run-status.js";
 
 export function loopNotices(loopId) {
   const list = h("div.stack.tight");
@@ -68,7 +66,7 @@ function aboutTheSource({ id, sourceDrifted, drift, adoptedBy, trouble }) {
       ".",
     ],
   ];
-  const review = h("button", { type: "button", onclick: () => openDrift(id) }, "Review the drift");
+  const review = h("button", { onclick: () => openDrift(id) }, "Review the drift");
   return notice("bad", "pencil", "This loop has drifted", body, review);
 }
 
@@ -82,7 +80,7 @@ function aboutTheOutput({ changedOutput, outOfDate, staleSiblings }, rebuild) {
           "The compiled output has drifted",
           [
             "Changed outside loopyd:",
-            names(changedOutput),
+            codes(changedOutput),
             ". ",
             sentence("`loopyd exec` refuses to run it until it is rebuilt"),
           ],
@@ -92,7 +90,7 @@ function aboutTheOutput({ changedOutput, outOfDate, staleSiblings }, rebuild) {
     staleSiblings &&
       notice("warn", "warning", "Sibling folders hold another spec", [
         "Whatever runs from",
-        names(staleSiblings),
+        codes(staleSiblings),
         " is not what was approved. Compile them again from the installed spec, or remove them.",
       ]),
   ];

@@ -1,5 +1,6 @@
-// What stands in for content: loading, empty and failed. And notices, for what needs saying above it.
+// What the page says of itself: notices, errors, and what stands in for content that is loading, empty or failed.
 
+import { START_IT } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { icon } from "./icons.js";
@@ -11,7 +12,7 @@ export const empty = (symbol, title, ...body) =>
 
 export function failed(error) {
   if (error.offline) {
-    const advice = sentence("start it with `loopyd up`. This page carries on by itself once it is back");
+    const advice = sentence(`${START_IT}. This page carries on by itself once it is back`);
     return empty("offline", "The server is not answering", h("p", advice));
   }
   const missing = error.status === 404;
