@@ -65,7 +65,14 @@ def announced(home: Home, port: int) -> Iterator[None]:
         try:
             yield
         finally:
-            remove_file(path)
+            if is_announced(home):
+                remove_file(path)
+
+
+def is_announced(home: Home) -> bool:
+    """No longer, once the state root has been moved away or replaced."""
+    server = running(home)
+    return server is not None and server.pid == os.getpid()
 
 
 def start_background(home: Home, port: int) -> Server:

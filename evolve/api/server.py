@@ -14,7 +14,7 @@ from contextlib import ExitStack, closing, contextmanager
 from evolve.api import jobs
 from evolve.api.app import create_app
 from evolve.api.connections import Connections
-from evolve.api.daemon import GRACE_SECONDS, HOST, announced, require_stopped
+from evolve.api.daemon import GRACE_SECONDS, HOST, announced, is_announced, require_stopped
 from evolve.api.lanes import Lanes
 from evolve.api.routes import ROUTES
 from evolve.api.sorting import Sorter
@@ -51,8 +51,8 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
             stack.enter_context(announced(home, port))
         connections = stack.enter_context(closing(Connections(app, Lanes(Sorter(home, ROUTES)), listener)))
         ready(port)
-        workers = jobs.start(_jobs(home, port), stopping)
-        while not signals:
+        workers = jobs.start(_jobs(home, port, stopping), stopping)
+        while not (signals or stopping.is_set()):
             connections.poll()
 
         # A decision that has begun is finished and answered, unless a second signal insists.
@@ -65,8 +65,14 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
             connections.poll()
 
 
-def _jobs(home: Home, port: int) -> list[jobs.Job]:
+def _jobs(home: Home, port: int, stopping: threading.Event) -> list[jobs.Job]:
+    def stop_if_lost() -> None:
+        if not is_announced(home):  # `down` could not find us, and we would write to a restored backup.
+            home.tell(f"stopping, since `{home.root}` was moved or replaced")
+            stopping.set()
+
     return [
+        jobs.Job("watching the state root", stop_if_lost),
         jobs.Job("upkeep", Upkeep(home)),
         jobs.Job("delivering webhooks", Courier(home, f"http://{HOST}:{port}"), pause=0.5),
     ]

@@ -29,6 +29,16 @@ class RunSummary(Struct, frozen=True, kw_only=True, rename="camel"):
     mid_iteration: bool = False
     """It can resume, and would replay the effects of an iteration that it did not finish."""
 
+    @property
+    def may_lack_key(self) -> bool:
+        """Not even its first event verifies, as when it was written under another `LOOPY_JOURNAL_KEY`."""
+        return self.integrity == "corrupt" and self.started_at is None
+
+    @property
+    def damaged(self) -> bool:
+        """Loopy's runtime refuses such a journal."""
+        return self.integrity in ("corrupt", "truncated") and not self.may_lack_key
+
 
 class Unfinished(Struct, frozen=True, rename="camel"):
     """Two counts over all runs."""

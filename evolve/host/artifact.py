@@ -2,7 +2,8 @@
 
 import os
 import stat
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from evolve.hashing import digest, short
 from evolve.host import documents
 
 SOURCE = "loop.source.yaml"
+REPLACED = ".replaced-"
 TARGETS = ("standalone", "babysitter", "claude-code", "claude-native", "n8n")
 MAX_SOURCE_BYTES = 16 << 20
 """Far above a spec's limit, so that an oversized hand edit can still be seen, kept and restored."""
@@ -71,11 +73,21 @@ class Artifact:
     def keep_source(self, content: bytes | None) -> None:
         """Beside the source, before that is overwritten."""
         if content is not None:
-            replace_file(
-                Path(self.path, f"{SOURCE}.replaced-{short(digest(content))}"),
-                content,
-                _access_to(self._real_source()),
-            )
+            _keep_beside(Path(self.path, SOURCE), content)
+
+    @contextmanager
+    def keeping_schedule(self, tell: Callable[[str], None]) -> Iterator[None]:
+        """People fill in the templates in `schedule/`, and Loopy's compiler writes them afresh."""
+        templates = (path for path in Path(self.path, "schedule").glob("*") if REPLACED not in path.name)
+        before = {path: content for path in templates if path.is_file() and (content := read_file(path))}
+        copies = {path: _keep_beside(path, content) for path, content in before.items()}
+        try:
+            yield
+        finally:
+            for path in [path for path in copies if read_file(path) == before[path]]:
+                remove_file(copies.pop(path))
+            if copies:
+                tell(f"the rebuild changed `{self.path}/schedule`; the old files are there as `*{REPLACED}*`")
 
     def clean_up(self) -> None:
         """After a crash: removes the temporary file, and makes whichever source is there durable."""
@@ -86,6 +98,12 @@ class Artifact:
 
     def _real_source(self) -> Path:
         return Path(os.path.realpath(f"{self.path}/{SOURCE}"))
+
+
+def _keep_beside(file: Path, content: bytes) -> Path:
+    copy = file.with_name(f"{file.name}{REPLACED}{short(digest(content))}")
+    replace_file(copy, content, _access_to(file))
+    return copy
 
 
 def _access_to(source: Path) -> Access:

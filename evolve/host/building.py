@@ -51,6 +51,19 @@ def run_build(command: str, folder: str, seconds: int, claim: int, claim_file: P
 
 
 @contextmanager
+def compiled_elsewhere(compiler: str, artifact: str, seconds: int) -> Iterator[str | None]:
+    """A scratch folder with what the compiler makes of the artifact's source. None if it fails."""
+    with tempfile.TemporaryDirectory(prefix="loopyd-") as scratch:
+        command, quiet = [compiler, "reprint", artifact, "--out", scratch], subprocess.DEVNULL
+        try:
+            subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=seconds, check=True)
+        except (OSError, subprocess.SubprocessError):
+            yield None
+        else:
+            yield scratch
+
+
+@contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
     """Dying at once would end the command's group, but miss any process that has left it."""
     in_charge = threading.current_thread() is threading.main_thread()

@@ -23,9 +23,11 @@ def decode(path: Path, content: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(content, type=shape)
     except (ValueError, RecursionError) as error:
-        raise Refused(
-            UNREADABLE, f"`{path}` cannot be read: {error}", hint="mend it, or put it back from a backup"
-        ) from None
+        if content.strip():
+            why, hint = str(error), "mend it, or put it back from a backup"
+        else:  # Loopy syncs nothing, so a power cut can leave this.
+            why, hint = "it is empty", "put it back from a backup, or delete it and see `loopyd list`"
+        raise Refused(UNREADABLE, f"`{path}` cannot be read: {why}", hint=hint) from None
 
 
 def load(path: Path, shape: type[T]) -> T | None:

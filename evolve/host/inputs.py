@@ -27,9 +27,13 @@ def inputs_hash(artifact: str, target: str) -> str | None:
     return None if content is None else digest(content)
 
 
-def _read(artifact: str, target: str) -> bytes | None:
-    """From the folder that runs. Babysitter can also run the artifact itself, on inputs of its own."""
+def inputs_folder(artifact: str, target: str) -> str:
+    """The one that runs. Babysitter can also run the artifact itself, on inputs of its own."""
     runner = runner_of(Artifact(artifact), target)
     if runner is None or (target == "babysitter" and os.path.exists(f"{artifact}/{INPUTS}")):
-        return read_file(f"{artifact}/{INPUTS}", MAX_BYTES)
-    return read_file(f"{runner.path}/{INPUTS}", MAX_BYTES)
+        return artifact
+    return runner.path
+
+
+def _read(artifact: str, target: str) -> bytes | None:
+    return read_file(f"{inputs_folder(artifact, target)}/{INPUTS}", MAX_BYTES)

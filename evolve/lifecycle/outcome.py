@@ -27,6 +27,7 @@ def _outcome(
         "compiled": intent.compiled,
         "intent": seq,
         "new_trigger": intent.new_trigger,
+        "changed_output": intent.changed_output if writes_source(intent) else (),
     }
     displaced = before.active if before and before.active != after.active else None
     superseded = [ev.NewEvent(ev.Superseded(), displaced)] if displaced else []

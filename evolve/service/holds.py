@@ -16,7 +16,7 @@ from evolve.store.claims import REBUILD, Claims
 STOP_REASON = "loopyd hold: "
 CANNOT_STOP = (
     "a hold cannot stop a command or an agent that is under way, nor whatever starts the loop without"
-    " `loopyd exec`: a bare cron line, Loopy's own `run` and `step`, Claude Code, babysitter or n8n"
+    " `loopyd exec`: a bare cron line, a command of Loopy's operator, Claude Code, babysitter or n8n"
 )
 
 

@@ -18,7 +18,13 @@ from evolve.lifecycle.state import LoopState
 from evolve.lifecycle.values import Caller, Revision, encodable
 from evolve.service.home import Home
 from evolve.service.inspection import inspect, observe, require_imported, revision_of
-from evolve.service.output import first_hashes, output_of, sibling_notice, stale_siblings
+from evolve.service.output import (
+    compiles_differently,
+    first_hashes,
+    output_of,
+    sibling_notice,
+    stale_siblings,
+)
 from evolve.service.protocol.session import Attempt, Session, deciding
 from evolve.service.protocol.switch import switch
 from evolve.service.queries.loops import one_loop
@@ -48,10 +54,11 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     offered = Revision(artifact.path, manifest.target or "standalone", digest(source))
     require_within_limit(source)
     evidence = evaluate_alone(source)
+    as_offered = observe(loop_id, LoopState(), offered, None)
     offer = NewArtifact(
         score=evidence.candidate.score if evidence.candidate else None,
         problems=_remarks(evidence),
-        output=first_hashes(observe(loop_id, LoopState(), offered, None)),
+        output={} if compiles_differently(as_offered) else first_hashes(as_offered),
     )
 
     with deciding(home, caller, Attempt("install", loop_id, reason)) as (session, reason):

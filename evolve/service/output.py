@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
+from evolve.disk import read_file
 from evolve.errors import Refused, cause_of
 from evolve.host.artifact import SOURCE, Artifact, Manifest
 from evolve.host.output import changed_files, output_files, output_hashes, runner_of, signed_programs
@@ -52,11 +53,33 @@ def first_hashes(loop: Loop) -> dict[str, str]:
 
 
 def programs_to_rewrite(loop: Loop) -> dict[str, Version]:
-    """Empty if the output is already what was recorded for this very spec."""
-    revision, state = loop.revision, loop.state
-    if state.built_from == revision.spec_hash and state.output == hashes_of(loop):
-        return {}
-    return signed_programs(revision.path, revision.target, loop.id)
+    return {} if _is_as_built(loop) else _signed_programs(loop)
+
+
+def needs_no_compiling(loop: Loop) -> bool:
+    """Only Loopy's compiler is known to write nothing but the files that we hash."""
+    return not loop.state.policy.rebuild and _is_as_built(loop) and bool(_signed_programs(loop))
+
+
+def _is_as_built(loop: Loop) -> bool:
+    """Whether the output is what was recorded for this very spec."""
+    return loop.state.built_from == loop.revision.spec_hash and loop.state.output == hashes_of(loop)
+
+
+def _signed_programs(loop: Loop) -> dict[str, Version]:
+    return signed_programs(loop.revision.path, loop.revision.target, loop.id)
+
+
+def compiles_differently(loop: Loop) -> bool:
+    """Whether Loopy's compiler makes another program of the source. File times cannot tell, after a copy."""
+    programs = [name for name in _signed_programs(loop) if not name.startswith("../")]
+    if not (programs and (compiler := find_program(COMPILER))):
+        return False
+    from evolve.host.building import compiled_elsewhere
+
+    path = loop.revision.path
+    with compiled_elsewhere(compiler, path, loop.state.policy.rebuild_timeout) as fresh:
+        return any(fresh and read_file(f"{fresh}/{name}") != read_file(f"{path}/{name}") for name in programs)
 
 
 def read_only_files(loop: Loop) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from evolve.service.protocol.session import Attempt
 from evolve.service.queries.reviews import record_of
 from evolve.service.records.loops import Decided, Order
 from evolve.store.files import kept_file
+from evolve.wording import listed
 
 
 def report_of(home: Home, caller: Caller, attempt: Attempt, done: PlannedChange) -> Decided:
@@ -58,6 +59,8 @@ def _order(plan: Plan, caller: Caller) -> Order | None:
 
 
 def _about_output(loop: Loop, done: PlannedChange, out_of_date: bool) -> Iterator[str]:
+    if edited := done.plan.intent.changed_output:
+        yield f"a rebuild replaces compiled output that was changed outside loopyd: {listed(edited)}"
     if out_of_date:
         failure = done.failed_rebuild
         cause = failure.message if failure else "`loopc` is not on PATH, and no policy names another command"

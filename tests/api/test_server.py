@@ -130,6 +130,13 @@ def test_a_killed_servers_pid_is_never_signalled_again(world):
         assert daemon.start_background(world.home, server.port).port == server.port
 
 
+def test_a_server_whose_state_root_was_moved_away_stops(world):
+    with serving(world) as server:
+        world.root.rename(world.folder / "moved")
+        wait_until(lambda: psutil.Process(server.pid).status() == psutil.STATUS_ZOMBIE)
+    assert "was moved or replaced" in (world.folder / "moved" / "server.log").read_text()
+
+
 def test_a_stopping_server_finishes_the_decision_that_it_began(empty):
     folder = empty.install(factory_version="0.7.1")
     empty.ok("policy", "set", LOOP, "rebuild", "touch begun; sleep 0.5", "--reason", "a slow build")

@@ -41,6 +41,15 @@ def test_a_rebuild_that_writes_nothing_has_failed(loopy, empty, target):
     assert not empty.loop("tally")["outOfDate"]
 
 
+@pytest.mark.parametrize("target", TARGETS)
+def test_output_of_another_spec_is_drift_at_install_whatever_its_file_times(loopy, empty, target):
+    folder = loopy.compile(TALLY, target) / target
+    (folder / "loop.source.yaml").write_text(edited(TALLY, *V2))
+    for path in folder.rglob("*"):
+        path.touch()
+    assert "not from this source" in empty.ok("install", folder).err
+
+
 def test_an_artifact_that_lost_its_files_gets_its_bundled_runtime_back(loopy, empty):
     empty.ok("install", folder := loopy.compile(TALLY) / "standalone")
     for name in ("loop.source.yaml", "loop.lock", "loop.mjs", "runtime.bundle.mjs"):

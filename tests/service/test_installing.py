@@ -68,6 +68,13 @@ def test_bad_artifacts_are_refused(world):
     assert [each["id"] for each in world.read("registry.json")["loops"]] == [LOOP]
 
 
+def test_a_rollback_can_name_the_original_by_its_hash(world):
+    original = world.source().read_bytes()
+    world.activate(HARMLESS), world.activate(TIGHTER)
+    world.ok("evolve", "rollback", LOOP, "--to", hash_of(original)[:10], "--reason", "neither helped")
+    assert world.source().read_bytes() == original
+
+
 def test_a_near_miss_is_pointed_at_the_artifact_folder(empty):
     folder = empty.artifact().rename(empty.folder / "standalone")
     for named in (empty.folder, folder / "loop.source.yaml"):

@@ -166,6 +166,40 @@ def test_no_order_stands_where_its_rollback_would_not_change_what_runs(empty):
     assert "would not change what runs" in empty.refused(*policy, "none", *WHY)
 
 
+def test_a_faster_schedule_is_granted_for_a_time_only_where_a_rollback_would_slow_it(world):
+    faster = world.propose(("0 */6 *", "0 * *"))
+    approve = ("evolve", "approve", LOOP, faster, *WHY, "--waive", "schedule-expansion", "--for", "1h")
+    assert "outlive its time" in world.refused(*approve)
+    world.schedule_by_loopy()
+    world.ok(*approve)
+
+
+def test_a_damaged_journal_is_retired_but_one_under_another_key_is_not(world, monkeypatch):
+    events = world.journal("default", "completed") / "events.jsonl"
+    approve = (
+        "evolve",
+        "approve",
+        LOOP,
+        world.propose(HARMLESS),
+        *WHY,
+        "--retire-runs",
+        "--dry-run",
+        "--json",
+    )
+    with monkeypatch.context() as patch:
+        patch.setenv("LOOPY_JOURNAL_KEY", "another")
+        assert "retiredRuns" not in world.ok(*approve).json
+    events.write_text(events.read_text().replace('"seq":1,', '"seq":7,'))
+    assert world.ok(*approve).json["retiredRuns"] == ["default"]
+
+
+def test_a_refusal_over_a_journal_that_does_not_verify_names_the_key(world, monkeypatch):
+    world.activate(REWORDED, waive="instructions-changed")
+    world.journal("default", "parked in a sleep")
+    monkeypatch.setenv("LOOPY_JOURNAL_KEY", "another")
+    assert "LOOPY_JOURNAL_KEY" in world.refused("evolve", "rollback", LOOP, *WHY)
+
+
 def test_a_rollback_that_is_due_and_cannot_be_made_stops_the_runs(world, later):
     temporary = world.activate(HARMLESS, flags=("--for", "1d"))
     for copy in (world.stored(temporary, "base.yaml"), *world.root.glob("kept/*/*")):

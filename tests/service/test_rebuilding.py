@@ -15,6 +15,12 @@ COMPILE = "cp loop.source.yaml loop.mjs"
 ROLLBACK = ("evolve", "rollback", LOOP, *WHY)
 
 
+@pytest.fixture(autouse=True)
+def without_loopc(monkeypatch):
+    folders = (each for each in os.get_exec_path() if not os.path.exists(f"{each}/loopc"))
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+
+
 @pytest.fixture
 def compiled(empty):
     artifact = empty.artifact(factory_version="0.7.1")
@@ -57,6 +63,36 @@ def test_a_command_that_leaves_loopys_program_as_it_was_has_failed_and_costs_the
         "evolve", "approve", LOOP, empty.propose(HARMLESS), *WHY
     )
     empty.ok("exec", LOOP, "--", "true")
+
+
+def test_a_broken_compiler_does_not_stop_a_loop_whose_output_is_right(empty):
+    artifact = empty.artifact(factory_version="0.7.1")
+    output(empty).write_text("// made by Monkey D Loopy")
+    (empty.folder / "loopc").symlink_to("/bin/false")
+    empty.env["PATH"] = f"{empty.folder}:{os.environ['PATH']}"
+    empty.ok("install", artifact)
+    assert "its output is as it was" in empty.refused(
+        "evolve", "approve", LOOP, empty.propose(HARMLESS), *WHY
+    )
+    empty.refused("rebuild", LOOP)
+    empty.ok("exec", LOOP, "--", "true")
+
+
+def test_edited_output_that_a_change_replaces_is_named_to_the_approver_and_in_the_record(compiled):
+    rebuild_with(compiled, COMPILE)
+    candidate = compiled.propose(HARMLESS)
+    output(compiled).write_text("edited")
+    assert "changed outside loopyd: `loop.mjs`" in compiled.ok("evolve", "approve", LOOP, candidate, *WHY).err
+    assert "changed outside loopyd: loop.mjs" in compiled.ok("audit", "log", "--loop", LOOP).out
+
+
+def test_a_template_that_was_filled_in_is_kept_when_a_rebuild_replaces_it(compiled):
+    (schedule := compiled.source().with_name("schedule")).mkdir()
+    for name in ("a.service", "a.timer"):
+        (schedule / name).write_text("mine")
+    rebuild_with(compiled, "echo theirs > schedule/a.service")
+    assert "*.replaced-*" in compiled.ok("rebuild", LOOP).err
+    assert [path.read_text() for path in sorted(schedule.iterdir())] == ["theirs\n", "mine", "mine"]
 
 
 def test_files_that_the_compiler_could_not_write_stop_an_approval_before_it_begins(compiled, monkeypatch):

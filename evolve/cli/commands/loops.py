@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from evolve.cli.output import Line, Styled, complain, on_terminal, say_fields, say_json, say_table, when
 from evolve.cli.render.orders import order_terms
+from evolve.comparator.runs import RunSummary
 from evolve.service.claims import loopys_claims
 from evolve.service.home import Home
 from evolve.service.output import sibling_notice
@@ -14,7 +15,8 @@ from evolve.service.records.loops import LoopRecord
 WAYS_ON = {
     "failed": "mend the cause; a failed `default` must then go, with `loopyd retire {loop} <run>`",
     "uncertain": "tell Loopy whether its last effect happened, with its `recover`",
-    "paused": "it waits for a person to approve it in Loopy",
+    "paused": "it waits for a person; note that Loopy's `approve` passes all its later breakpoints too",
+    "paused at a cap": "carry it on with `loopyd exec {loop} -- node loop.mjs resume --approve`",
     "stopped": "carry it on with Loopy's `resume`, or set it aside with `loopyd retire {loop} {run}`",
 }
 
@@ -68,8 +70,8 @@ def _troubles(loop: LoopRecord) -> Iterator[tuple[str, str]]:
         yield "stale sibling", sibling_notice(loop.id, path)
     if loop.needs_import:
         yield "not imported", "it has history from Loopy's own operator; run `loopyd audit import`"
-    for status in dict.fromkeys(run.status for run in loop.attention):
-        latest, *others = (run for run in loop.attention if run.status == status)
+    for status in dict.fromkeys(map(_status, loop.attention)):
+        latest, *others = (run for run in loop.attention if _status(run) == status)
         more = f" and {len(others)} more" if others else ""
         way_on = WAYS_ON.get(status, "").format(loop=loop.id, run=latest.run_id)
         yield (
@@ -78,6 +80,10 @@ def _troubles(loop: LoopRecord) -> Iterator[tuple[str, str]]:
         )
     if firing := loop.failed_firing:
         yield "failing", f"its last command under `exec` exited {firing.exit_status}, {when(firing.at)}"
+
+
+def _status(run: RunSummary) -> str:
+    return "paused at a cap" if run.status == "paused" and run.capped else run.status
 
 
 def _arrangements(loop: LoopRecord) -> Iterator[tuple[str, str]]:

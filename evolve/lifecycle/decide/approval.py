@@ -1,6 +1,6 @@
 """The rules of an approval."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeGuard
 
 from msgspec import Struct
@@ -28,7 +28,7 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Revision, Waived
 from evolve.wording import listed
 
-UNFINISHED_RUNS = "unfinished-runs"
+UNFINISHED_RUNS, SCHEDULE_EXPANSION = "unfinished-runs", "schedule-expansion"
 REPEATED_WARNINGS = ("target-not-followed",)
 
 
@@ -98,17 +98,21 @@ def approve(
         expires_at=command.lasts_ms and situation.now + command.lasts_ms,
         ends_trial=loop.state.order.trial if loop.state.order else None,
     )
-    notices = [warning.message for warning in review.evidence.warnings if warning.code in REPEATED_WARNINGS]
-    notices += left_dead(loop, review.impact, retires)
-    notices += [
-        f"run `{run}` has completed, and every firing returns to it, so this revision will not run"
-        f" until `loopyd retire {loop.id} {run}`"
-        for run in review.impact.completed_runs
-        if not loop.scheduled_by_loopy
-    ]
+    return Plan(intent, candidate.id, review.content, notices=tuple(_notices(loop, review, intent)))
+
+
+def _notices(loop: Loop, review: Review, intent: ev.Approved) -> Iterator[str]:
+    yield from (each.message for each in review.evidence.warnings if each.code in REPEATED_WARNINGS)
+    yield from left_dead(loop, review.impact, intent.retires)
+    for run in () if loop.scheduled_by_loopy else review.impact.completed_runs:
+        yield (
+            f"run `{run}` has completed, and every firing returns to it, so this revision will not run"
+            f" until `loopyd retire {loop.id} {run}`"
+        )
+    if (intent.trial or intent.expires_at) and _moves_host_trigger(loop, review.impact):
+        yield "if the order rolls it back, the old schedule's trigger is yours to put back"
     if intent.ends_trial:
-        notices.append(f"this ends the trial of `{loop.revision.active}`")
-    return Plan(intent, candidate.id, review.content, notices=tuple(notices))
+        yield f"this ends the trial of `{loop.revision.active}`"
 
 
 def _asks_again(first: ev.Fact, command: Approve) -> TypeGuard[ev.Approved]:
@@ -125,9 +129,19 @@ def _require_runnable(loop: Loop, situation: Situation, impact: Impact, command:
         )
     if (command.trial or command.lasts_ms) and is_built_by_hand(loop, situation.output):
         raise cannot_order(loop)
+    if command.lasts_ms and _moves_host_trigger(loop, impact) and SCHEDULE_EXPANSION in command.waivers:
+        raise Refused(
+            "host-trigger",
+            "the faster schedule would outlive its time, since a rollback cannot change the host's trigger",
+            hint="approve the schedule apart, with no --for; or hand the loop to Loopy's scheduler",
+        )
     if command.trial and impact.dead_runs and not command.retire_runs:
         message = f"run {listed(impact.dead_runs)} cannot go on, and would fail the trial at once"
         raise Refused("unfinished-runs", message, hint="add --retire-runs, so that the trial starts afresh")
+
+
+def _moves_host_trigger(loop: Loop, impact: Impact) -> bool:
+    return impact.new_trigger and not loop.scheduled_by_loopy
 
 
 def _require_waivers(candidate: Candidate, waivers: Sequence[str], *, retiring: bool) -> None:

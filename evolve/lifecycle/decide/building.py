@@ -23,7 +23,7 @@ def rebuild(loop: Loop, situation: Situation) -> ev.Rebuilding:
         raise _no_way_to_rebuild(loop)
     _require_writable(situation)
     require_idle(loop, situation.running)
-    return ev.Rebuilding(loop.revision.spec_hash, situation.edited_at)
+    return ev.Rebuilding(loop.revision.spec_hash, situation.edited_at, situation.output.changed)
 
 
 def exposed_runs(loop: Loop, situation: Situation, defaults: Iterable[RunSummary]) -> list[str]:

@@ -67,5 +67,9 @@ def uninstall(loop: Loop, situation: Situation, reason: str) -> Plan:
     require_readable_claims(situation)
     require_idle(loop, situation.running)
     intent = ev.Uninstalling(**as_found(loop, situation), reason=reason, revision=loop.revision)
-    unscheduled = "Loopy's scheduler no longer starts it: once it is installed again, use Loopy's `handoff`"
-    return Plan(intent, notices=(unscheduled,) if loop.scheduled_by_loopy else ())
+    notices = []
+    if loop.scheduled_by_loopy:
+        notices.append("Loopy's scheduler no longer starts it: once it is installed again, use its `handoff`")
+    if loop.state.order:
+        notices.append(f"`{loop.revision.active}` stays in the artifact: no order rolls it back meanwhile")
+    return Plan(intent, notices=tuple(notices))

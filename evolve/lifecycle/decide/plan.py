@@ -36,8 +36,10 @@ class Impact(Struct, frozen=True, kw_only=True):
 
     broken_runs: tuple[str, ...] = ()
     """Unfinished runs that could not go on afterwards."""
+    may_lack_key: bool = False
+    """One of those may only seem unfinished, because we cannot verify its journal."""
     dead_runs: tuple[str, ...] = ()
-    """Runs that every firing returns to, and that have failed, crashed, or would be past a cap."""
+    """Runs that every firing returns to, and that have failed, are damaged, or would be past a cap."""
     completed_runs: tuple[str, ...] = ()
     """Runs that every firing returns to, and that have nothing left to do."""
     new_trigger: bool = False
@@ -68,6 +70,7 @@ def as_found(loop: Loop, situation: Situation, keep: bytes | None = None) -> dic
         "found_registry": loop.disk.registry_hash,
         "compiled": situation.output.compiled,
         "edited_at": situation.edited_at,
+        "changed_output": situation.output.changed,
         "kept": None if keep is None else digest(keep),
     }
 
@@ -80,7 +83,7 @@ def retry(first_try: ev.Event, intent: ev.Intent, *notices: str) -> Plan:
 def require_active(loop: Loop, expected: str | None) -> None:
     """`expected` is the candidate that the caller saw as active. An empty one, from a script, is none."""
     if expected is not None and expected != loop.revision.active:
-        message = f"`{expected[:64]}` is no longer the active revision"
+        message = f"`{expected[:64]}` is no longer the active revision, or never was"
         raise Refused("moved-on", message, hint=f"look again first: `loopyd evolve list {loop.id}`")
 
 
@@ -111,7 +114,7 @@ def runs_to_retire(loop: Loop, impact: Impact, *, retire: bool) -> tuple[str, ..
     if retire:
         return tuple(dict.fromkeys((*impact.broken_runs, *impact.dead_runs)))
     if impact.broken_runs:
-        raise would_break(loop, impact.broken_runs)
+        raise _would_break(loop, impact)
     return ()
 
 
@@ -123,11 +126,17 @@ def left_dead(loop: Loop, impact: Impact, retires: Sequence[str]) -> list[str]:
     ]
 
 
-def would_break(loop: Loop, runs: Sequence[str]) -> Refused:
+def _would_break(loop: Loop, impact: Impact) -> Refused:
+    runs = impact.broken_runs
     more = f" and {len(runs) - MOST_NAMED:,} more" if len(runs) > MOST_NAMED else ""
+    hint = (
+        "add --retire-runs to set it aside, so that the next firing starts afresh;"
+        f" or let it finish first, or `loopyd retire {loop.id} <run> --reason …`"
+    )
+    if impact.may_lack_key:
+        hint = f"its journal does not verify: set the loop's LOOPY_JOURNAL_KEY, if it has one; or {hint}"
     return Refused(
         "unfinished-runs",
         f"this change would break an unfinished run (`unfinished-runs`): {listed(runs[:MOST_NAMED])}{more}",
-        hint="add --retire-runs to set it aside, so that the next firing starts afresh;"
-        f" or let it finish first, or `loopyd retire {loop.id} <run> --reason …`",
+        hint=hint,
     )

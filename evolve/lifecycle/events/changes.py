@@ -23,6 +23,8 @@ class Intent(Fact, frozen=True, kw_only=True):
     cause: Cause | None = None
     edited_at: int | None = None
     """When the files that this replaces were changed outside loopyd, if they were."""
+    changed_output: tuple[str, ...] = ()
+    """The compiled files among them."""
 
 
 class Installing(Intent, frozen=True, kw_only=True):
@@ -70,6 +72,8 @@ class Outcome(Fact, frozen=True, kw_only=True):
     compiled: bool = False
     intent: int | None = None
     new_trigger: bool = False
+    changed_output: tuple[str, ...] = ()
+    """The compiled files that had been changed outside loopyd, and that the rebuild replaces."""
 
 
 class Installed(Outcome, frozen=True, kw_only=True):

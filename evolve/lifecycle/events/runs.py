@@ -9,6 +9,7 @@ class Rebuilding(Fact, frozen=True):
     type = "rebuilding"
     spec_hash: str
     edited_at: int | None = None
+    changed_output: tuple[str, ...] = ()
 
 
 class Rebuilt(Fact, frozen=True):

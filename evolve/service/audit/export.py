@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from evolve.errors import BadInput
 from evolve.service.audit.spreadsheet import csv_lines
 from evolve.service.home import Home
-from evolve.service.queries.timeline import Moment
+from evolve.service.queries.timeline import Moment, require_loop
 from evolve.wording import listed
 
 HEADER = (
@@ -37,6 +37,8 @@ def view_as_csv(home: Home, name: str, loop: str | None = None) -> Iterator[str]
         columns = [column.name for column in view.columns]
         if loop is not None and "loop" not in columns:
             raise BadInput("no-loop-column", f"`{name}` is not about loops", hint="leave out --loop")
+        if loop is not None:
+            require_loop(home, stream, loop)
         rows = view.rows_where(
             None if loop is None else "loop = :loop",
             {"loop": loop},

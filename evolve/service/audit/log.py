@@ -33,7 +33,7 @@ class Shipped(Struct, rename="camel"):
 def shipped(home: Home, wanted: Filter) -> Iterator[Shipped]:
     host = os.uname().nodename
     with home.database.reading() as stream:
-        require_known(stream, wanted)
+        require_known(home, stream, wanted)
         for seq, at, loop, candidate, kind, actor, os_user, surface, data, link in matching(stream, wanted):
             yield Shipped(host, seq, at, loop, candidate, kind, actor, os_user, surface, Raw(data), link)
 

@@ -23,11 +23,19 @@ from evolve.lifecycle.values import Caller
 from evolve.service.copies import recorded_bytes, stored_copy
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
-from evolve.service.output import COMPILER, hashes_of, programs_to_rewrite, stale_runner, stale_siblings
+from evolve.service.output import (
+    COMPILER,
+    hashes_of,
+    needs_no_compiling,
+    programs_to_rewrite,
+    stale_runner,
+    stale_siblings,
+)
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Session, writing
 from evolve.service.protocol.switch import switch
 from evolve.store.claims import Claims
+from evolve.store.files import kept_file
 from evolve.wording import listed
 
 OURS_ALONE = Situation(output=Output(compiled=True))
@@ -44,23 +52,28 @@ class Builder(Struct, frozen=True):
         """Builds the recorded revision, records how that went, and returns any failure."""
         from evolve.host.building import run_build
 
-        loop, failure, output = self._loop(), None, None
-        revision, claims = loop.revision, Claims(self.home.root, loop.id)
+        home, loop, failure = self.home, self._loop(), None
+        revision, claims = loop.revision, Claims(home.root, loop.id)
+        facts: list[ev.Fact] = []
         try:
-            command, programs = rebuild_command(self.home, loop), programs_to_rewrite(loop)
-            _bring_siblings_along(self.home, loop)
-            run_build(command, revision.path, loop.state.policy.rebuild_timeout, self.claim, claims.file)
+            command, programs = rebuild_command(home, loop), programs_to_rewrite(loop)
+            _bring_siblings_along(home, loop)
+            with Artifact(revision.path).keeping_schedule(home.tell):
+                run_build(command, revision.path, loop.state.policy.rebuild_timeout, self.claim, claims.file)
             _require_built(loop, programs)
-            output = hashes_of(loop)
         except (OSError, LoopydError) as error:
             failure = error if isinstance(error, LoopydError) else Refused("system", cause_of(error))
-        spec_hash = revision.spec_hash
-        fact = ev.RebuildFailed(spec_hash, failure.message) if failure else ev.Rebuilt(spec_hash, output)
-        with writing(self.home, self.caller) as session:
-            session.append(loop.id, ev.NewEvent(fact, revision.active))
+            facts.append(ev.RebuildFailed(revision.spec_hash, failure.message))
+        # A broken compiler must not stop a loop whose output is right as it is.
+        if not failure or needs_no_compiling(loop):
+            facts.append(ev.Rebuilt(revision.spec_hash, hashes_of(loop)))
+        with writing(home, self.caller) as session:
+            session.append(loop.id, *(ev.NewEvent(fact, revision.active) for fact in facts))
             # Loopy's compiler rewrites the source, so one that failed may have wrecked it.
-            if failure and (wrecked := session.open(loop.id)).disk.source_hash != spec_hash:
-                switch(session, wrecked, _restoring(session, wrecked, failure))
+            if failure and (wrecked := session.open(loop.id)).disk.source_hash != revision.spec_hash:
+                switch(session, wrecked, plan := _restoring(session, wrecked, failure))
+                if kept := plan.intent.kept:
+                    home.tell(f"the source that it left is kept in `{home.root / kept_file(loop.id, kept)}`")
         return failure
 
     def build_or_undo(self, retired: Sequence[str]) -> None:
@@ -76,9 +89,12 @@ class Builder(Struct, frozen=True):
         else:
             outcome = "it was rolled back and rebuilt"
             way_on = f"`{afresh_command(self.loop_id, undone)}`"
-            if self.build():
+            failed_too = self.build()
+            if self._loop().state.unbuilt:
                 outcome = "it was rolled back, but that rebuild failed too, so it is out of date"
                 way_on = rebuild
+            elif failed_too:
+                outcome = "it was rolled back, and its output is as it was"
         if retired:
             outcome += f". Its runs stay retired: {listed(retired)}"
         raise Refused(

@@ -78,7 +78,7 @@ class LoopFacts:
     def way_back(self, to: str | None) -> RollbackPath:
         """Damage to what is being undone must not block it, so all but the bytes to put back are optional."""
         home, loop = self.home, self.loop
-        goal = find_candidate(self.stream, loop.id, to) if to is not None and to != ORIGINAL else None
+        goal = None if to in (None, ORIGINAL) else self._revision_named(to or "")
         way = way_back(lineage(self.stream, loop), to, goal)
         if not way.undone:
             return way
@@ -95,6 +95,16 @@ class LoopFacts:
             loop, self.runs, content, evidence, evidence.undo_risk if evidence else None
         )
         return replace(way, content=content, source_is_stored=stored is not None, impact=replacement.impact())
+
+    def _revision_named(self, name: str) -> Candidate | None:
+        """None is the original, which has no id but has a hash."""
+        try:
+            return find_candidate(self.stream, self.loop.id, name)
+        except NotFound:
+            oldest = [*lineage(self.stream, self.loop)][-1:]
+            if name and any(each.proposal.base_hash.startswith(name) for each in oldest):
+                return None
+            raise
 
     def full_id(self, name: str | None) -> str | None:
         """Of the candidate that a prefix names. Any other name is left as it is."""

@@ -36,8 +36,10 @@ class Replacement:
 
     def impact(self) -> Impact:
         new_trigger, defaults = self._moves_trigger(), self._runs.defaults()
+        broken = self._broken_runs()
         return Impact(
-            broken_runs=tuple(self._broken_runs()),
+            broken_runs=tuple(run.run_id for run in broken),
+            may_lack_key=any(run.may_lack_key for run in broken),
             dead_runs=tuple(run.run_id for run in defaults if self._is_dead(run)),
             completed_runs=tuple(run.run_id for run in defaults if run.status == "completed"),
             new_trigger=new_trigger,
@@ -55,7 +57,7 @@ class Replacement:
         before, after = read_spec(source).spec, read_spec(content).spec
         return (before, after) if before and after else None
 
-    def _broken_runs(self) -> list[str]:
+    def _broken_runs(self) -> list[RunSummary]:
         risk = self._risk
         if risk is not None and not risk:
             return []
@@ -64,7 +66,7 @@ class Replacement:
             from evolve.comparator.evaluate import resume_risk
 
             risk = resume_risk(self._loop.source or b"", self._content or b"", self._loop.revision.target)
-        return [run.run_id for run in resumable if risk and risk.strikes(run)]
+        return [run for run in resumable if risk and risk.strikes(run)]
 
     def _is_uncompiled_edit(self) -> bool:
         """Then the runs are those of the recorded revision, and putting that back cannot hurt them."""
@@ -76,7 +78,11 @@ class Replacement:
         return bool(loop.drift) and as_built and not loop.scheduled_by_loopy
 
     def _is_dead(self, run: RunSummary) -> bool:
-        return run.status in ("failed", "uncertain") or (run.resumable and self._falls_past_a_cap(run))
+        return (
+            run.damaged
+            or run.status in ("failed", "uncertain")
+            or (run.resumable and self._falls_past_a_cap(run))
+        )
 
     def _falls_past_a_cap(self, run: RunSummary) -> bool:
         """As when a budget that was raised has been spent, and is lowered again."""

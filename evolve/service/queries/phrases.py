@@ -64,7 +64,10 @@ def words_for(fact: ev.Fact) -> str:
 
 
 def detail_of(fact: ev.Fact) -> str:
-    return _about_a_decision(fact) or _about_trouble(fact) or _about_a_run(fact) or _about_upkeep(fact)
+    detail = _about_a_decision(fact) or _about_trouble(fact) or _about_a_run(fact) or _about_upkeep(fact)
+    if isinstance(fact, ev.Outcome | ev.Rebuilding) and fact.changed_output:
+        detail += f"; over output that was changed outside loopyd: {', '.join(fact.changed_output)}"
+    return detail
 
 
 def terms_of(fact: ev.Approved | ev.Activated) -> list[str]:

@@ -7,7 +7,7 @@ from evolve.comparator.deployment import Deployment
 from evolve.errors import BadInput, Refused
 from evolve.hashing import short
 from evolve.host.artifact import Artifact
-from evolve.host.inputs import input_names
+from evolve.host.inputs import input_names, inputs_folder
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.rollback import no_copy
 from evolve.lifecycle.loop import Loop
@@ -39,10 +39,12 @@ def revision_bytes(home: Home, stream: Stream, loop: Loop, name: str) -> bytes:
 
 
 def deployment_of(loop: Loop) -> Deployment:
+    path, target = loop.revision.path, loop.revision.target
     return Deployment(
         loop_id=loop.id,
         target=_target(loop),
-        inputs=input_names(loop.revision.path, loop.revision.target),
+        inputs=input_names(path, target),
+        inputs_in_sibling=inputs_folder(path, target) != path,
         scheduled_by_loopy=loop.scheduled_by_loopy,
     )
 

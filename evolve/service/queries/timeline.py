@@ -36,9 +36,7 @@ def decisions(
 ) -> list[Moment]:
     """One page of a loop's timeline, or of one candidate's, newest first."""
     with home.database.reading() as stream:
-        # A loop that is on record needs nothing from its artifact or the registry, which may be unreadable.
-        if not (loop_id.isascii() and any(matching(stream, Filter(loop=loop_id, types=("installed",))))):
-            inspect(home, stream, loop_id)
+        require_loop(home, stream, loop_id, ("installed",))
         only = find_candidate(stream, loop_id, candidate).id if candidate else None
         wanted = Filter(loop=loop_id, candidate=only, decisions=True, before=before, limit=limit)
         return list(_moments(stream, wanted))[::-1]
@@ -47,7 +45,7 @@ def decisions(
 def moments(home: Home, wanted: Filter) -> Iterator[Moment]:
     """Of any loop, or of none, oldest first."""
     with home.database.reading() as stream:
-        require_known(stream, wanted)
+        require_known(home, stream, wanted)
         yield from _moments(stream, wanted)
 
 
@@ -57,8 +55,16 @@ def loops_on_record(home: Home) -> list[str]:
         return distinct(stream, "loop")
 
 
-def require_known(stream: Stream, wanted: Filter) -> None:
-    """A misspelt type or gate must not pass for an empty history."""
+def require_loop(home: Home, stream: Stream, loop_id: str, types: tuple[str, ...] = ()) -> None:
+    """One that such an event names needs neither its artifact nor the registry, which may be unreadable."""
+    if not (loop_id.isascii() and any(matching(stream, Filter(loop=loop_id, types=types, limit=1)))):
+        inspect(home, stream, loop_id)
+
+
+def require_known(home: Home, stream: Stream, wanted: Filter) -> None:
+    """A misspelt loop, type or gate must not pass for an empty history."""
+    if wanted.loop is not None and wanted.within is None:
+        require_loop(home, stream, wanted.loop)
     _require_among("type", wanted.types, tuple(ev.FACT_TYPES))
     # The record may name a gate that the catalogue no longer has.
     if wanted.gate is not None and not any(matching(stream, Filter(gate=wanted.gate, limit=1))):

@@ -68,9 +68,12 @@ def trigger_notices(home: Home, loop: Loop, source: bytes, *, installing: bool =
         return [f"{error.message}: {error.hint}"]
     replaced = "Loopy's triggers in schedule/, which go round loopyd" if installing else "the old one"
     lead = "to start it on schedule" if installing else "the schedule changed"
+    path = loop.revision.path
     units = f"the systemd units from `{GUARD} trigger {loop.id}`"
     if line is None:
         return [f"{lead}: install {units}, in place of {replaced}"]
+    if installing and loop.revision.target == "standalone" and not os.path.exists(f"{path}/loop.mjs"):
+        lead += f", compile it with `loopc reprint {path}`, and then"
     return [f"{lead}: install {units} or this crontab line, in place of {replaced}", line]
 
 

@@ -56,6 +56,11 @@ def test_a_table_has_readable_times(busy):
     assert f"9\t2033-05-18 03:33:20\t{LOOP}\tactivated\tbob\t" in busy.ok("audit", "log").out
 
 
+@pytest.mark.parametrize("command", ["log", "log --json", "export waivers"])
+def test_a_misspelt_loop_is_an_error_and_not_an_empty_answer(world, command):
+    assert "no loop `ship-wach`" in world.run("audit", *command.split(), "--loop", "ship-wach").err
+
+
 def test_an_unknown_type_or_gate_is_an_error_and_not_an_empty_answer(world):
     assert "`activated`" in world.refused("audit", "log", "--type", "activate")
     assert "`budget-usd`" in world.refused("audit", "log", "--gate", "budget")
