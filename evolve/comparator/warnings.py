@@ -9,7 +9,7 @@ from evolve.comparator.specfile import ValidSpec
 from evolve.comparator.triggers import trigger_of
 from evolve.spec.expressions.tree import names_under
 from evolve.spec.problems import Problem
-from evolve.spec.values import UNDEFINED
+from evolve.spec.values import UNDEFINED, Value, same_json
 from evolve.spec.walks import sites
 from evolve.spec.wording import quoted
 
@@ -22,7 +22,7 @@ def deployment_warnings(comparison: Comparison) -> Iterator[Problem]:
     if candidate := comparison.candidate.valid:
         base = comparison.pair.base if comparison.pair else None
         yield from _unfollowed_target(base, candidate, comparison.deployment)
-        yield from _unapplied_defaults(candidate, comparison.deployment)
+        yield from _unapplied_defaults(base, candidate, comparison.deployment)
         if base and comparison.pair and comparison.pair.new.target == "standalone":
             yield from _placeholder_timer(base, candidate, comparison.deployment)
 
@@ -45,24 +45,38 @@ def _unfollowed_target(
         yield candidate.warning("target-not-followed", RUNTIME, *unfollowed(runtime, deployment.target or ""))
 
 
-def _unapplied_defaults(candidate: ValidSpec, deployment: Deployment) -> Iterator[Problem]:
-    if deployment.inputs is None:
-        return
-    declared = candidate.spec.inputs
-    lacking = [
-        name for name in declared if name not in deployment.inputs and declared[name].default is not UNDEFINED
+def _unapplied_defaults(
+    base: ValidSpec | None, candidate: ValidSpec, deployment: Deployment
+) -> Iterator[Problem]:
+    """No compiler copies a `default` into its output, so a run sees only what `inputs.json` gives it."""
+    defaults = _defaults(candidate)
+    before = _defaults(base) if base else defaults
+    lacking = set() if deployment.inputs is None else defaults.keys() - deployment.inputs
+    in_doubt = [
+        name
+        for name in defaults
+        if name in lacking or not same_json(before.get(name, UNDEFINED), defaults[name])
     ]
-    mentions = (site for site in sites(candidate.spec) if "inputs" in site.text) if lacking else ()
+    mentions = (site for site in sites(candidate.spec) if "inputs" in site.text) if in_doubt else ()
     read = {name for site in mentions for name in names_under("inputs", *site.parts)}
     file = "the artifact's `inputs.json`"
     if deployment.inputs_in_sibling:
         file = "`inputs.json` in the `standalone` folder beside the artifact"
-    for name in (each for each in lacking if each in read):
-        message = (
-            f"a run sees {quoted(f'inputs.{name}')} as undefined: Loopy applies a default only in a dry run"
-        )
-        help = f"add {quoted(name)} to {file}"
+    for name in (each for each in in_doubt if each in read):
+        subject = quoted(f"inputs.{name}")
+        if name in lacking:
+            message, help = f"a run sees {subject} as undefined", f"add {quoted(name)} to {file}"
+        else:
+            message, help = (
+                f"a run does not take {subject} from this new default",
+                f"set {quoted(name)} in {file}",
+            )
+        message += ": Loopy applies a default only in a dry run"
         yield candidate.warning("default-not-applied", ("inputs", name, "default"), message, help)
+
+
+def _defaults(side: ValidSpec) -> dict[str, Value]:
+    return {name: each.default for name, each in side.spec.inputs.items() if each.default is not UNDEFINED}
 
 
 def _placeholder_timer(base: ValidSpec, candidate: ValidSpec, deployment: Deployment) -> Iterator[Problem]:

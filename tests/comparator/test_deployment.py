@@ -61,6 +61,16 @@ def test_a_default_that_the_artifacts_inputs_lack_is_a_warning():
     assert review(SHIP_WATCH, unread).warnings == ()
 
 
+def test_a_new_default_is_a_warning_since_no_run_follows_it():
+    candidate = edited(SHIP_WATCH, ("ci.example.com", "staging.example.com"))
+
+    for inputs in (None, frozenset({"status_url"})):
+        (warning,) = review(SHIP_WATCH, candidate, inputs=inputs).warnings
+
+        assert warning.message.startswith("a run does not take `inputs.status_url` from this new default")
+        assert warning.help == "set `status_url` in the artifact's `inputs.json`"
+
+
 def test_the_warning_about_a_default_names_the_file_that_a_run_reads():
     own, siblings = (
         review(SHIP_WATCH, SHIP_WATCH, inputs=frozenset(), inputs_in_sibling=each).warnings[0].help
