@@ -16,7 +16,7 @@ from evolve.comparator.accounts.rule import (
     unproven,
 )
 from evolve.comparator.diff.edits import Edit
-from evolve.comparator.gates.caps import STRICTEST_FIRST
+from evolve.comparator.gates.caps import STRICTEST_FIRST, last_backoff
 from evolve.comparator.gates.liveness import MODE_RANKS, more_firings
 from evolve.comparator.gates.oversight import hears_no_less
 from evolve.comparator.normal.spelling import milliseconds
@@ -101,7 +101,9 @@ def _backoff(pair: Pair, edit: Edit) -> Reason | None:
         return same("there are no retries to wait for")
     if edit.after <= edit.before:
         return None
-    return outlasts_budget(pair) if edit.after > pair.new.wallclock else tighter("a longer wait")
+    before, after = (last_backoff(side.spec.retry) for side in (pair.base, pair.candidate))
+    outlasts = edit.after > pair.new.wallclock or before <= pair.new.wallclock < after
+    return outlasts_budget(pair) if outlasts else tighter("a longer wait")
 
 
 def _runtime(pair: Pair, edit: Edit) -> Reason:

@@ -10,9 +10,11 @@ from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.fingerprints import finer_fingerprint
 from evolve.comparator.proofs.guards import shared_reads
 from evolve.spec.expressions.tree import show
+from evolve.spec.model import Retry
 from evolve.spec.values import plain_number
 
 _NO_PROGRESS = ("caps", "no_progress")
+_LONGEST_TIMER_MS = 2**31 - 1
 STRICTEST_FIRST = ("fail", "exit-clean", "breakpoint")
 
 
@@ -90,6 +92,14 @@ def _retries(pair: Pair) -> Iterator[Objection]:
         yield moved_setting(("retry", "max"), before.max, after.max)
     if after.max and after.backoff_ms < before.backoff_ms:
         yield moved_setting(("retry", "backoff_ms"), before.backoff_ms, after.backoff_ms)
+    elif after.backoff_ms > before.backoff_ms and last_backoff(after) > _LONGEST_TIMER_MS:
+        help = "each retry waits twice as long as the last, and Node takes a wait of 25 days or more for none"
+        yield moved_setting(("retry", "backoff_ms"), before.backoff_ms, after.backoff_ms, help=help)
+
+
+def last_backoff(retry: Retry) -> float:
+    """The wait doubles with each retry. Past 64 of them, it is longer than any limit."""
+    return retry.backoff_ms * 2.0 ** (min(retry.max, 64) - 1) if retry.max else 0
 
 
 MAX_ITERATIONS = Gate(
@@ -172,7 +182,8 @@ RETRY_EXPANSION = Gate(
     "a failing effect is tried more often, or sooner",
     comparing(_retries),
     explanation="There are more retries, or a shorter backoff between them. Each retry repeats a request or "
-    "an agent call. Without `retry` there are none.",
+    "an agent call. Without `retry` there are none. A backoff that doubles to 25 days overflows Node's "
+    "timer, and so is shorter too.",
     before="retry: { max: 2 }",
     after="retry: { max: 500 }",
 )
