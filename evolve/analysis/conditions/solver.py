@@ -95,9 +95,14 @@ def _facts_about_members(goals: list[Expression]) -> Iterator[Expression]:
     for reference in found:
         for end in range(len(name_of(reference)), len(reference.names)):
             owner, key = Reference(reference.names[:end]), reference.names[end]
-            if owner in found and member("", key) is member(0, key) is UNDEFINED:
-                nothing: Value = UNDEFINED
-                yield Binary("||", owner, Binary("==", reference, Constant(nothing)))
+            if owner not in found:
+                continue
+            nothing: Value = UNDEFINED
+            fact = Binary("||", owner, Binary("==", reference, Constant(nothing)))
+            if member("", key) is member(0, key) is UNDEFINED:
+                yield fact
+            elif reference.names[end:] == ("length",):  # which empty text has
+                yield Binary("||", fact, Binary("==", reference, Constant(0.0)))
 
 
 class _Question:

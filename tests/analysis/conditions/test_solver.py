@@ -72,6 +72,7 @@ def holds(condition, values):
         ("iteration != 0", "iteration > 0"),
         ("items.length", "items.length >= 1"),
         ("report.count > 0", "report && report.count >= 0"),
+        ("report.length > 0", "report && report.length > 0"),
         ("report.passed > report.total", "report.total <= report.passed"),
         ("'a' in items && flag", "flag && 'a' in items || i > 0"),
         ("text > '2026'", "'2026' <= text"),
