@@ -4,7 +4,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from evolve.comparator.accounts.cutbacks import cutback_warnings
+from evolve.comparator.accounts.cautions import cautions
 from evolve.comparator.accounts.ledger import Raised, settle
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.deployment import Deployment
@@ -53,7 +53,7 @@ def _accounted(comparison: Comparison, raised: Raised) -> tuple[Raised, Diff]:
         return raised, Diff("identical to the installed spec")
     try:
         settled, accounted = settle(pair, raised)
-        warnings = tuple(islice(cutback_warnings(pair, accounted), MOST_FINDINGS))
+        warnings = tuple(islice(cautions(pair, accounted), MOST_FINDINGS))
         return settled, replace(diff(accounted, comparison.candidate, base), warnings=warnings)
     except Exception as error:
         unproven = [*raised.get(UNPROVEN_CHANGE.id, ()), undecided(error)]

@@ -1,4 +1,4 @@
-"""A tightening passes, but one that may switch the loop off gets a warning."""
+"""Edits that pass with a warning: they may switch the loop off, or trust the type of an answer."""
 
 import pytest
 
@@ -34,7 +34,7 @@ def warnings_of(base, *edits):
 
 def test_a_single_iteration_is_a_warning():
     assert warnings_of(MEND, ("max_iterations: 9", "max_iterations: 1")) == [
-        ("limit-cut", "caps.max_iterations", "a run now stops after one iteration")
+        ("limit-cut", "caps.max_iterations", "a run now stops after 1 iteration")
     ]
     assert warnings_of(MEND, ("max_iterations: 9", "max_iterations: 2")) == []
 
@@ -45,9 +45,26 @@ def test_a_single_iteration_is_a_warning():
 )
 def test_a_budget_under_a_tenth_of_what_it_was_is_a_warning(key, old, deep, mild):
     assert warnings_of(MEND, (f"{key}: {old}", f"{key}: {deep}")) == [
-        ("limit-cut", f"caps.budget.{key}", "the limit is less than a tenth of what it was")
+        ("limit-cut", f"caps.budget.{key}", "the budget is less than a tenth of what it was")
     ]
     assert warnings_of(MEND, (f"{key}: {old}", f"{key}: {mild}")) == []
+
+
+def test_a_fingerprint_that_never_moves_is_a_cut_too():
+    base = edited(MEND, ("9,", "90, no_progress: { fingerprint: state.failures, max_repeats: 2 },"))
+
+    assert warnings_of(base, ("fingerprint: state.failures", "fingerprint: meta.name")) == [
+        ("limit-cut", "caps.no_progress.fingerprint", "a run now stops after 3 iterations")
+    ]
+
+
+def test_a_schedule_that_seldom_fires_is_a_warning():
+    base = MEND + 'schedule: { mode: cron, cron: "0 4 * * *" }\n'
+
+    assert warnings_of(base, ("4 * * *", "4 1 * *")) == [
+        ("limit-cut", "schedule.cron", "the loop starts less than a tenth as often as it did")
+    ]
+    assert warnings_of(base, ("4 * * *", "4 * * 1")) == []
 
 
 def test_a_budget_that_no_step_spends_may_be_cut():
@@ -69,3 +86,20 @@ def test_a_case_that_no_agent_works_on_any_more_is_a_warning():
 @pytest.mark.parametrize("narrower", ["> 0", ">= 0 && state.tries < 3"], ids=["at the exit", "a limit"])
 def test_an_agent_may_rest_where_the_loop_is_done_or_it_has_had_its_tries(narrower):
     assert warnings_of(MEND, (">= 0", narrower)) == []
+
+
+def test_a_respelling_that_rests_on_an_agents_boolean_is_a_warning():
+    checked = edited(
+        MEND,
+        ("    tries:", "    done: { type: boolean, init: false }\n    tries:"),
+        ("$.failures", "$.failures, done: $.done"),
+        ("state.failures <= 0", "state.done == true"),
+    )
+    answered = edited(
+        checked, (", done: $.done", ""), ("    on_done:", "    save: { done: $.done }\n    on_done:")
+    )
+
+    assert warnings_of(checked, (" == true", "")) == []
+    assert warnings_of(answered, (" == true", "")) == [
+        ("type-trusted", "terminate.until", 'the two conditions differ with `state.done` = "false"')
+    ]
