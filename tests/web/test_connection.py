@@ -12,6 +12,8 @@ def test_the_page_waits_out_a_stopped_server_and_keeps_what_was_typed(world, ser
     sign(page, "alice", "fine")
     daemon.stop(world.home)
     expect(page.locator("#connection")).to_contain_text("The server is not answering")
+    button(page, "Dry run").click()
+    expect(page.locator("#decision .error")).to_contain_text("Start it with")
     button(page, "Activate").click()
     expect(notice(page, "may or may not have taken effect")).to_be_visible()
     daemon.start_background(world.home, server.port)

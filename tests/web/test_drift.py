@@ -77,10 +77,14 @@ def test_changed_output_is_drift_that_a_rebuild_mends(empty, page):
     expect(notice(page, "output has drifted")).to_be_hidden()
 
 
-def test_the_notice_about_the_host_trigger_outlives_a_reload(world, page):
+def test_the_notice_about_the_host_trigger_outlives_a_reload_and_no_decision(world, page):
     world.activate(("0 */6 * * *", "0 */12 * * *"))
     page.goto(LOOP_PAGE)
     expect(notice(page, "The schedule changed").locator("pre")).to_have_text(re.compile(r"^0 \*/12 .*[^.]$"))
+    decide(page, "Roll back…", "Roll back")
+    expect(page.locator("#toasts pre")).to_contain_text("0 */6 ")
+    decide(page, "Hold…", "Hold the loop")
+    expect(page.locator("#toasts strong")).to_have_text([f"{LOOP} is on hold"])
 
 
 def test_an_unreadable_source_hides_no_history(world, page):

@@ -37,7 +37,7 @@ export function get(path, parameters, token = bearer) {
 }
 
 export function post(path, body = {}, signal = undefined) {
-  const hint = "this may or may not have taken effect; look again once it is back";
+  const hint = body.dryRun ? START_IT : "this may or may not have taken effect; look again once it is back";
   return send(API + path, bearer, { method: "POST", body: JSON.stringify(body), signal }, hint);
 }
 

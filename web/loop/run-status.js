@@ -28,7 +28,7 @@ export function runNotices(loop) {
           h("p", `The last firing exited with status ${failedFiring.exitStatus} `, age(failedFiring.at), "."),
         attention && [
           h("ul", attention.map(troubled)),
-          h("p.hint", prose("`loopyd list` says how to carry on a run instead of retiring it. "), barred),
+          h("p.hint", prose("`loopyd list` says what to do about each. "), barred),
         ],
       ]),
     hold && onHold(loop, barred),

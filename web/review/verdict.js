@@ -19,7 +19,7 @@ const by = ({ actor, at }) => [" by ", person(actor), " ", age(at)];
 /** What the gates alone say, of a candidate or of a draft. */
 export function gatesVerdict({ fatalGates, requiredWaivers }) {
   if (fatalGates.length > 0) {
-    const body = [codes(fatalGates), " cannot be waived. Mend the spec and propose it again."];
+    const body = [codes(fatalGates), " cannot be waived. The spec has to be mended."];
     return notice("bad.verdict", "blocked", `Blocked by ${count(fatalGates.length, "fatal gate")}`, body);
   }
   if (requiredWaivers.length > 0) {

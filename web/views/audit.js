@@ -10,7 +10,6 @@ import { eventItem } from "../parts/event.js";
 import { field, fillChoices } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { empty } from "../parts/notices.js";
-import { toast } from "../parts/toasts.js";
 
 const PAGE = 50;
 const EVERY_TYPE = "all";
@@ -56,7 +55,8 @@ export function auditView({ before, ...given }) {
     const href = URL.createObjectURL(new Blob(["\uFEFF", csv], { type: "text/csv" }));
     h("a", { href, download: "loopyd-audit.csv" }).click();
     URL.revokeObjectURL(href);
-    if (next) toast("The file holds only the newest events", ["narrow the dates to get the earlier ones"]);
+    if (next)
+      throw new Error("the file holds only the newest events: narrow the dates to get the earlier ones");
   }
 
   return {
