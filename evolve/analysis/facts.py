@@ -9,7 +9,7 @@ from evolve.analysis.fixtures import Fixture, FixtureRun, replay_all
 from evolve.analysis.recipes import recipe_of
 from evolve.analysis.running.program import Program
 from evolve.analysis.score import Score, grounding, score
-from evolve.analysis.verification import Failure, Verification, verify
+from evolve.analysis.verification import Verification, verify
 from evolve.spec.model import LoopSpec
 
 
@@ -44,10 +44,6 @@ class Facts:
     def directed(self) -> Exploration:
         """Without the baseline's failures. Not tried if the baseline went past a limit."""
         return Exploration() if self.baseline.gave_up else explore(self._program, self.baseline.failures)
-
-    @property
-    def failures(self) -> tuple[Failure, ...]:
-        return self.baseline.failures + self.directed.failures
 
     def replay(self, fixtures: Iterable[Fixture]) -> tuple[FixtureRun, ...]:
         return replay_all(self._program, fixtures)

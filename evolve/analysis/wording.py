@@ -1,4 +1,4 @@
-"""Values and counts as messages show them."""
+"""Values as messages show them."""
 
 from evolve.spec.values import Value, to_text
 from evolve.spec.wording import shortened

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain, count
 
 from evolve.analysis.conditions.allowance import Allowance
+from evolve.analysis.conditions.search import positions
 
 STEPS_A_QUESTION = 20_000
 STEPS_IN_ALL = 300_000
@@ -81,11 +82,7 @@ class Automaton:
 
     def awaited(self, state: int) -> Iterator[str]:
         """The literal letters that can come next."""
-        while state:
-            lowest = state & -state
-            state ^= lowest
-            if letter := self._letter_at.get(lowest.bit_length() - 1):
-                yield letter
+        return filter(None, map(self._letter_at.get, positions(state)))
 
     @cached_property
     def unused_letter(self) -> str:

@@ -93,7 +93,7 @@ class Pair:
         saves = any(write.writer.how == "save" for write in (*old.writes, *new.writes))
         return self.old_influence.prints(old) and self.new_influence.prints(new) and not saves
 
-    def trace(self, *, strict: bool = False) -> CauseFinder:
+    def cause_finder(self, *, strict: bool = False) -> CauseFinder:
         return CauseFinder(self.origins, self.guards, self.affected, self.both_only_print, strict=strict)
 
     def _target(self, side: ValidSpec) -> str:

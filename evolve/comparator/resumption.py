@@ -55,12 +55,12 @@ class Resumption:
     def _first_difference(self) -> Objection | None:
         """A run replays its iteration by position, so it gets no further than the first that differs."""
         pair = self._pair
-        affected, trace = dict(pair.affected.pairs), pair.trace()
+        affected, finder = dict(pair.affected.pairs), pair.cause_finder()
         for old, new in zip(*self._journaled, strict=False):
             is_partner = pair.matching.successor.get(old) is new
             difference = _other_identity(pair, old, new, is_partner)
             if not difference and (old in affected or not is_partner):
-                difference = _other_circumstances(pair, trace, old, new)
+                difference = _other_circumstances(pair, finder, old, new)
             if difference:
                 key, change = difference
                 return Objection(
@@ -139,7 +139,7 @@ def _identity(side: ValidSpec, outline: Outline, operation: Operation) -> dict[P
 
 
 def _other_circumstances(
-    pair: Pair, trace: CauseFinder, old: Operation, new: Operation
+    pair: Pair, finder: CauseFinder, old: Operation, new: Operation
 ) -> tuple[Path, str] | None:
     if (places := pair.guards.reduced(old, new)) is None:
         return (), "meets it inside other reduces"
@@ -148,7 +148,7 @@ def _other_circumstances(
             return ("when",), "may find that other steps run"
         places += found
     sent = (*new.effect_parts, *(new.words if new.kind == "agent" else ()))
-    causes = trace.causes([*places, reads_of((*sent, new.subject or ""), old, new)])
+    causes = finder.causes([*places, reads_of((*sent, new.subject or ""), old, new)])
     # Its state is stored and its inputs are given, so no `init` or `default` reaches it.
     cause = next((each for each in causes if not each.is_of_start), None)
     return ((), f"may see other values, since {cause.message}") if cause else None

@@ -9,7 +9,7 @@ from tests.corpus import base, edited
 @pytest.mark.golden_test("../../golden/analysis/*.yml")
 def test_a_failure_is_told_with_its_witness(golden):
     facts = facts_of(edited(base(golden["base"]), *golden["edits"]))
-    failures = facts.failures
+    failures = facts.baseline.failures + facts.directed.failures
 
     lines = []
     for failure in failures:

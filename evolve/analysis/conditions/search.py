@@ -57,6 +57,7 @@ def joined(needs_all: bool, parts: Iterable[Formula]) -> Formula:
 
 
 def positions(mask: int) -> Iterator[int]:
+    """Of the bits that are set, from the lowest."""
     while mask:
         lowest = mask & -mask
         yield lowest.bit_length() - 1

@@ -89,8 +89,8 @@ def _asker(appending: PlacedStep, worklist: ReduceStep, point: Checkpoint, searc
     """The id of a step inside the worklist's reduce, if another answer from it can stop the appending."""
 
     def askers(name: Name) -> list[str]:
-        causes = search.flow.causes([Reference(name)], ()).names
-        savers = (search.program.placed[step.id] for each in causes for step in search.flow.savers_of(each))
+        upstream = search.flow.upstream([Reference(name)], ()).names
+        savers = (search.program.placed[step.id] for each in upstream for step in search.flow.savers_of(each))
         return [each.step.id for each in savers if worklist in each.reduces]
 
     inner = appending.reduces[appending.reduces.index(worklist) + 1 :]

@@ -32,7 +32,7 @@ EACH = "[]"
 
 _DEEPEST_SHAPE = 16
 _MOST_PATHS = 8
-_MOST_CAUSES = 64
+_MOST_UPSTREAM = 64
 
 
 class ValuePath(Struct, frozen=True):
@@ -42,7 +42,7 @@ class ValuePath(Struct, frozen=True):
     members: tuple[str, ...]
 
 
-class Causes(Struct, frozen=True):
+class Upstream(Struct, frozen=True):
     """What some conditions depend on, directly or through `on_done` and `save`, nearest first."""
 
     names: list[Name]
@@ -92,7 +92,7 @@ class Flow:
                 and "length" not in part.members
             ):
                 paths = self.lists_in[part.name]
-                if part.members not in paths and len(paths) < _MOST_CAUSES:
+                if part.members not in paths and len(paths) < _MOST_UPSTREAM:
                     paths.append(part.members)
 
     def paths_read(self, expression: Expression, around: tuple[ReduceStep, ...]) -> list[ValuePath]:
@@ -166,14 +166,14 @@ class Flow:
         found = (each for name in names for each in self._replacers.get(name, ()))
         return list(islice(found, _MOST_PATHS))
 
-    def causes(self, conditions: Iterable[Expression], reduces: Iterable[ReduceStep]) -> Causes:
+    def upstream(self, conditions: Iterable[Expression], reduces: Iterable[ReduceStep]) -> Upstream:
         names = dict.fromkeys(self._read_by(conditions, reduces))
         writers: dict[str, PlacedStep] = {}
         pending = list(names)
         for name in pending:
-            for writer in self.writers.get(name, ())[:_MOST_CAUSES]:
-                if len(writers) >= _MOST_CAUSES:
-                    return Causes(list(names), list(writers.values()))
+            for writer in self.writers.get(name, ())[:_MOST_UPSTREAM]:
+                if len(writers) >= _MOST_UPSTREAM:
+                    return Upstream(list(names), list(writers.values()))
                 writers[writer.by.step.id] = writer.by
                 is_template = writer.how != "save" and isinstance(writer.value, str)
                 parts = (
@@ -185,7 +185,7 @@ class Flow:
                 )
                 names |= found
                 pending += found
-        return Causes(list(names), list(writers.values()))
+        return Upstream(list(names), list(writers.values()))
 
     def _read_by(self, parts: Iterable[str | Expression], reduces: Iterable[ReduceStep]) -> Iterator[Name]:
         yield from names_in(*parts)

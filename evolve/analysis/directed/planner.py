@@ -6,7 +6,7 @@ from itertools import islice
 
 from evolve.analysis.conditions.domains import Domain, Name, name_of, names_in
 from evolve.analysis.conditions.solver import Answer, Solver
-from evolve.analysis.directed.flow import Causes, Flow
+from evolve.analysis.directed.flow import Flow, Upstream
 from evolve.analysis.directed.goals import Goal, entering
 from evolve.analysis.directed.mocks import Assignment, Mocks, changed
 from evolve.analysis.running.run import Run
@@ -57,11 +57,11 @@ class Planner:
         fixed = set(names_in(*conditions)).difference(free)
         return not self._ask(conditions, _values_of(fixed, run)).impossible
 
-    def causes(self, goal: Goal) -> Causes:
-        causes = self._flow.causes((*goal.conditions, *self._flow.waits), goal.reduces)
-        return Causes(list(dict.fromkeys((*causes.names, *self._fingerprinted))), causes.writers)
+    def upstream(self, goal: Goal) -> Upstream:
+        upstream = self._flow.upstream((*goal.conditions, *self._flow.waits), goal.reduces)
+        return Upstream(list(dict.fromkeys((*upstream.names, *self._fingerprinted))), upstream.writers)
 
-    def branches(self, goal: Goal, causes: Causes) -> tuple[Assignment, list[StepResults]]:
+    def branches(self, goal: Goal, upstream: Upstream) -> tuple[Assignment, list[StepResults]]:
         """For a goal that one iteration does not reach, because other steps must run first.
 
         Gives values that suit the goal and as many of those steps as they can, then the results to try in
@@ -69,7 +69,7 @@ class Planner:
         """
         own = self.solve(goal) or {}
         outer = [self._solved((condition,), goal.reduces) or {} for condition in goal.conditions[:-1]]
-        earlier = [self.solve(entering(placed)) or {} for placed in causes.writers]
+        earlier = [self.solve(entering(placed)) or {} for placed in upstream.writers]
         onward = [self._solved((condition,), ()) for condition in (*self._flow.waits, self._going_on)]
         helpers = [each for each in (*outer, *earlier, *onward) if each]
         by_priority = (*helpers[::-1], own, self.solve_short_of_exit(goal))
@@ -83,7 +83,7 @@ class Planner:
             helping = results({**combined, **helper})
             options += (helping, {**helping, **{step: final[step] for step in last_savers}})
         constants = list(islice(_near_constants(goal.conditions), _MOST_BRANCHES))
-        options += self._varied(combined, causes.names, constants)
+        options += self._varied(combined, upstream.names, constants)
         return combined, _distinct(options)
 
     def showing_progress(self, values: Assignment) -> list[StepResults]:

@@ -98,10 +98,10 @@ class Search:
         """Searches over several iterations. Depth first, so that a counter soon gets as high as it must."""
         if not missing or self._spent > self._effort:
             return
-        body, causes = self.program.active_body_with(missing), self.planner.causes(goal)
+        body, upstream = self.program.active_body_with(missing), self.planner.upstream(goal)
         limit = min(self._spent + _EFFORT_A_GOAL + _EFFORT_A_STEP * len(body), self._effort)
-        values, options = self.planner.branches(goal, causes)
-        readers = [compile_expression(Reference(name)) for name in causes.names]
+        values, options = self.planner.branches(goal, upstream)
+        readers = [compile_expression(Reference(name)) for name in upstream.names]
         pending = [point for point in [start or self._origin(values)] if point.run.status is None]
         earliest: dict[object, int] = {}
         while pending:

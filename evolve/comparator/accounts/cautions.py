@@ -7,7 +7,6 @@ from evolve.analysis.conditions.shapes import all_of
 from evolve.comparator.diff.edits import AccountedEdit, Edit
 from evolve.comparator.normal.operations import Operation
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.guards import conditions
 from evolve.comparator.proofs.implication import Gap
 from evolve.comparator.proofs.reach import most_iterations
 from evolve.comparator.triggers import trigger_of
@@ -95,7 +94,7 @@ def _idle(pair: Pair, old: Operation, new: Operation) -> str | None:
     working = [each for each in _agents(pair) if pair.new_influence.uses_workspace(each)]
     if len(working) > _MOST_AGENTS or pair.dependencies.limits_own_runs(old, new):
         return None
-    wanted = [(each, True) for each in conditions(list(old.lineage()))]
-    wanted += [(all_of(conditions(list(each.lineage()))), False) for each in working]
+    wanted = [(each, True) for each in old.guards]
+    wanted += [(all_of(each.guards), False) for each in working]
     values = pair.prover.satisfy([*wanted, (pair.new.until, False)], pair.prover.domain_of).values
     return Gap(values).witness("no agent runs and the exit does not hold", new.aliases)

@@ -29,6 +29,8 @@ from evolve.spec.model import Signal
 from evolve.spec.values import UNDEFINED
 
 _LABEL = always(harmless("a label that no run reads"))
+_META = always(harmless("a label, which changes nothing that the loop does"))
+"""Expressions are compared with `meta` filled in, so a gate has objected wherever it matters."""
 
 
 def _lower_limit(pair: Pair, edit: Edit) -> Reason | None:
@@ -42,11 +44,6 @@ def _lower_limit(pair: Pair, edit: Edit) -> Reason | None:
 
 def _earlier_in(order: tuple[str, ...], why: str) -> Rule:
     return lambda pair, edit: tighter(why) if order.index(edit.after) < order.index(edit.before) else None
-
-
-def _meta(pair: Pair, edit: Edit) -> Reason:
-    """Expressions are compared with `meta` filled in, so a gate has objected wherever it matters."""
-    return harmless("a label, which changes nothing that the loop does")
 
 
 def _exit(pair: Pair, edit: Edit) -> Reason | None:
@@ -135,7 +132,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(
         ("inputs.*.description", "state.vars.*.description", "provenance.recipe.version"), _LABEL
     ),
-    **dict.fromkeys(("meta.name", "meta.version", "meta.description"), _meta),
+    **dict.fromkeys(("meta.name", "meta.version", "meta.description"), _META),
     **dict.fromkeys(("provenance.recipe", "provenance.recipe.name"), _recipe),
     **dict.fromkeys(
         ("state.store", "observe.trace"), always(same("the runtime keeps its journal either way"))

@@ -15,9 +15,9 @@ def _name(pair: Pair, edit: Edit) -> Name:
     """Of the input or the variable whose declaration has the edit."""
     if edit.key.startswith("inputs"):
         return "inputs", str((edit.path or edit.base_path or ())[1])
-    return "state", str(edit.path[2]) if edit.path else pair.old.speller.variable(
-        str((edit.base_path or ())[2])
-    )
+    if edit.path:
+        return "state", str(edit.path[2])
+    return "state", pair.old.speller.variable(str((edit.base_path or ())[2]))
 
 
 def _steers_nothing(pair: Pair, name: Name) -> Reason | None:

@@ -65,7 +65,7 @@ _MEANINGS: dict[str, Callable[[Speller, str], Hashable]] = {
 """The keys whose text has more than one spelling. Any other text must be equal."""
 
 
-class Fields(Struct, frozen=True):
+class Differ(Struct, frozen=True):
     base_speller: Speller
     speller: Speller
     skipped: Collection[str]

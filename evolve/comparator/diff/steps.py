@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from evolve.comparator.diff.edits import Edit
-from evolve.comparator.diff.fields import Fields
+from evolve.comparator.diff.fields import Differ
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
@@ -18,7 +18,7 @@ _SHOWN_OTHERWISE = ("step.id", "step.kind", "step.as", "step.after", "step.body"
 
 
 def edits_of(pair: Pair) -> Iterator[Edit]:
-    settings = Fields(pair.old.speller, pair.new.speller, _LISTED_AS_STEPS)
+    settings = Differ(pair.old.speller, pair.new.speller, _LISTED_AS_STEPS)
     yield from settings.of_parts("", pair.old.spec, pair.new.spec, (), ())
     for new in pair.new.operations:
         if old := pair.matching.predecessor.get(new):
@@ -37,7 +37,7 @@ def _of_step(pair: Pair, old: Operation, new: Operation) -> Iterator[Edit]:
     # Python takes 1 for true, and the normal form knows only today's keys, so both must agree.
     if old.source != new.source or not pair.matching.is_unchanged(old, new):
         yield from _renamings(old, new)
-        fields = Fields(
+        fields = Differ(
             pair.old.speller.inside(old.aliases), pair.new.speller.inside(new.aliases), _SHOWN_OTHERWISE
         )
         yield from fields.of_parts("step", old.source, new.source, old.path, new.path)

@@ -51,7 +51,7 @@ def _no_progress_weaker(pair: Pair) -> Iterator[Objection]:
         yield of_gap(pair, gap, (path, path), (show(old), show(new)), "can now see progress")
     # A counter that stops at a lower limit makes the fingerprint stand still sooner.
     read = shared_reads(old, new, pair.old.clock, pair.new.clock)
-    causes = pair.trace().causes([read], pair.dependencies.stops_sooner)
+    causes = pair.cause_finder().causes([read], pair.dependencies.stops_sooner)
     yield from of_causes(
         causes, "so the fingerprint may move while the loop is stuck", "termination-predicate"
     )

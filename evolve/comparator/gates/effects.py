@@ -22,25 +22,25 @@ def _effects(pair: Pair) -> Iterator[Objection]:
         if new.kind in EFFECTS and not pair.is_idle(None, new):
             text = new.effect_text + _tools_note(pair, new)
             yield Objection(new.path, None, f"a new {new.kind} effect: {one_line(text)}", after=text)
-    pairs, trace = pair.affected_pairs(*EFFECTS), pair.trace()
+    pairs, finder = pair.affected_pairs(*EFFECTS), pair.cause_finder()
     for old, new in pairs:
         yield from () if pair.both_only_print(old, new) else _other_fields(old, new)
     guards = [of_guards(pair, old, new, wider=True) for old, new in pairs]
     yield from (wider for wider, _ in guards if wider)
     for (old, new), (_, reads) in zip(pairs, guards, strict=True):
-        yield from _other_values(pair, trace, old, new, reads)
+        yield from _other_values(pair, finder, old, new, reads)
 
 
 def _other_values(
-    pair: Pair, trace: CauseFinder, old: Operation, new: Operation, reads: Sequence[Reads]
+    pair: Pair, finder: CauseFinder, old: Operation, new: Operation, reads: Sequence[Reads]
 ) -> Iterator[Objection]:
     """The edits elsewhere that reach its guard, the reduces around it, or what it sends."""
-    for cause in trace.causes(reads, _keeps_pace(pair, old, new)):
+    for cause in finder.causes(reads, _keeps_pace(pair, old, new)):
         defers_to = ANY_GATE if cause.is_of_timing else "precondition-removed" if cause.is_of_start else None
         yield of_cause(cause, f"so {new.name} may run in other cases", defers_to)
-    yield from of_reduces(pair, trace, old, new)
+    yield from of_reduces(pair, finder, old, new)
     for field in new.effect:
-        causes = trace.causes([reads_of(field.parts, old, new)], takes_no_new_value(pair, old, new))
+        causes = finder.causes([reads_of(field.parts, old, new)], takes_no_new_value(pair, old, new))
         yield from of_causes(causes, f"so the `{field.path[-1]}` of {new.name} may differ")
 
 

@@ -36,14 +36,14 @@ def _approvals(pair: Pair) -> Iterator[Objection]:
     for clash in pair.order.clashes:
         if clash.kind in _ORDER:
             yield of_clash(pair, clash, _ORDER[clash.kind])
-    trace = pair.trace()
+    finder = pair.cause_finder()
     for old, new in pair.affected_pairs("approval"):
         yield from _weaker_question(pair, old, new)
         narrower, reads = of_guards(pair, old, new, wider=False)
         yield from [narrower] if narrower else ()
-        yield from (of_cause(cause, f"so {new.name} may be skipped") for cause in trace.causes(reads))
+        yield from (of_cause(cause, f"so {new.name} may be skipped") for cause in finder.causes(reads))
         if not _asks_for_each_item(pair, old, new):
-            yield from of_reduces(pair, trace, old, new)
+            yield from of_reduces(pair, finder, old, new)
 
 
 def _weaker_question(pair: Pair, old: Operation, new: Operation) -> Iterator[Objection]:
@@ -73,7 +73,7 @@ def _asks_for_each_item(pair: Pair, old: Operation, new: Operation) -> bool:
 
 
 def _instructions(pair: Pair) -> Iterator[Objection]:
-    trace = pair.trace()
+    finder = pair.cause_finder()
     for old, new in pair.affected_pairs("agent", "approval"):
         if not (pair.old_influence.words_matter(old) or pair.new_influence.words_matter(new)):
             continue
@@ -87,7 +87,7 @@ def _instructions(pair: Pair) -> Iterator[Objection]:
                 yield Objection(*paths, SAME_TEXT, defers_to=defers_to)
             else:
                 yield Objection(*paths, before=before, after=after, defers_to=defers_to)
-        causes = trace.causes([reads_of(new.words, old, new)], takes_no_new_value(pair, old, new))
+        causes = finder.causes([reads_of(new.words, old, new)], takes_no_new_value(pair, old, new))
         yield from of_causes(causes, f"so the {noun} of {new.name} may differ", defers_to)
 
 

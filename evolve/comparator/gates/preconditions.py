@@ -20,7 +20,7 @@ from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.constants import skipping_inits
 from evolve.comparator.proofs.dataflow import CauseFinder
-from evolve.comparator.proofs.guards import conditions, shared_reads
+from evolve.comparator.proofs.guards import shared_reads
 from evolve.spec.wording import quoted
 
 _PACE = "schedule-expansion"
@@ -38,9 +38,9 @@ def _preconditions(pair: Pair) -> Iterator[Objection]:
     for old, new in pair.affected_pairs(*EFFECTS):
         if pair.old_influence.uses_workspace(old):
             yield from _skipped(pair, old, new)
-    trace = pair.trace()
+    finder = pair.cause_finder()
     for old, new in pair.affected_pairs(*WAITS):
-        yield from _shorter_wait(pair, trace, old, new)
+        yield from _shorter_wait(pair, finder, old, new)
     before, after = pair.base.spec.caps.max_iterations, pair.candidate.spec.caps.max_iterations
     if (
         pair.new.compiler.bounds_waits
@@ -70,18 +70,18 @@ def _explained(narrower: Objection, help: str, defers_to: str | None) -> Objecti
     return replace(narrower, help=narrower.help or help, defers_to=ANY_GATE if is_of_default else defers_to)
 
 
-def _shorter_wait(pair: Pair, trace: CauseFinder, old: Operation, new: Operation) -> Iterator[Objection]:
+def _shorter_wait(pair: Pair, finder: CauseFinder, old: Operation, new: Operation) -> Iterator[Objection]:
     """Any wait counts, even the last step: the next iteration's effects come after it."""
     narrower, reads = of_guards(pair, old, new, wider=False)
     yield from [narrower] if narrower else ()
-    yield from of_causes(trace.causes(reads), f"so {new.name} may be skipped", ANY_GATE)
-    yield from of_reduces(pair, trace, old, new)
+    yield from of_causes(finder.causes(reads), f"so {new.name} may be skipped", ANY_GATE)
+    yield from of_reduces(pair, finder, old, new)
     if old.subject and new.subject:
         if gap := pair.prover.gap((old.subject,), (new.subject,), wider=True):
             paths = (*new.path, "until"), (*old.path, "until")
             yield of_gap(pair, gap, paths, (old.subject_text, new.subject_text), "can now wake", new.aliases)
         read = shared_reads(old.subject, new.subject, old.clock, new.clock, (old, new))
-        yield from of_causes(trace.causes([read]), f"so {new.name} may wake sooner")
+        yield from of_causes(finder.causes([read]), f"so {new.name} may wake sooner")
     elif old.subject:
         yield Objection((*new.path, "for"), (*old.path, "until"), before=_pause(old), after=_pause(new))
     elif not new.subject and new.pause < old.pause:
@@ -107,7 +107,7 @@ def _removed_effects(pair: Pair) -> Iterator[Objection]:
 
 def _missed(pair: Pair, old: Operation, new: Operation, narrower: Objection) -> Iterator[Objection]:
     """Why an effect that runs in fewer cases is not just tighter."""
-    before, after = (names_in(*conditions(list(each.lineage()))) for each in (old, new))
+    before, after = (names_in(*each.guards) for each in (old, new))
     # A run's inputs and environment stay as they are, so a test of one can turn the step off for good.
     switch = next((name for name in after if name[0] in ("inputs", "env") and name not in before), None)
     if earlier := pair.dependencies.always_followed(old, new):

@@ -65,20 +65,17 @@ def of_guards(
     found = pair.guards.compare(old, new, wider=wider)
     if not isinstance(found, GuardGap):
         return None, found
-    texts, outcome = (
-        (guard_text(found.olds), guard_text(found.news)),
-        "can now run" if wider else "can now be skipped",
-    )
-    return of_gap(
-        pair, found.gap, found.paths, texts, outcome, found.news[0].aliases, found.places
-    ), found.reads
+    texts = guard_text(found.olds), guard_text(found.news)
+    outcome = "can now run" if wider else "can now be skipped"
+    objection = of_gap(pair, found.gap, found.paths, texts, outcome, found.news[0].aliases, found.places)
+    return objection, found.reads
 
 
-def of_reduces(pair: Pair, trace: CauseFinder, old: Operation, new: Operation) -> Iterator[Objection]:
+def of_reduces(pair: Pair, finder: CauseFinder, old: Operation, new: Operation) -> Iterator[Objection]:
     if (walked := pair.guards.reduced(old, new)) is not None:
         # A wait stays with the effects in its reduce, and their gate reports the other items.
         defers_to = "effect-expansion" if new.kind in WAITS else None
-        yield from of_causes(trace.causes(walked), f"so {new.name} may run for other items", defers_to)
+        yield from of_causes(finder.causes(walked), f"so {new.name} may run for other items", defers_to)
         return
     also = new.reduce_places
     if (before := _repetition(old)) == (after := _repetition(new)):

@@ -34,7 +34,7 @@ def _easier_exit(pair: Pair) -> Iterator[Objection]:
     old, new = pair.old.until, pair.new.until
     if gap := pair.prover.gap((old,), (new,), wider=True):
         yield of_gap(pair, gap, (UNTIL_PATH, UNTIL_PATH), (show(old), show(new)), "can now finish")
-    for cause in pair.trace(strict=True).causes([shared_reads(old, new, 0, 0)]):
+    for cause in pair.cause_finder(strict=True).causes([shared_reads(old, new, 0, 0)]):
         yield of_cause(cause, "and the exit depends on that")
     yield from _exit_at_a_cap(pair)
 

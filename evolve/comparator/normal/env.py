@@ -7,8 +7,11 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from evolve.analysis.conditions.domains import Name
+from evolve.analysis.conditions.witnesses import scope_of
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.shell import expanded_names, first_script, mentioned_names
+from evolve.comparator.normal.spelling import depth_of
 from evolve.spec.expressions.evaluator import Scope, compile_template
 from evolve.spec.expressions.parser import ExpressionError, parse_template
 from evolve.spec.expressions.tree import ROOTS, Reference
@@ -106,7 +109,7 @@ class _Flows:
 
     def _source(self, reference: Reference, site: Site, place: str) -> Hashable:
         if reference.root in site.aliases:
-            return self._reduces[len(site.aliases) - 1 - site.aliases[::-1].index(reference.root)]
+            return self._reduces[depth_of(reference.root, site.aliases)]
         if reference.root == "env":
             return Use(".".join(reference.names[:2]), place)
         if reference.root in ROOTS:
@@ -131,33 +134,24 @@ class _Flows:
         def brief(value: Value) -> Value:  # `_names_held` reads long values, once each
             return "x" if isinstance(value, list | dict) or len(to_text(value)) > _LONGEST_RENDERED else value
 
+        return scope_of({name: brief(value) for name, value, _ in self._starts()})
+
+    def _starts(self) -> Iterator[tuple[Name, Value, Path]]:
+        """What each input, variable and key of `meta` holds at first, and where the spec says so."""
         spec = self._spec
-        return {
-            "inputs": {name: brief(each.default) for name, each in spec.inputs.items()},
-            "state": {name: brief(each.init) for name, each in spec.state.vars.items()},
-            "meta": {name: brief(getattr(spec.meta, name)) for name in spec.meta.__struct_fields__},
-        }
+        for name, given in spec.inputs.items():
+            yield ("inputs", name), given.default, ("inputs", name, "default")
+        for name, variable in spec.state.vars.items():
+            yield ("state", name), variable.init, ("state", "vars", name, "init")
+        for name in spec.meta.__struct_fields__:
+            yield ("meta", name), getattr(spec.meta, name), ("meta", name)
 
     def _names_held(self, holders: dict[Hashable, Path]) -> Iterator[tuple[str, Path]]:
         """Templates are not shell-quoted, so a `$NAME` in a value that reaches a shell is expanded there."""
         if not holders:
             return
-        spec = self._spec
-        held: list[tuple[Hashable, Value, Path]] = [
-            *(
-                (("inputs", name), each.default, ("inputs", name, "default"))
-                for name, each in spec.inputs.items()
-            ),
-            *(
-                (("state", name), each.init, ("state", "vars", name, "init"))
-                for name, each in spec.state.vars.items()
-            ),
-            *(
-                (("meta", name), getattr(spec.meta, name), ("meta", name))
-                for name in spec.meta.__struct_fields__
-            ),
-        ]
-        for writer in writers(spec):
+        held = list(self._starts())
+        for writer in writers(self._spec):
             if writer.how != "save" and (holder := ("state", writer.variable)) in holders:
                 value = self._rendered(writer.value) if isinstance(writer.value, str) else writer.value
                 held.append((holder, value, writer.path))

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name
+from evolve.analysis.conditions.shapes import operands
 from evolve.comparator.normal.effects import Effect, Field
 from evolve.comparator.normal.spelling import json_text, respelled
 from evolve.spec.expressions.tree import PRECEDENCE, Expression, Template, show, show_template
@@ -90,6 +91,16 @@ class Operation(Struct, eq=False, kw_only=True):
         return (*self.effect_parts, *self.words, *written)
 
     @property
+    def terms(self) -> list[Expression]:
+        """The parts of its own `when` that `&&` joins."""
+        return operands(self.when, "&&") if self.when else []
+
+    @property
+    def guards(self) -> tuple[Expression, ...]:
+        """Every `when` that must hold for it to run, outermost first."""
+        return conditions(list(self.lineage()))
+
+    @property
     def places(self) -> tuple[Path, ...]:
         """Its path, and those of the reduces that it would move with."""
         return tuple(each.path for each in self.lineage())
@@ -125,6 +136,11 @@ class Operation(Struct, eq=False, kw_only=True):
         while operation:
             yield operation
             operation = operation.parent
+
+
+def conditions(levels: Sequence[Operation]) -> tuple[Expression, ...]:
+    """The `when` of a step and of reduces around it, outermost first."""
+    return tuple(each.when for each in reversed(levels) if each.when)
 
 
 def guard_text(levels: Sequence[Operation]) -> str:

@@ -70,8 +70,7 @@ class Outline:
 
     def still_terms(self, operation: Operation, start: int, end: int) -> tuple[Expression, ...]:
         """The parts of its `when` that have one value all the way between these two clocks."""
-        terms = operands(operation.when, "&&") if operation.when else ()
-        return tuple(term for term in terms if self.holds_still(term, start, end))
+        return tuple(term for term in operation.terms if self.holds_still(term, start, end))
 
     def runs_with(self, step: Operation, other: Operation) -> bool:
         """Whether `step` plainly runs each time that `other` does."""

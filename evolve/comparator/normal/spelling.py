@@ -21,6 +21,11 @@ def alias_at(depth: int) -> str:
     return f"item{depth + 1}" if depth else "item"
 
 
+def depth_of(alias: str, aliases: tuple[str, ...]) -> int:
+    """Of the innermost reduce with that alias, which hides the others."""
+    return len(aliases) - 1 - aliases[::-1].index(alias)
+
+
 def with_aliases(names: tuple[str, ...], aliases: tuple[str, ...]) -> tuple[str, ...]:
     """A dotted name as the file has it."""
     written = {alias_at(depth): alias for depth, alias in enumerate(aliases)}
@@ -107,8 +112,7 @@ class Speller(Struct, frozen=True):
     def _resolved(self, reference: Reference) -> Expression:
         root, *members = reference.names
         if root in self.aliases:
-            innermost = len(self.aliases) - 1 - self.aliases[::-1].index(root)
-            return Reference((alias_at(innermost), *members))
+            return Reference((alias_at(depth_of(root, self.aliases)), *members))
         if root == "state" and members and members[0] in self.renamed:
             return Reference((root, self.renamed[members[0]], *members[1:]))
         if root != "meta" or not members:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from evolve.analysis.conditions.domains import Name, name_of, names_in
-from evolve.analysis.conditions.shapes import operands, substituted
+from evolve.analysis.conditions.shapes import substituted
 from evolve.analysis.conditions.witnesses import scope_of
 from evolve.comparator.normal.operations import Write
 from evolve.comparator.proofs.domains import fixed_value, is_computed, tests_by_name
@@ -50,11 +50,11 @@ def unnoticed_writes(name: Name, writes: Sequence[tuple[Write, Write]], guard: R
 def _moves(write: Write) -> tuple[Value, Value] | None:
     """From which value to which, for a step that sets a constant and runs only while `x == constant`."""
     step = write.by
-    if write.writer.how != "set" or is_computed(write) or step.when is None:
+    if write.writer.how != "set" or is_computed(write):
         return None
     if any(each.variable == write.variable and each is not write for each in step.writes):
         return None
-    for term in operands(step.when, "&&"):
+    for term in step.terms:
         match term:
             case Binary("==", Reference(write.name), Constant(value)):
                 return value, fixed_value(write)

@@ -5,11 +5,9 @@ from functools import cached_property
 from itertools import takewhile
 
 from evolve.analysis.conditions.domains import names_in
-from evolve.analysis.conditions.shapes import operands
 from evolve.comparator.normal.influence import Influence
-from evolve.comparator.normal.operations import COMMANDS, EFFECTS, Operation, Write
+from evolve.comparator.normal.operations import COMMANDS, EFFECTS, Operation, Write, conditions
 from evolve.comparator.proofs.domains import fixed_value, is_computed
-from evolve.comparator.proofs.guards import conditions
 from evolve.comparator.proofs.implication import Conditions, Prover
 from evolve.comparator.proofs.matching import Matching
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, names_under
@@ -62,8 +60,8 @@ class Dependencies:
         return write.writer.how == "incr" and self.lowers_limit(self._predecessor[write.by], write.by)
 
     def _new_terms(self, old: Operation, new: Operation) -> set[Expression]:
-        defaults, kept = self._prover.changed_defaults, _terms(old)
-        return {t for t in _terms(new) if t not in kept or not defaults.isdisjoint(names_under("inputs", t))}
+        defaults, kept = self._prover.changed_defaults, set(old.terms)
+        return {t for t in new.terms if t not in kept or not defaults.isdisjoint(names_under("inputs", t))}
 
     def left_without(self, old: Operation, new: Operation) -> Operation | None:
         """A later effect on the workspace that can now run in a case where `old` ran and `new` does not."""
@@ -80,7 +78,7 @@ class Dependencies:
         end = bisect_left(self._effects, old.position, key=_position)
         for tried, earlier in enumerate(reversed(self._effects[max(end - _MOST_TRIED - 1, 0) : end])):
             if tried == _MOST_TRIED or (
-                not self._prover.refutes(_after_it_ran(earlier), conditions(list(old.lineage())))
+                not self._prover.refutes(_after_it_ran(earlier), old.guards)
                 and not self._goes_with(self._successor[earlier], old, new)
             ):
                 return earlier
@@ -127,11 +125,7 @@ def _limits_own_counter(old: Operation, new: Operation, terms: set[Expression]) 
 
 
 def _same_reduce_guards(old: Operation, new: Operation) -> bool:
-    return conditions(list(old.lineage())[1:]) == conditions(list(new.lineage())[1:])
-
-
-def _terms(operation: Operation) -> set[Expression]:
-    return set(operands(operation.when, "&&") if operation.when else ())
+    return (old.parent.guards if old.parent else ()) == (new.parent.guards if new.parent else ())
 
 
 def _position(operation: Operation) -> int:
@@ -147,7 +141,7 @@ def _after_it_ran(operation: Operation) -> Conditions:
     """Its guard, and what it sets, such as `state.paused == true`."""
     fixed = (each for each in operation.writes if each.writer.how == "set" and not is_computed(each))
     values = {each.name: v for each in fixed if not isinstance(v := fixed_value(each), list | dict)}
-    terms = (term for guard in conditions(list(operation.lineage())) for term in operands(guard, "&&"))
+    terms = (term for level in reversed([*operation.lineage()]) for term in level.terms)
     return (
         *(term for term in terms if values.keys().isdisjoint(names_in(term))),
         *(Binary("==", Reference(name), Constant(value)) for name, value in values.items()),

@@ -1,6 +1,6 @@
 """What both specs read at one place, and whether two operations that read the same run in the same cases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 
@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.analysis.conditions.domains import Name, names_in
-from evolve.comparator.normal.operations import Operation
+from evolve.comparator.normal.operations import Operation, conditions
 from evolve.comparator.normal.outline import Outline
-from evolve.comparator.proofs.implication import Conditions, Gap, Prover
+from evolve.comparator.proofs.implication import Gap, Prover
 from evolve.comparator.proofs.matching import Matching
 from evolve.spec.expressions.tree import Expression
 from evolve.spec.paths import Path
@@ -153,10 +153,6 @@ class Guards:
             for inner in levels[:depth]
             for name in self._names(inner) & self._names(outer)
         )
-
-
-def conditions(levels: Sequence[Operation]) -> Conditions:
-    return tuple(each.when for each in reversed(levels) if each.when)
 
 
 def _names(operation: Operation) -> frozenset[Name]:
