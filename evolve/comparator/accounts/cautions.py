@@ -1,8 +1,8 @@
 """Warnings about edits that pass: one that may switch the loop off, or that trusts an agent too far."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from evolve.analysis.conditions.domains import Domain, Name
+from evolve.analysis.conditions.domains import Domain, Name, names_in
 from evolve.analysis.conditions.shapes import all_of
 from evolve.comparator.diff.edits import AccountedEdit, Edit
 from evolve.comparator.normal.operations import Operation
@@ -10,7 +10,7 @@ from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.implication import Gap
 from evolve.comparator.proofs.reach import most_iterations
 from evolve.comparator.triggers import trigger_of
-from evolve.spec.expressions.tree import Binary, Unary, names_under
+from evolve.spec.expressions.tree import Binary, Unary
 from evolve.spec.problems import Problem
 from evolve.wording import counted
 
@@ -18,25 +18,33 @@ _DEEP_CUT = 10
 _SMALL_BUDGET = "the budget is less than a tenth of what it was"
 _MOST_AGENTS = 8
 _BOOLEAN_TEXTS = Domain(values=("false", "true"))
+_HELP = {
+    "limit-cut": "check that the loop can still do its work",
+    "agent-idle": "check that nothing needs doing in that case: the run goes on until a cap stops it",
+    "type-trusted": "nothing makes an agent answer with a boolean: check what a text should do here",
+}
 
 
 def cautions(pair: Pair, accounted: Iterable[AccountedEdit]) -> Iterator[Problem]:
+    agents = [each for each in pair.new.operations if each.kind == "agent" and each.role == "body"]
+    working = [each for each in agents if pair.new_influence.uses_workspace(each)]
+    saves = (write for each in agents for write in each.writes if write.writer.how == "save")
+    answered = {each.name for each in saves if pair.new.variables[each.variable].type == "boolean"}
     for each in accounted:
-        edit, path = each.edit, each.edit.path
-        if path is None or each.account not in ("same", "tighter"):
-            continue
+        edit, found = each.edit, {}
         if each.account == "same":
-            if doubt := _mistyped_answer(pair, edit):
-                help = "nothing makes an agent answer with a boolean: check what a text should do here"
-                yield pair.candidate.warning("type-trusted", path, doubt, help)
-        elif cut := _deep_cut(pair, edit):
-            yield pair.candidate.warning("limit-cut", path, cut, "check that the loop can still do its work")
-        elif edit.key == "step.when" and edit.old and edit.new and (idle := _idle(pair, edit.old, edit.new)):
-            help = "check that nothing needs doing in that case: the run goes on until a cap stops it"
-            yield pair.candidate.warning("agent-idle", path, idle, help)
+            found = {"type-trusted": _mistyped_answer(pair, edit, answered)}
+        elif each.account == "tighter":
+            found = {
+                "limit-cut": _deep_cut(pair, edit, bool(agents)),
+                "agent-idle": _idle(pair, edit, working),
+            }
+        for code, message in found.items():
+            if message and edit.path:
+                yield pair.candidate.warning(code, edit.path, message, _HELP[code])
 
 
-def _mistyped_answer(pair: Pair, edit: Edit) -> str | None:
+def _mistyped_answer(pair: Pair, edit: Edit, answered: set[Name]) -> str | None:
     """`state.done` is `state.done == true` for a boolean, but not once an agent has answered "false"."""
     if edit.key == "terminate.until":
         old, new = pair.old.until, pair.new.until
@@ -44,15 +52,7 @@ def _mistyped_answer(pair: Pair, edit: Edit) -> str | None:
         old, new = edit.old.when, edit.new.when
     else:
         return None
-    answered = {
-        ("state", name)
-        for name in names_under("state", new)
-        if pair.new.variables[name].type == "boolean"
-        and any(
-            each.writer.how == "save" and each.by.kind == "agent" for each in pair.new.writes.get(name, ())
-        )
-    }
-    if not answered:
+    if answered.isdisjoint(names_in(new)):
         return None
 
     def domain_of(name: Name) -> Domain:
@@ -62,7 +62,7 @@ def _mistyped_answer(pair: Pair, edit: Edit) -> str | None:
     return Gap(pair.prover.satisfy([(differ, True)], domain_of).values).witness("the two conditions differ")
 
 
-def _deep_cut(pair: Pair, edit: Edit) -> str | None:
+def _deep_cut(pair: Pair, edit: Edit, has_agents: bool) -> str | None:
     before: float
     after: float
     match edit.key:
@@ -76,25 +76,20 @@ def _deep_cut(pair: Pair, edit: Edit) -> str | None:
             message = "the loop starts less than a tenth as often as it did"
         case "caps.budget.wallclock" if edit.kind == "changed":
             before, after, message = pair.old.wallclock, pair.new.wallclock, _SMALL_BUDGET
-        case "caps.budget.tokens" | "caps.budget.usd" if edit.kind == "changed" and _agents(pair):
+        case "caps.budget.tokens" | "caps.budget.usd" if edit.kind == "changed" and has_agents:
             before, after, message = edit.before, edit.after, _SMALL_BUDGET
         case _:
             return None
     return message if after * _DEEP_CUT < before else None
 
 
-def _agents(pair: Pair) -> list[Operation]:
-    return [each for each in pair.new.operations if each.kind == "agent" and each.role == "body"]
-
-
-def _idle(pair: Pair, old: Operation, new: Operation) -> str | None:
-    """A case that the agent worked on, in which now no agent runs and the exit does not hold."""
-    if new.kind != "agent" or not pair.new_influence.uses_workspace(new):
+def _idle(pair: Pair, edit: Edit, agents: Sequence[Operation]) -> str | None:
+    """A case that one of these agents worked on, in which now none runs and the exit does not hold."""
+    old, new = edit.old, edit.new
+    if edit.key != "step.when" or len(agents) > _MOST_AGENTS or not (old and new and new in agents):
         return None
-    working = [each for each in _agents(pair) if pair.new_influence.uses_workspace(each)]
-    if len(working) > _MOST_AGENTS or pair.dependencies.limits_own_runs(old, new):
+    if pair.dependencies.limits_own_runs(old, new):
         return None
-    wanted = [(each, True) for each in old.guards]
-    wanted += [(all_of(each.guards), False) for each in working]
+    wanted = [(all_of(old.guards), True), *((all_of(each.guards), False) for each in agents)]
     values = pair.prover.satisfy([*wanted, (pair.new.until, False)], pair.prover.domain_of).values
     return Gap(values).witness("no agent runs and the exit does not hold", new.aliases)

@@ -28,10 +28,11 @@ _NO_PROOF = unproven("no rule shows this change to be safe")
 
 def settle(pair: Pair, raised: Raised) -> tuple[Raised, list[AccountedEdit]]:
     edits = list(edits_of(pair))
-    kept, named_by = _without_repeats(raised, _Index(pair, edits))
+    index = _Index(pair, edits)
+    kept, named_by = _without_repeats(raised, index)
     accounted = []
     for edit in edits:
-        if gates := named_by.get(edit):
+        if gates := named_by.get(index.renamings.get(edit, edit)):
             accounted.append(
                 AccountedEdit(edit, "gated", gates=tuple(gate for gate in raised if gate in gates))
             )
@@ -65,7 +66,9 @@ def _without_repeats(raised: Raised, index: "_Index") -> tuple[Raised, dict[Edit
     def named_first_by(found: Objection | Finding) -> str | None:
         """For an objection to nothing but new names in an enum, the gate that already names those."""
         edits = index.named(found) if isinstance(found, Objection) else set()
-        return next(iter(named_by[edits.pop()]), None) if edits in index.renamings else None
+        if len(edits) == 1 and (edit := edits.pop()) in index.renamings:
+            return next(iter(named_by[edit]), None)
+        return None
 
     def deference(gate: str) -> int:
         """A gate that defers to none is settled first, and one that defers to all last."""
@@ -91,14 +94,15 @@ class _Index:
     """The edits by their places in the candidate and in the base."""
 
     def __init__(self, pair: Pair, edits: Sequence[Edit]) -> None:
+        self.renamings: dict[Edit, Edit] = {}
+        """The edits that together give members of one enum other names. The first stands for them all."""
+        for members in pair.renamed_members:
+            together = [each for each in edits if _renames(members, each)]
+            self.renamings |= dict.fromkeys(together, together[0])
         self._edits: dict[tuple[bool, Path], list[Edit]] = defaultdict(list)
         for edit in (each for each in edits if each.kind != "renamed" or each.key != "state.vars.*"):
             for place in _places(pair, edit):
-                self._edits[place].append(edit)
-        self.renamings = [
-            {each for each in edits if _renames(members, each)} for members in pair.renamed_members
-        ]
-        """The edits that together give members of one enum other names. To name one is to name all."""
+                self._edits[place].append(self.renamings.get(edit, edit))
 
     def named(self, objection: Objection) -> set[Edit]:
         """The edits at its paths or around them. One to a step's field does not name the step's move."""
@@ -109,7 +113,7 @@ class _Index:
                 for edit in self._edits.get((in_candidate, path[:end]), ()):
                     if end == len(path) or not (edit.old and edit.new and edit.key == "step"):
                         found.add(edit)
-        return found.union(*(each for each in self.renamings if not each.isdisjoint(found)))
+        return found
 
 
 def _renames(members: RenamedMembers, edit: Edit) -> bool:
