@@ -2,16 +2,19 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from evolve.errors import Refused
 from evolve.host.documents import UNREADABLE
 from evolve.host.processes import inheritors, is_holder
-from evolve.host.runs import RunFolders
 from evolve.host.scheduler import Slot
 from evolve.lifecycle.values import Running
 from evolve.service.home import Home
 from evolve.store.claims import Claims
 from evolve.wording import as_unicode
+
+if TYPE_CHECKING:
+    from evolve.host.runs import RunFolders
 
 
 def loopys_claims(home: Home) -> tuple[Mapping[str, Slot], str | None]:
@@ -25,7 +28,7 @@ def loopys_claims(home: Home) -> tuple[Mapping[str, Slot], str | None]:
 
 
 def running(
-    home: Home, loop_id: str, theirs: Mapping[str, Slot], runs: RunFolders | None
+    home: Home, loop_id: str, theirs: Mapping[str, Slot], runs: "RunFolders | None"
 ) -> Iterator[Running]:
     """Raises OSError where it cannot tell. Without `runs`, it looks only at claims."""
     claims = Claims(home.root, loop_id)

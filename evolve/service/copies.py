@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evolve.errors import Refused
 from evolve.lifecycle.candidate import Candidate
-from evolve.lifecycle.decide.rollback import no_copy
+from evolve.lifecycle.decide.candidates import no_copy
 from evolve.lifecycle.loop import Loop
 from evolve.service.home import Home
 from evolve.store import views

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from evolve.errors import BadInput, NotFound, Refused, cause_of
 from evolve.hashing import digest
 from evolve.host.artifact import Artifact
-from evolve.host.history import has_history
 from evolve.host.registry import Entry, is_loop_id
 from evolve.lifecycle.candidate import Candidate
 from evolve.lifecycle.loop import Disk, Loop
@@ -54,7 +53,11 @@ def unknown_loop(loop_id: str) -> NotFound:
 
 
 def awaits_import(home: Home, loop: Loop) -> bool:
-    return loop.state.revision is None and has_history(home.root, loop.id)
+    if loop.state.revision or not (home.root / "revisions" / loop.id).exists():
+        return False
+    from evolve.host.history import has_history
+
+    return has_history(home.root, loop.id)
 
 
 def require_imported(home: Home, loop: Loop) -> None:

@@ -27,16 +27,15 @@ from evolve.service.output import (
 )
 from evolve.service.protocol.session import Attempt, Session, deciding
 from evolve.service.protocol.switch import switch
-from evolve.service.queries.loops import one_loop
 from evolve.service.queries.triggers import trigger_notices
 from evolve.service.records import Record
-from evolve.service.records.loops import LoopRecord
 from evolve.service.spec_files import located, require_within_limit
 from evolve.spec.problems import Problem
 
 
 class Installation(Record, frozen=True):
-    loop: LoopRecord
+    loop_id: str
+    path: str
     changed: bool
     notices: tuple[str, ...]
 
@@ -76,15 +75,14 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
         if plan
         else []
     )
-    record = one_loop(home, loop_id)
-    if record.changed_output:
+    if output_of(loop).changed:
         fault = "was changed outside loopyd" if loop.state.output else "is not from this source"
         notices.append(f"its compiled output {fault}: run `loopyd rebuild {loop_id}`")
-    return Installation(record, plan is not None, tuple(notices))
+    return Installation(loop_id, loop.revision.path, plan is not None, tuple(notices))
 
 
-def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = None) -> LoopRecord:
-    """The artifact and the history stay."""
+def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = None) -> tuple[str, ...]:
+    """The artifact and the history stay. Returns what the caller should know."""
     from evolve.service.protocol.changes import change
 
     attempt = Attempt("uninstall", loop_id, reason)
@@ -94,7 +92,7 @@ def uninstall(home: Home, caller: Caller, loop_id: str, reason: str | None = Non
         attempt,
         lambda facts, situation, why: installation.uninstall(facts.loop, situation, why),
     )
-    return replace(one_loop(home, loop_id), notices=done.plan.notices)
+    return done.plan.notices
 
 
 def _no_source(folder: str) -> BadInput:

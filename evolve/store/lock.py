@@ -1,5 +1,6 @@
 """The one lock around every write and checkpoint."""
 
+import fcntl
 import os
 import threading
 from collections.abc import Iterator
@@ -27,19 +28,23 @@ def write_lock(root: Path) -> Iterator[None]:
         if not path.exists():
             path.touch(mode=0o600)
             path.chmod(0o600)
-        lock, last_holder, ours = InterProcessLock(path), read_file(path), b"%d\n" % os.getpid()
+        lock = InterProcessLock(path)
         if not lock.acquire(delay=0.002, max_delay=0.02, timeout=WAIT_SECONDS):
             lock.lockfile.close()
             raise _busy(path, f"pid {(read_file(path) or b'unknown').decode(errors='replace').strip()}")
         try:
-            if last_holder != ours:  # A server nearly always follows itself.
-                lock.lockfile.truncate(0)
-                os.write(lock.lockfile.fileno(), ours)
+            _sign(lock.lockfile.fileno())
             yield
         finally:
             lock.release()
     finally:
         _threads.release()
+
+
+def _sign(descriptor: int) -> None:
+    """Overwrites the last holder's pid. Truncating the file would make some file systems flush it."""
+    fcntl.fcntl(descriptor, fcntl.F_SETFL, 0)  # fasteners opens it for appending.
+    os.pwrite(descriptor, b"%-10d\n" % os.getpid(), 0)
 
 
 def _busy(path: Path, holder: str) -> Unavailable:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from evolve.errors import Forbidden, Refused
+from evolve.hashing import short
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate, Waiting, same_person
 from evolve.lifecycle.decide.drift import require_no_drift
@@ -107,3 +108,12 @@ def _rejections(ids: Sequence[str], reason: str) -> list[ev.NewEvent]:
 def _replaced(candidate: Candidate) -> Refused:
     message = f"`{candidate.id}` was proposed afresh as `{candidate.successor}`"
     return Refused("replaced", message, hint="name that one instead")
+
+
+def no_copy(spec_hash: str) -> Refused:
+    return Refused(
+        "no-copy",
+        f"the store has no intact copy of the spec with hash `{short(spec_hash)}`",
+        hint="it was lost or redacted: roll back `--to` another revision, propose those bytes from your own"
+        " copy, or adopt what is installed",
+    )

@@ -6,10 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.errors import Refused
-from evolve.hashing import short
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
-from evolve.lifecycle.decide.candidates import described
+from evolve.lifecycle.decide.candidates import described, no_copy
 from evolve.lifecycle.decide.drift import require_as_seen, require_no_drift, require_readable_source
 from evolve.lifecycle.decide.plan import (
     Impact,
@@ -145,15 +144,6 @@ def restore(
         cause=command.cause,
     )
     return Plan(intent, content=content, keep=keep, notices=tuple(left_dead(loop, impact, intent.retires)))
-
-
-def no_copy(spec_hash: str) -> Refused:
-    return Refused(
-        "no-copy",
-        f"the store has no intact copy of the spec with hash `{short(spec_hash)}`",
-        hint="it was lost or redacted: roll back `--to` another revision, propose those bytes from your own"
-        " copy, or adopt what is installed",
-    )
 
 
 def revision_before(current: Revision, undone: Candidate, previous: Candidate | None) -> Revision:

@@ -14,7 +14,6 @@ from evolve.host.artifact import Artifact
 from evolve.host.pointer import pointer_path, write_pointer
 from evolve.host.registry import Entry, Fields
 from evolve.host.run_control import move_run, retired_folder
-from evolve.host.runs import RunFolders
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.outcome import writes_source
 from evolve.service.claims import loopys_claims
@@ -53,14 +52,20 @@ def finish(home: Home, loop_id: str, intent: ev.Intent, seq: int, undo: Undo) ->
         pointer = pointer_path(home.root, loop_id)
         undo.append(partial(_put_back, pointer, read_file(pointer)))
         write_pointer(pointer, intent.revision, now())
-    runs = RunFolders(intent.revision.path)
-    for folder in filter(None, map(runs.folder_of, intent.retires)):
-        undo.append(partial(_bring_back, retired := retired_folder(folder, seq), folder))
-        move_run(folder, retired)
+    if intent.retires:
+        _retire_runs(intent, seq, undo)
     if intent.new_trigger and loopys_claims(home)[1] is None:
         home.scheduler.reschedule(loop_id)
     if writes_source(intent) and not intent.cause:
         Claims(home.root, loop_id).mark_unreported(seq)
+
+
+def _retire_runs(intent: ev.Intent, seq: int, undo: Undo) -> None:
+    from evolve.host.runs import RunFolders
+
+    for folder in filter(None, map(RunFolders(intent.revision.path).folder_of, intent.retires)):
+        undo.append(partial(_bring_back, retired := retired_folder(folder, seq), folder))
+        move_run(folder, retired)
 
 
 def _entry(loop_id: str, intent: ev.Intent, existing: Fields | None) -> Fields | None:

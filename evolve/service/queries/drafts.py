@@ -12,7 +12,7 @@ from evolve.errors import NotFound, Refused
 from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.candidate import Candidate
-from evolve.lifecycle.decide.rollback import no_copy
+from evolve.lifecycle.decide.candidates import no_copy
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.merging.reversals import taken_back
 from evolve.service.copies import any_base_copy, candidate_bytes, lineage, recorded_bytes

@@ -9,7 +9,7 @@ from evolve.hashing import short
 from evolve.host.artifact import Artifact
 from evolve.host.inputs import input_names, inputs_folder
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide.rollback import no_copy
+from evolve.lifecycle.decide.candidates import no_copy
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import ORIGINAL
 from evolve.service.copies import candidate_bytes, recorded_bytes, stored_copy

@@ -10,7 +10,7 @@ from evolve.host.artifact import Artifact
 from evolve.host.output import runner_of
 from evolve.host.processes import find_program
 from evolve.host.triggers import CronJob, crontab_line, service_unit, timer_unit
-from evolve.lifecycle.decide.rollback import no_copy
+from evolve.lifecycle.decide.candidates import no_copy
 from evolve.lifecycle.loop import Loop
 from evolve.service.copies import recorded_bytes
 from evolve.service.home import HOME_VARIABLE, Home
