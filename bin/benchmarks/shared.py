@@ -97,6 +97,7 @@ def _served(installed: Installed) -> Iterator[Row]:
     with ExitStack() as stack:
         clients = [stack.enter_context(subject.serving()) for subject in subjects]
         yield "`status`", [just(each.run, "status") for each in subjects]
+        yield "API: a request that does nothing", [just(each.call, "/health") for each in clients]
         # Loopy's overview holds every candidate, so it is timed before there are any.
         yield "API: the overview of 20 loops", [just(each.call, "/loops") for each in clients]
         for (name, job), loop in zip(

@@ -76,8 +76,10 @@ def _largest_spec(subject: Subject, timer: Timer) -> Iterator[Row]:
     peak = subject.peak_mb("evolve", "propose", LOOP, subject.draft(next(edits)))
     yield _row("the same, peak memory", peak, "MB", 100)
     subject.install("huge", largest := largest.replace(LOOP, "huge"))
-    job = jobs.propose(subject, "huge", drafts(largest))
-    yield _row("the same, when the installed spec is as large", *timer.medians(job), "ms")
+    job = jobs.propose(subject, "huge", edits := drafts(largest))
+    yield _row("the same, when the installed spec is as large", *timer.medians(job), "ms", 2000)
+    peak = subject.peak_mb("evolve", "propose", "huge", subject.draft(next(edits)))
+    yield _row("the same, peak memory", peak, "MB", 100)
 
 
 def _exec(subject: Subject, timer: Timer) -> Iterator[Row]:
