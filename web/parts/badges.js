@@ -40,12 +40,13 @@ export const traitBadges = (candidate) => [
     candidate.takesBack && badge("violet", "undo", "Takes back a change"),
     candidate.stale && badge("neutral", "stale", "Stale"),
     candidate.outdated && badge("neutral", "stale", "Older rules"),
+    candidate.untriedFixtures && badge("neutral", "flask", "New fixtures"),
   ],
 ];
 
 /** Whether what the gates said of it still holds. If not, it claims no pass, and hides no fatal gate either. */
-export const verdictHolds = ({ stale, outdated, successor, failingFixtures = [] }) =>
-  !(stale || outdated || successor || failingFixtures.length > 0);
+export const verdictHolds = ({ stale, outdated, successor, untriedFixtures, failingFixtures = [] }) =>
+  !(stale || outdated || successor || untriedFixtures || failingFixtures.length > 0);
 
 export function gatesBadge(candidate) {
   const { fatalGates, requiredWaivers, damaged, redacted } = candidate;

@@ -97,7 +97,7 @@ def propose(call: Call, asked: ProposalBody) -> OneCandidate:
 def candidate(call: Call, asked: ReviewQuery) -> OneCandidate:
     """One candidate, with its precedents and its text diff."""
     record = reviews.candidate(call.home, call.loop, call.candidate)
-    if not asked.diff or record.damaged or record.redacted or record.base_redacted:
+    if not (asked.diff and record.intact):
         return OneCandidate(record)
     return OneCandidate(record, diffs.of_candidate(call.home, call.loop, record.id, asked.context))
 

@@ -85,6 +85,12 @@ def _row(record: CandidateRecord) -> Line:
 def _short_row(record: CandidateRecord) -> Line:
     name, _, scores, _ = review.fields(record)
     status = Styled(", ".join([record.status, *review.flags(record)]), review.style_of(record))
-    waivers = counted(len(record.required_waivers), "waiver") if record.required_waivers else "pass"
-    gates = "?" if record.outdated else "fatal" if record.fatal_gates else waivers
-    return (name, status, scores, gates, record.proposer, record.summary)
+    return (name, status, scores, _gates(record), record.proposer, record.summary)
+
+
+def _gates(record: CandidateRecord) -> str:
+    if record.fatal_gates and not record.outdated:
+        return "fatal"
+    if not record.verdict_holds:
+        return "?"
+    return counted(len(record.required_waivers), "waiver") if record.required_waivers else "pass"

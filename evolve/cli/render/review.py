@@ -27,7 +27,7 @@ def review(record: CandidateRecord) -> Iterator[Line]:
     yield ()
     yield from verdict.body(record, record.waived)
     yield from section("Fixtures added since", verdict.fixture_lines(record.failing_fixtures))
-    if not (record.redacted or record.base_redacted or record.damaged):  # The runs went with the evidence.
+    if record.intact:  # The runs went with the evidence.
         yield from _runs(record.evidence)
     yield from section("Warnings", verdict.warnings(record))
 
@@ -57,6 +57,7 @@ def flags(record: CandidateRecord) -> list[str]:
         "replaced": record.successor,
         "stale": record.stale,
         "outdated": record.outdated,
+        "new-fixtures": record.untried_fixtures,
         "takes-back": record.undoes,
         "withdrawn": record.withdrawn,
         "interrupted": record.interrupted,

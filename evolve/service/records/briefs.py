@@ -14,7 +14,7 @@ LONGEST_REASON = 60
 SHARED = (
     *("id", "loop_id", "seq", "status", "stale", "proposer", "created_at", "updated_at"),
     *("summary", "reason", "reason_by", "base_score", "candidate_score", "fatal_gates", "required_waivers"),
-    *("successor", "outdated", "withdrawn", "adopted", "imported"),
+    *("successor", "outdated", "untried_fixtures", "withdrawn", "adopted", "imported"),
     *("redacted", "base_redacted", "interrupted", "damaged"),
 )
 """Their types and defaults are those of `CandidateRecord`. A struct cannot inherit only some fields."""

@@ -61,6 +61,8 @@ class CandidateRecord(Verdict, frozen=True, kw_only=True):
     precedents: tuple[Precedent, ...] = ()
     failing_fixtures: tuple[FixtureResult, ...] = ()
     """Among those added since its review. Both are given only where one candidate is asked for."""
+    untried_fixtures: bool = False
+    """In a list, which replays nothing: it waits, and fixtures were added since its review."""
     undoes: tuple[Reversal, ...] = ()
     merged: Merge | None = None
     copy_of: str | None = None
@@ -78,6 +80,17 @@ class CandidateRecord(Verdict, frozen=True, kw_only=True):
     interrupted: bool = False
     damaged: str | None = None
     """Why its files cannot be trusted. What is left here comes from the stream."""
+
+    @property
+    def intact(self) -> bool:
+        """Its two specs and its evidence can all be read."""
+        return not (self.damaged or self.redacted or self.base_redacted)
+
+    @property
+    def verdict_holds(self) -> bool:
+        """Whether what the gates said can still be relied on."""
+        overtaken = self.stale or self.outdated or self.successor
+        return not (overtaken or self.damaged or self.failing_fixtures or self.untried_fixtures)
 
 
 class Rejections(Record, frozen=True, kw_only=True):
