@@ -58,7 +58,7 @@ def arrow(before: str, after: str) -> str:
 
 def _without_shared_middles(before: str, after: str) -> tuple[str, str]:
     """So that the text between two small edits does not push the second off the line."""
-    spans = word_spans(before, after)
+    spans = list(word_spans(before, after))
     for index in range(1, len(spans) - 1):
         if spans[index].kind == "same" and len(text := spans[index].text) > _WHOLE_WORD:
             spans[index] = Span("same", " … " if text.endswith(" ") else " …")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -30,6 +31,7 @@ _WORD = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def _shape(character: str) -> str:
     name = unicodedata.name(character, "")
     if character.isspace():
@@ -53,10 +55,11 @@ def words_of(text: str) -> list[str]:
     return [text[word.start() : word.end()] for word in _WORD.finditer(shape)]
 
 
-def word_spans(before: str, after: str) -> list[Span]:
+@lru_cache(maxsize=2)  # a finding, its one line and its change all cut the same two texts
+def word_spans(before: str, after: str) -> tuple[Span, ...]:
     """Both texts whole."""
     runs = groupby((piece for piece in _pieces(before, after) if piece[1]), itemgetter(0))
-    return [Span(kind, "".join(text for _, text in run)) for kind, run in runs]
+    return tuple(Span(kind, "".join(text for _, text in run)) for kind, run in runs)
 
 
 def _pieces(before: str, after: str) -> Iterator[tuple[Kind, str]]:
