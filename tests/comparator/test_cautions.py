@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.comparator.reviews import review, sample
+from tests.comparator.reviews import gate_ids, review, sample
 from tests.corpus import edited
 
 MEND = """\
@@ -103,3 +103,9 @@ def test_a_respelling_that_rests_on_an_agents_boolean_is_a_warning():
     assert warnings_of(answered, (" == true", "")) == [
         ("type-trusted", "terminate.until", 'the two conditions differ with `state.done` = "false"')
     ]
+
+
+def test_a_narrower_guard_is_gated_once_the_search_for_what_depends_on_it_gives_up(monkeypatch):
+    monkeypatch.setattr("evolve.comparator.proofs.dependencies._MOST_TRIED_IN_ALL", 0)
+
+    assert gate_ids(review(MEND, edited(MEND, (">= 0", "> 0")))) == {"effect-removed"}

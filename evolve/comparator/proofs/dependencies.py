@@ -13,14 +13,15 @@ from evolve.comparator.proofs.matching import Matching
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, names_under
 
 _MOST_TRIED = 32
-"""Past this many effects that do not depend on a step, the next is taken to."""
+_MOST_TRIED_IN_ALL = 20_000
+"""Past this many effects that do not depend on a step, or on any step, the next is taken to."""
 
 
 class Dependencies:
     def __init__(self, base: Influence, candidate: Influence, matching: Matching, prover: Prover) -> None:
         self._base, self._candidate = base, candidate
         self._successor, self._predecessor = matching.successor, matching.predecessor
-        self._prover = prover
+        self._prover, self._tries_left = prover, _MOST_TRIED_IN_ALL
 
     def next_command(self, old: Operation) -> Operation | None:
         """The first command or request of the base that came after it and still exists."""
@@ -69,7 +70,7 @@ class Dependencies:
         *_, outermost = old.lineage()
         others = [each for each in _after(self._acting, outermost, _MOST_TRIED + 2) if each is not old]
         for tried, other in enumerate(others):
-            if tried == _MOST_TRIED or not self._goes_with(self._successor[other], old, new):
+            if self._gives_up(tried) or not self._goes_with(self._successor[other], old, new):
                 return other
         return None
 
@@ -77,12 +78,16 @@ class Dependencies:
         """An earlier effect that `old` always followed, and that `new` may not."""
         end = bisect_left(self._effects, old.position, key=_position)
         for tried, earlier in enumerate(reversed(self._effects[max(end - _MOST_TRIED - 1, 0) : end])):
-            if tried == _MOST_TRIED or (
+            if self._gives_up(tried) or (
                 not self._prover.refutes(_after_it_ran(earlier), old.guards)
                 and not self._goes_with(self._successor[earlier], old, new)
             ):
                 return earlier
         return None
+
+    def _gives_up(self, tried: int) -> bool:
+        self._tries_left -= 1
+        return tried == _MOST_TRIED or self._tries_left < 0
 
     def _goes_with(self, other: Operation, old: Operation, new: Operation) -> bool:
         """Whether `new` still runs whenever `other` does and `old` would have."""
