@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import accumulate
 from typing import Literal, TextIO
 
 import msgspec
@@ -15,7 +16,7 @@ from evolve.wording import visible
 
 NARROWEST_COLUMN = 20
 
-Style = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
+Style = Literal["bold", "dim", "red", "green", "yellow", "cyan", "inverse"]
 CODES: dict[Style, str] = {
     "bold": "1",
     "dim": "2",
@@ -23,6 +24,7 @@ CODES: dict[Style, str] = {
     "green": "1;32",
     "yellow": "1;33",
     "cyan": "36",
+    "inverse": "7",
 }
 
 
@@ -42,7 +44,7 @@ def on_terminal() -> bool:
 def say(*cells: Cell, to: TextIO | None = None) -> None:
     stream = to or sys.stdout
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    stream.write("".join(_painted(cell, coloured) for cell in cells).rstrip(" ") + "\n")
+    stream.write("".join(_painted(cell, coloured) for cell in cells) + "\n")
 
 
 def say_lines(lines: Iterable[Line], to: TextIO | None = None) -> None:
@@ -67,12 +69,17 @@ def say_table(header: Sequence[str], rows: Iterable[Line], empty: str, *, clip: 
         say(empty)
 
 
-def aligned(rows: Sequence[Line], indent: str = "") -> Iterator[Line]:
-    widths = [[len(_painted(cell, False)) for cell in row] for row in rows]
+def aligned(rows: Sequence[Line]) -> Iterator[Line]:
+    widths = [[_width(cell) for cell in row] for row in rows]
     columns = [max(column) for column in zip(*widths, strict=True)]
     for row, own in zip(rows, widths, strict=True):
-        gaps = (" " * (column - width + 2) for column, width in zip(columns, own, strict=True))
-        yield [indent, *(part for pair in zip(row, gaps, strict=True) for part in pair)]
+        last = max((index for index, width in enumerate(own) if width), default=0)
+        padded = ((row[index], " " * (columns[index] - own[index] + 2)) for index in range(last))
+        yield [*(part for pair in padded for part in pair), row[last]]
+
+
+def indented(line: Line) -> Line:
+    return ("  ", *line) if any(line) else ()
 
 
 def section(title: str, lines: Iterable[Line]) -> Iterator[Line]:
@@ -80,7 +87,7 @@ def section(title: str, lines: Iterable[Line]) -> Iterator[Line]:
         if index == 0:
             yield ()
             yield (Styled(title, "bold"),)
-        yield ("  ", *line)
+        yield indented(line)
 
 
 def say_json(value: object, *, indent: int = 2) -> None:
@@ -104,7 +111,7 @@ def complain(message: str) -> None:
 
 def explain(error: LoopydError) -> None:
     complain(error.message)
-    say_lines((("  ", detail) for detail in error.details), to=sys.stderr)
+    say_lines((indented((detail,)) for detail in error.details), to=sys.stderr)
     if error.hint:
         say(Styled("  help: ", "cyan"), error.hint, to=sys.stderr)
 
@@ -136,13 +143,24 @@ def when(milliseconds: int | None) -> str:
 def _clipped(line: Line) -> Line:
     import shutil
 
-    *start, last, _gap = line
-    room = max(
-        NARROWEST_COLUMN,
-        shutil.get_terminal_size().columns - sum(len(_painted(cell, False)) for cell in start),
-    )
+    *start, last = line
+    room = max(NARROWEST_COLUMN, shutil.get_terminal_size().columns - sum(map(_width, start)))
+    if _width(last) <= room:
+        return line
     text = _painted(last, False)
-    return (*start, last if len(text) <= room else f"{text[: room - 1]}…")
+    fitting = sum(end < room for end in accumulate(map(_width, text)))
+    return (*start, f"{text[:fitting]}…")
+
+
+def _width(cell: Cell) -> int:
+    """In a terminal's columns: two for an East Asian character or an emoji, and none for a combining mark."""
+    text = _painted(cell, False)
+    if text.isascii():
+        return len(text)
+    from unicodedata import category, east_asian_width
+
+    spacing = (each for each in text if category(each) not in ("Mn", "Me"))
+    return sum(2 if east_asian_width(each) in ("W", "F") else 1 for each in spacing)
 
 
 def _painted(cell: Cell, coloured: bool) -> str:

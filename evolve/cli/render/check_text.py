@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evolve.cli.output import Line, Styled, section
+from evolve.cli.output import Line, Styled, indented, section
 from evolve.cli.render import verdict
 from evolve.comparator.evidence import Finding
 from evolve.service.queries.branches import BranchChecked, LoopChecked
@@ -21,7 +21,7 @@ def of_branch(branch: BranchChecked) -> Iterator[Line]:
     for loop in branch.loops:
         headline = verdict.headline(loop, loop.waived)
         yield (headline, "  ", Styled(loop.name, "bold"), "  ", whereabouts(loop))
-        yield from (("  ", *line) for line in _body(loop))
+        yield from map(indented, _body(loop))
         yield ()
     yield (Styled(tally(branch), "green" if branch.ok else "red"),)
 

@@ -18,11 +18,11 @@ def unified(hunks: Sequence[Hunk], before: str, after: str) -> Iterator[Line]:
         new = [line.line for line in hunk.lines if line.line]
         yield (Styled(f"@@ -{min(old, default=0)},{len(old)} +{min(new, default=0)},{len(new)} @@", "cyan"),)
         for line in hunk.lines:
-            if line.kind == "same":
-                yield (f" {line.text}",)
-            else:
-                yield (
-                    Styled(f"+{line.text}", "green")
-                    if line.kind == "added"
-                    else Styled(f"-{line.text}", "red"),
-                )
+            yield (f" {line.text}",) if line.kind == "same" else _changed(line.text, line.kind == "added")
+
+
+def _changed(text: str, added: bool) -> Line:
+    """Trailing spaces are marked, since they may be all that differs."""
+    body = text.rstrip(" ")
+    start = Styled(f"+{body}", "green") if added else Styled(f"-{body}", "red")
+    return (start,) if body == text else (start, Styled(text[len(body) :], "inverse"))

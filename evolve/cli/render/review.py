@@ -159,7 +159,7 @@ def _decided(decision: Decision) -> str:
 
 def _quoted(words: str | None) -> Iterator[Line]:
     """The mark on every line keeps a proposer's words from passing for the review's own."""
-    return ((Styled("> ", "dim"), line) for line in (words or "").splitlines())
+    return ((Styled("> " if line else ">", "dim"), line) for line in (words or "").splitlines())
 
 
 def _runs(runs: Runs) -> Iterator[Line]:
