@@ -4,10 +4,12 @@ import { h } from "../lib/dom.js";
 import { count, dateAndTime } from "../lib/format.js";
 import { noticeLines } from "../parts/notices.js";
 
+const firstRuns = (trial) => (trial === 1 ? "its first run" : `one of its first ${count(trial, "run")}`);
+
 /** When a standing order rolls its revision back. */
 export const whenRolledBack = ({ trial, expiresAt }) =>
   [
-    trial && `if one of its first ${count(trial, "run")} fails or ends at a cap`,
+    trial && `if ${firstRuns(trial)} fails or ends at a cap`,
     expiresAt && `on ${dateAndTime(expiresAt)}`,
   ]
     .filter(Boolean)

@@ -36,6 +36,8 @@ def listing(arguments: Namespace) -> None:
         home, arguments.loop, limit=limit + 1, status=arguments.status, before=arguments.before
     )
     empty = f"No candidates. Propose one with `loopyd evolve propose {arguments.loop} <file>`."
+    if arguments.status or arguments.before:
+        empty = "No candidates match."
     say_table(HEADER, map(_short_row if on_terminal() else _row, records[:limit]), empty, clip=True)
     if len(records) > limit:
         complain(f"there are more: add --before {records[limit - 1].seq}")

@@ -19,6 +19,8 @@ FIXTURE_SUFFIXES = (".json", ".yaml", ".yml")
 
 def check(arguments: Namespace) -> int:
     checked = _files(arguments) if arguments.base is None else _branch(arguments)
+    if arguments.json and arguments.format:
+        complain(f"--json was given, so --format {arguments.format} had no effect")
     if checked.unused_waivers:
         complain(f"nothing was waived for {listed(checked.unused_waivers)}")
     return 0 if checked.ok else 1

@@ -23,16 +23,22 @@ WAYS_ON = {
 
 def overview(arguments: Namespace) -> None:
     home, activity = Home.from_environment(), arguments.json or on_terminal()
-    records = loops.overview(home, after=arguments.after, limit=arguments.limit, activity=activity)
+    limit = arguments.limit
+    found = loops.overview(home, after=arguments.after, limit=limit and limit + 1, activity=activity)
+    records = found[:limit]
     if arguments.json:
         say_json(records)
         return
     if on_terminal():
         empty = "No loops yet. Add one with `loopyd install <artifact>`, or try `loopyd demo`."
+        if arguments.after:
+            empty = f"No loops after `{arguments.after}`."
         say_table(("loop", "scheduler", "attention", "path"), [_row(loop) for loop in records], empty)
     else:
         for loop in records:
             say_fields(loop.id, loop.scheduler_authority, loop.path)
+    if len(found) > len(records):
+        complain(f"there are more: add --after {records[-1].id}")
     if unreadable := loopys_claims(home)[1]:
         complain(f"{unreadable}; until it is mended, or deleted if it is empty, only the way back is open")
     # The piped columns are Loopy's and fixed, so troubles go to stderr.

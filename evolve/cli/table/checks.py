@@ -16,7 +16,7 @@ COMMANDS = (
                       **WAIVE.options),
              Argument("--fixtures", "replay the .json and .yaml fixtures in DIR; with --base, in DIR/<loop>",
                       metavar="DIR"),
-             Argument("--format", "how to report", choices=("text", "markdown", "github")), JSON),
+             Argument("--format", "how to report, without --json", choices=("text", "markdown", "github")), JSON),
             error_status=2),
     Command("gates", "explain the gates",
             "termination-predicate", "commands.check:gates",

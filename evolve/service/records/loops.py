@@ -7,7 +7,7 @@ from evolve.service.records.candidates import CandidateRecord
 
 
 class Order(Record, frozen=True):
-    """The active revision will be rolled back if one of its first `trial` runs fails, or at `expires_at`."""
+    """A rollback at `expires_at`, or if one of the revision's first `trial` runs fails or ends at a cap."""
 
     candidate: str | None
     approver: str
