@@ -8,6 +8,7 @@ from evolve.service.records import Record
 from evolve.spec.limits import MAX_WHOLE_NUMBER
 
 Count = Annotated[int, Meta(ge=1, le=MAX_WHOLE_NUMBER)]
+PageSize = Annotated[int, Meta(ge=1, le=1000)]
 Context = Annotated[int, Meta(ge=0, le=MAX_WHOLE_NUMBER, description="Unchanged lines around each change.")]
 Name = Annotated[str, Meta(min_length=1)]
 
@@ -22,6 +23,10 @@ class Body(Struct, frozen=True, kw_only=True, rename="camel", forbid_unknown_fie
 
 class Signed(Body, frozen=True, kw_only=True):
     actor: str | None = None
+
+
+class Noted(Signed, frozen=True, kw_only=True):
+    reason: str | None = None
 
 
 class Reasoned(Signed, frozen=True, kw_only=True):

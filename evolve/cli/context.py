@@ -2,9 +2,9 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from evolve.cli.output import complain, say, say_json
+from evolve.cli.output import Line, complain, say_json, say_lines, say_table
 from evolve.errors import BadInput, cause_of
 from evolve.lifecycle.values import Caller
 from evolve.service.home import Home, default_root, identify
@@ -29,9 +29,24 @@ def read_input(name: str) -> bytes:
 
 def report(arguments: Namespace, record: object, line: str, notices: Iterable[str] = ()) -> None:
     """One line, or JSON, on stdout. Anything else goes to stderr, so scripts can rely on that line."""
+    report_lines(arguments, record, [(line,)], notices)
+
+
+def report_lines(
+    arguments: Namespace, record: object, lines: Iterable[Line], notices: Iterable[str] = ()
+) -> None:
     if arguments.json:
         say_json(record)
     else:
-        say(line)
+        say_lines(lines)
     for notice in notices:
         complain(notice)
+
+
+def report_table(
+    arguments: Namespace, record: object, header: Sequence[str], rows: Iterable[Line], empty: str = ""
+) -> None:
+    if arguments.json:
+        say_json(record)
+    else:
+        say_table(header, rows, empty)

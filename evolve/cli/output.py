@@ -52,6 +52,10 @@ def say_lines(lines: Iterable[Line], to: TextIO | None = None) -> None:
         say(*line, to=to)
 
 
+def plain(texts: Iterable[str]) -> Iterator[Line]:
+    return ((text,) for text in texts)
+
+
 def say_fields(*fields: Cell) -> None:
     """A line for scripts. A tab inside a field is escaped, so the columns hold."""
     sys.stdout.write("\t".join(_painted(field, False) for field in fields) + "\n")
@@ -111,9 +115,13 @@ def complain(message: str) -> None:
 
 def explain(error: LoopydError) -> None:
     complain(error.message)
-    say_lines((indented((detail,)) for detail in error.details), to=sys.stderr)
+    say_lines(map(indented, plain(error.details)), to=sys.stderr)
     if error.hint:
-        say(Styled("  help: ", "cyan"), error.hint, to=sys.stderr)
+        say_help(error.hint)
+
+
+def say_help(hint: str) -> None:
+    say(Styled("  help: ", "cyan"), hint, to=sys.stderr)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from evolve import __version__
-from evolve.cli.output import Styled, complain, say, say_lines, section
+from evolve.cli.output import complain, say, say_help, say_lines, section
 from evolve.cli.table import COMMANDS, SECTIONS
 from evolve.cli.table.command import Command
 
@@ -89,7 +89,7 @@ def _parsed(parser: Parser, words: list[str]) -> argparse.Namespace:
 def _send_to_loopy(name: str) -> NoReturn:
     complain(f"`{name}` is a command of Loopy's own operator, another program that is also called `loopyd`")
     say(f"  run it with `npx --package @loopyc/operator loopyd {name} …`", to=sys.stderr)
-    say(Styled("  help: ", "cyan"), LOOPYS_COMMANDS[name], to=sys.stderr)
+    say_help(LOOPYS_COMMANDS[name])
     raise SystemExit(USAGE_ERROR)
 
 
@@ -123,5 +123,5 @@ def _guess(words: list[str]) -> str:
 
 def misused(message: str, prog: str) -> NoReturn:
     complain(message)
-    say(Styled("  help: ", "cyan"), f"see `{prog} --help`", to=sys.stderr)
+    say_help(f"see `{prog} --help`")
     raise SystemExit(USAGE_ERROR)

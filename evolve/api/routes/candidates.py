@@ -1,14 +1,11 @@
 """Proposing and reviewing."""
 
-from typing import Annotated
-
 from flask import Response
-from msgspec import Meta
 
 from evolve.api.call import Call
 from evolve.api.listing import Candidates, CandidatesQuery
 from evolve.api.routes.route import API, CANDIDATE, EVOLUTION, Route
-from evolve.api.shapes import Body, Context, Count, Name, Query, Reasoned, Signed
+from evolve.api.shapes import Body, Context, Count, Name, Noted, PageSize, Query, Reasoned
 from evolve.comparator.textdiff import Hunk
 from evolve.service import rejections
 from evolve.service.proposals import Proposer
@@ -33,7 +30,7 @@ class DiffQuery(Query, frozen=True):
 
 class PageQuery(Query, frozen=True):
     before: Count | None = None
-    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+    limit: PageSize = 100
 
 
 class DraftBody(Body, frozen=True, kw_only=True):
@@ -41,20 +38,16 @@ class DraftBody(Body, frozen=True, kw_only=True):
     base_spec_hash: Name | None = None
 
 
-class Explained(Signed, frozen=True, kw_only=True):
-    reason: str | None = None
-
-
-class ProposalBody(Explained, frozen=True, kw_only=True):
+class ProposalBody(Noted, frozen=True, kw_only=True):
     yaml: str
     base_spec_hash: Name | None = None
 
 
-class Afresh(Explained, frozen=True, kw_only=True):
+class Afresh(Noted, frozen=True, kw_only=True):
     exact: bool = False
 
 
-class Adoption(Explained, frozen=True, kw_only=True):
+class Adoption(Noted, frozen=True, kw_only=True):
     expected: Name | None = None
 
 
@@ -107,7 +100,7 @@ def propose_again(call: Call, asked: Afresh) -> OneCandidate:
     return OneCandidate(_proposer(call, asked).afresh(call.candidate, exact=asked.exact))
 
 
-def withdraw(call: Call, asked: Explained) -> Decided:
+def withdraw(call: Call, asked: Noted) -> Decided:
     """Take back a candidate of your own."""
     return rejections.withdraw(call.home, call.caller(asked.actor), call.loop, call.candidate, asked.reason)
 
@@ -156,7 +149,7 @@ def difference(call: Call, asked: DiffQuery) -> diffs.RevisionDiff:
     return diffs.between(call.home, call.loop, asked.base, asked.to, asked.context)
 
 
-def _proposer(call: Call, asked: Explained) -> Proposer:
+def _proposer(call: Call, asked: Noted) -> Proposer:
     return Proposer(call.home, call.caller(asked.actor), call.loop, asked.reason, call.charge_proposal)
 
 

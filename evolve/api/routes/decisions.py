@@ -13,7 +13,7 @@ from evolve.lifecycle.decide.rollback import Restore, RollBack
 from evolve.lifecycle.values import MAX_TRIAL, milliseconds
 from evolve.service import decisions, orders, rejections
 from evolve.service.decisions import Options
-from evolve.service.queries.loops import one_loop
+from evolve.service.queries.loops import loop_report
 from evolve.service.records.loops import Decided, LoopReport
 
 Duration = Annotated[str, Meta(description="Such as `90s`, `30m`, `12h` or `7d`.")]
@@ -91,7 +91,7 @@ def restore(call: Call, asked: Restoration) -> Decided:
 def keep(call: Call, asked: Keeping) -> LoopReport:
     """Make a revision that is temporary or on trial permanent."""
     orders.keep(call.home, call.caller(asked.actor), call.loop, asked.reason, asked.expected)
-    return LoopReport(one_loop(call.home, call.loop), ())
+    return loop_report(call.home, call.loop)
 
 
 ROUTES = (

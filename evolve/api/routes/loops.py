@@ -2,7 +2,7 @@
 
 from evolve.api.call import Call
 from evolve.api.routes.route import API, EVOLUTION, LOOP, Route
-from evolve.api.shapes import Count, Name, Ok, Query, Reasoned, Signed
+from evolve.api.shapes import Count, Name, Noted, Ok, Query, Reasoned, Signed
 from evolve.service import holds, rebuilds, retiring
 from evolve.service.queries import loops, outcomes, reviews
 from evolve.service.records import Record
@@ -22,10 +22,6 @@ class Loops(Record, frozen=True):
 class OneLoop(Record, frozen=True):
     loop: LoopRecord
     version: str
-
-
-class Noted(Signed, frozen=True, kw_only=True):
-    reason: str | None = None
 
 
 class Retirement(Noted, frozen=True, kw_only=True):
@@ -54,23 +50,20 @@ def rebuild(call: Call, asked: Signed) -> Ok:
 
 def hold(call: Call, asked: Reasoned) -> LoopReport:
     """Stop new runs, and ask a live one to stop."""
-    return _reported(call, holds.hold(call.home, call.caller(asked.actor), call.loop, asked.reason))
+    notices = holds.hold(call.home, call.caller(asked.actor), call.loop, asked.reason)
+    return loops.loop_report(call.home, call.loop, notices)
 
 
 def release(call: Call, asked: Noted) -> LoopReport:
     """End a hold."""
-    return _reported(call, holds.release(call.home, call.caller(asked.actor), call.loop, asked.reason))
+    notices = holds.release(call.home, call.caller(asked.actor), call.loop, asked.reason)
+    return loops.loop_report(call.home, call.loop, notices)
 
 
 def retire(call: Call, asked: Retirement) -> LoopReport:
     """Set a run aside whole, so that the next firing starts afresh."""
-    return _reported(
-        call, retiring.retire(call.home, call.caller(asked.actor), call.loop, asked.run, asked.reason)
-    )
-
-
-def _reported(call: Call, notices: list[str]) -> LoopReport:
-    return LoopReport(loops.one_loop(call.home, call.loop), tuple(notices))
+    notices = retiring.retire(call.home, call.caller(asked.actor), call.loop, asked.run, asked.reason)
+    return loops.loop_report(call.home, call.loop, notices)
 
 
 def run_outcomes(call: Call, asked: Query) -> outcomes.Outcomes:

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from evolve.api.call import Call
 from evolve.api.routes.route import API, EVOLUTION, Route
-from evolve.api.shapes import Count, Name, Query
+from evolve.api.shapes import Count, Name, PageSize, Query
 from evolve.lifecycle.events import FACT_TYPES
 from evolve.service.audit.export import moments_as_csv
 from evolve.service.audit.log import Filter
@@ -14,7 +14,6 @@ from evolve.service.queries import timeline
 from evolve.service.queries.timeline import Moment
 from evolve.service.records import Record
 
-PageSize = Annotated[int, Meta(ge=1, le=1000)]
 Time = Annotated[int, Meta(ge=0, lt=2**53, description="Unix milliseconds.")]
 
 

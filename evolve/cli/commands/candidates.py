@@ -1,22 +1,13 @@
 """`evolve list` and `evolve show`."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from msgspec import to_builtins
 
-from evolve.cli.context import PAGE
-from evolve.cli.output import (
-    Line,
-    Styled,
-    complain,
-    on_terminal,
-    say_json,
-    say_json_list,
-    say_lines,
-    say_table,
-    when,
-)
+from evolve.cli.context import PAGE, report_lines
+from evolve.cli.output import Line, Styled, complain, on_terminal, say_json_list, say_table, when
 from evolve.cli.render import review
 from evolve.service.home import Home
 from evolve.service.queries import reviews
@@ -46,22 +37,15 @@ def listing(arguments: Namespace) -> None:
 def show(arguments: Namespace) -> int:
     home = Home.from_environment()
     record = reviews.candidate(home, arguments.loop, arguments.candidate)
-    if not arguments.diff or record.damaged:
-        if arguments.json:
-            say_json(record)
-        else:
-            say_lines((*review.review(record), *review.next_steps(record)))
-    else:
+    shown: object = record
+    diff: Iterable[Line] = ()
+    if arguments.diff and not record.damaged:
         from evolve.cli.render.diff import unified
         from evolve.service.queries.diffs import of_candidate
 
         hunks = of_candidate(home, record.loop_id, record.id)
-        if arguments.json:
-            say_json(to_builtins(record) | {"diff": hunks})
-        else:
-            say_lines(
-                (*review.review(record), *unified(hunks, "base", record.id), *review.next_steps(record))
-            )
+        shown, diff = to_builtins(record) | {"diff": hunks}, unified(hunks, "base", record.id)
+    report_lines(arguments, shown, chain(review.review(record), diff, review.next_steps(record)))
     if record.damaged:
         complain(record.damaged)
     return 1 if record.damaged else 0

@@ -2,11 +2,12 @@
 
 import textwrap
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 from evolve.analysis.fixtures import Fixture
-from evolve.cli.context import read_input
-from evolve.cli.output import Styled, complain, say, say_json, say_lines, say_table, section
+from evolve.cli.context import read_input, report_lines, report_table
+from evolve.cli.output import Line, Styled, complain, plain, section
 from evolve.cli.render import annotations, check_text, markdown
 from evolve.errors import BadInput
 from evolve.service.queries import branches, catalogue, checks
@@ -38,14 +39,13 @@ def _files(arguments: Namespace) -> checks.Checked:
     fixtures = () if arguments.fixtures is None else _fixtures_in(Path(arguments.fixtures))
     checked = checks.check(base[0] if base else None, candidate, arguments.waive, fixtures)
 
-    if arguments.json:
-        say_json(checked)
-    elif arguments.format == "markdown":
-        say_lines((line,) for line in markdown.of_files(checked))
+    if arguments.format == "markdown":
+        lines = plain(markdown.of_files(checked))
     elif arguments.format == "github":
-        say_lines((line,) for line in annotations.of_file(checked, names[-1]))
+        lines = plain(annotations.of_file(checked, names[-1]))
     else:
-        say_lines(check_text.of_file(checked, names[-1]))
+        lines = check_text.of_file(checked, names[-1])
+    report_lines(arguments, checked, lines)
     return checked
 
 
@@ -54,35 +54,32 @@ def _branch(arguments: Namespace) -> branches.BranchChecked:
     checked = branches.check(
         arguments.base, arguments.paths, arguments.waive, fixtures, staged=arguments.staged
     )
-    if arguments.json:
-        say_json(checked)
-    elif arguments.format == "markdown":
-        say_lines((line,) for line in markdown.of_branch(checked))
+    if arguments.format == "markdown":
+        lines = plain(markdown.of_branch(checked))
     elif arguments.format == "github":
-        say_lines(
-            (line,) for loop in checked.loops for line in annotations.of_file(loop, loop.path, loop.name)
-        )
+        lines = plain(annotations.of_branch(checked))
     else:
-        say_lines(check_text.of_branch(checked))
+        lines = check_text.of_branch(checked)
+    report_lines(arguments, checked, lines)
     return checked
 
 
 def gates(arguments: Namespace) -> None:
-    if arguments.json:
-        say_json(catalogue.gate(arguments.id) if arguments.id else catalogue.gates())
-    elif not arguments.id:
-        say_table(
-            ("gate", "severity", "raised when"),
-            [(g.id, g.severity, g.summary) for g in catalogue.gates()],
-            "",
-        )
-    else:
+    if arguments.id:
         gate = catalogue.gate(arguments.id)
-        say(Styled(gate.id, "bold"), f" ({gate.severity}): {gate.summary}")
-        say()
-        say_lines((line,) for line in textwrap.wrap(gate.explanation, 100))
-        for title, snippet in (("Before", gate.before), ("After", gate.after)):
-            say_lines(section(title, [(line,) for line in snippet.splitlines()]))
+        report_lines(arguments, gate, _explained(gate))
+    else:
+        entries = catalogue.gates()
+        rows = [(gate.id, gate.severity, gate.summary) for gate in entries]
+        report_table(arguments, entries, ("gate", "severity", "raised when"), rows)
+
+
+def _explained(gate: catalogue.GateEntry) -> Iterator[Line]:
+    yield (Styled(gate.id, "bold"), f" ({gate.severity}): {gate.summary}")
+    yield ()
+    yield from plain(textwrap.wrap(gate.explanation, 100))
+    yield from section("Before", plain(gate.before.splitlines()))
+    yield from section("After", plain(gate.after.splitlines()))
 
 
 def _fixtures_in(folder: Path) -> list[Fixture]:

@@ -4,8 +4,7 @@ from argparse import Namespace
 
 from evolve.cli.context import acting, report
 from evolve.service import holds, retiring
-from evolve.service.queries.loops import one_loop
-from evolve.service.records.loops import LoopReport
+from evolve.service.queries.loops import loop_report
 
 
 def hold(arguments: Namespace) -> None:
@@ -30,4 +29,4 @@ def unlock(arguments: Namespace) -> None:
 
 def _report(arguments: Namespace, line: str, notices: list[str]) -> None:
     home, _ = acting(arguments)
-    report(arguments, LoopReport(one_loop(home, arguments.loop), tuple(notices)), line, notices)
+    report(arguments, loop_report(home, arguments.loop, notices), line, notices)

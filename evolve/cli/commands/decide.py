@@ -11,7 +11,7 @@ from evolve.lifecycle.decide.approval import Approve
 from evolve.lifecycle.decide.rollback import Restore, RollBack
 from evolve.service import decisions
 from evolve.service.decisions import Options
-from evolve.service.records.loops import Decided, LoopReport
+from evolve.service.records.loops import Decided
 
 
 def approve(arguments: Namespace) -> int:
@@ -42,13 +42,11 @@ def restore(arguments: Namespace) -> int:
 
 def keep(arguments: Namespace) -> None:
     from evolve.service import orders
-    from evolve.service.queries.loops import one_loop
+    from evolve.service.queries.loops import loop_report
 
     home, caller = acting(arguments)
     kept = orders.keep(home, caller, arguments.loop, arguments.reason, arguments.expect)
-    report(
-        arguments, LoopReport(one_loop(home, arguments.loop), ()), f"kept '{arguments.loop}' revision {kept}"
-    )
+    report(arguments, loop_report(home, arguments.loop), f"kept '{arguments.loop}' revision {kept}")
 
 
 def _options(arguments: Namespace, done: str, rehearsed: str) -> Options:

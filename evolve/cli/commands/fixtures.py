@@ -2,8 +2,7 @@
 
 from argparse import Namespace
 
-from evolve.cli.context import acting, read_input, report
-from evolve.cli.output import say_json, say_table
+from evolve.cli.context import acting, read_input, report, report_table
 from evolve.service.home import Home
 from evolve.service.settings import fixtures
 
@@ -15,12 +14,9 @@ def add(arguments: Namespace) -> None:
 
 def listing(arguments: Namespace) -> None:
     owned = fixtures.of_loop(Home.from_environment(), arguments.loop)
-    if arguments.json:
-        say_json(owned)
-        return
     rows = [(each.scenario, each.expect.status, str(each.expect.agent_calls)) for each in owned]
     empty = f"No fixtures. Add one with `loopyd fixtures add {arguments.loop} <file>`."
-    say_table(("scenario", "must end", "agent calls"), rows, empty)
+    report_table(arguments, owned, ("scenario", "must end", "agent calls"), rows, empty)
 
 
 def remove(arguments: Namespace) -> None:

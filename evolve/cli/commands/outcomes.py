@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from evolve.cli.output import Line, Styled, progress, say_json, say_table, when
+from evolve.cli.context import report_table
+from evolve.cli.output import Line, Styled, progress, when
 from evolve.service.home import Home
 from evolve.service.queries import outcomes as query
 
@@ -13,9 +14,6 @@ HEADER = ("revision", "live from (utc)", "score", *COUNTS, "usd", "")
 def outcomes(arguments: Namespace) -> None:
     with progress("reading runs") as update:
         result = query.outcomes(Home.from_environment(), arguments.loop, update)
-    if arguments.json:
-        say_json(result)
-        return
     rows = [
         (
             each.revision,
@@ -27,7 +25,7 @@ def outcomes(arguments: Namespace) -> None:
         for each in result.revisions
     ]
     earlier, edited = _apart("(before the record)", result.earlier), _apart("(hand edit)", result.hand_edited)
-    say_table(HEADER, [*earlier, *rows, *edited], "")
+    report_table(arguments, result, HEADER, [*earlier, *rows, *edited])
 
 
 def _apart(label: str, tally: query.Tally) -> list[Line]:

@@ -2,8 +2,7 @@
 
 from argparse import Namespace
 
-from evolve.cli.context import acting, report
-from evolve.cli.output import say_json, say_table
+from evolve.cli.context import acting, report, report_table
 from evolve.service.home import Home
 from evolve.service.settings import policies
 
@@ -18,7 +17,4 @@ def change(arguments: Namespace) -> None:
 
 def show(arguments: Namespace) -> None:
     policy = policies.of_loop(Home.from_environment(), arguments.loop)
-    if arguments.json:
-        say_json(policy)
-    else:
-        say_table(("setting", "value"), list(policies.shown(policy).items()), "")
+    report_table(arguments, policy, ("setting", "value"), policies.shown(policy).items())

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from evolve.cli.context import acting, report
-from evolve.cli.output import complain, say, say_json
+from evolve.cli.context import acting, report, report_lines
+from evolve.cli.output import plain
 from evolve.cli.parsing import misused
 from evolve.service import rejections
 from evolve.service.records.loops import Decided
@@ -26,13 +26,10 @@ def reject(arguments: Namespace) -> None:
         stale=arguments.stale,
         dry_run=arguments.dry_run,
     )
-    if arguments.json:
-        say_json(many)
-    else:
-        for name in many.rejected:
-            say(_line("would reject" if many.dry_run else "rejected", many.loop_id, name))
-    for notice in many.notices:
-        complain(notice)
+    verb = "would reject" if many.dry_run else "rejected"
+    report_lines(
+        arguments, many, plain(_line(verb, many.loop_id, name) for name in many.rejected), many.notices
+    )
 
 
 def withdraw(arguments: Namespace) -> None:

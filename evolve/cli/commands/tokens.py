@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from evolve.cli.context import acting, report
-from evolve.cli.output import on_terminal, say_json, say_table, when
+from evolve.cli.context import acting, report, report_table
+from evolve.cli.output import on_terminal, when
 from evolve.host.operator import running_operator
 from evolve.service.home import Home
 from evolve.service.settings import tokens
@@ -19,15 +19,12 @@ def create(arguments: Namespace) -> None:
 
 def listing(arguments: Namespace) -> None:
     named = tokens.named(Home.from_environment())
-    if arguments.json:
-        say_json(named)
-        return
     rows = [
         (token.name, token.role, when(token.created_at), token.created_by, ",".join(token.loops or ["*"]))
         for token in named
     ]
     empty = "No named tokens. Make one with `loopyd token create <name> --role proposer`."
-    say_table(("name", "role", "created (utc)", "by", "loops"), rows, empty)
+    report_table(arguments, named, ("name", "role", "created (utc)", "by", "loops"), rows, empty)
 
 
 def revoke(arguments: Namespace) -> None:

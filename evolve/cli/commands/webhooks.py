@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from evolve.cli.context import acting, read_input, report
-from evolve.cli.output import Cell, Styled, on_terminal, say_json, say_table, when
+from evolve.cli.context import acting, read_input, report, report_table
+from evolve.cli.output import Cell, Styled, on_terminal, when
 from evolve.service.home import Home
 from evolve.service.webhooks import receivers
 from evolve.wording import counted
@@ -18,15 +18,12 @@ def add(arguments: Namespace) -> None:
 
 def listing(arguments: Namespace) -> None:
     webhooks = receivers.listing(Home.from_environment())
-    if arguments.json:
-        say_json(webhooks)
-        return
     rows = [
         (each.name, str(each.waiting), when(each.delivered_at) if each.delivered_at else "-", _state(each))
         for each in webhooks
     ]
     empty = "No webhooks. Add one with `loopyd webhook add <name> <url>`."
-    say_table(("name", "waiting", "last delivery (utc)", "state"), rows, empty)
+    report_table(arguments, webhooks, ("name", "waiting", "last delivery (utc)", "state"), rows, empty)
 
 
 def remove(arguments: Namespace) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evolve.cli.render import verdict
 from evolve.cli.render.check_text import sentence
 from evolve.comparator.evidence import Finding
+from evolve.service.queries.branches import BranchChecked
 from evolve.service.queries.checks import Checked
 from evolve.spec.problems import Problem
 from evolve.wording import visible
@@ -19,6 +20,11 @@ def of_file(checked: Checked, file: str, loop: str = "") -> Iterator[str]:
             yield _annotation(level, file, title, finding)
     for warning in checked.warnings:
         yield _annotation("warning", file, prefix + warning.code, warning)
+
+
+def of_branch(branch: BranchChecked) -> Iterator[str]:
+    for loop in branch.loops:
+        yield from of_file(loop, loop.path, loop.name)
 
 
 def _annotation(level: str, file: str, title: str, note: Finding | Problem) -> str:

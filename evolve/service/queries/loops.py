@@ -1,6 +1,6 @@
 """The overview: every loop, and what about it needs attention."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from evolve.service.claims import loopys_claims, running
 from evolve.service.home import Home
 from evolve.service.inspection import awaits_import, inspect, observe, revision_of
 from evolve.service.output import output_of, stale_siblings
-from evolve.service.records.loops import FailedFiring, Interrupted, LoopRecord, OnHold, Order
+from evolve.service.records.loops import FailedFiring, Interrupted, LoopRecord, LoopReport, OnHold, Order
 from evolve.service.runs import runs_of
 from evolve.store import views
 from evolve.store.files import kept_file
@@ -48,6 +48,10 @@ def one_loop(home: Home, loop_id: str) -> LoopRecord:
         loop = inspect(home, stream, loop_id)
         record = _describe(home, stream, loop, loopys_claims(home)[0])
     return replace(record, notices=tuple(_left_by_last_change(home, loop)))
+
+
+def loop_report(home: Home, loop_id: str, notices: Iterable[str] = ()) -> LoopReport:
+    return LoopReport(one_loop(home, loop_id), tuple(notices))
 
 
 def installed_loops(
