@@ -38,7 +38,8 @@ def create_app(home: Home) -> Flask:
 
     @app.before_request
     def admit() -> None:
-        guards.require_own_address(request)
+        guards.require_own_host(request)
+        guards.require_own_origin(request)
         if request.path.startswith("/api/"):
             guards.require_own_page(request)
             g.bearer = bearer_of(home, token_in(request.environ))
@@ -48,10 +49,10 @@ def create_app(home: Home) -> Flask:
 
     @app.get(openapi.PATH)
     def describe() -> Response:
-        return Response(openapi.encoded(), content_type=JSON)
+        return Response(openapi.document_json(), content_type=JSON)
 
     @app.after_request
-    def rid_of_cookies(response: Response) -> Response:
+    def expire_browser_cookies(response: Response) -> Response:
         environ = request.environ
         is_browser_with_cookies = "HTTP_COOKIE" in environ and "HTTP_SEC_FETCH_SITE" in environ
         return expire_cookies(request, response) if is_browser_with_cookies else response

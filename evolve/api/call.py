@@ -20,10 +20,10 @@ class Call(Struct, frozen=True):
     before_refusal: Callable[[], None]
     charge_proposal: Callable[[int], None] | None
     """Counts a proposal of so many bytes against a named token's limit."""
+    # The parameters that a path can have.
     loop: str = ""
     candidate: str = ""
     revision: str = ""
-    """These three are the parameters that a path can have."""
 
     def caller(self, actor: str | None) -> Caller:
         caller = self.bearer.caller(actor)

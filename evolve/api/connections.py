@@ -62,7 +62,7 @@ class JsonErrorTask(ErrorTask):
         self.write(body)
 
 
-class Unheard(HTTPRequestParser):
+class DiscardingParser(HTTPRequestParser):
     def received(self, data: bytes) -> int:
         return len(data)
 
@@ -76,7 +76,7 @@ class Connection(HTTPChannel):
         if len(self.requests) < MAX_PIPELINED:
             return HTTPRequestParser(settings)
         cast(Any, self.requests[-1]).headers["CONNECTION"] = "close"
-        return Unheard(settings)
+        return DiscardingParser(settings)
 
     def write_soon(self, data: bytes) -> int:
         """The time that we took to answer was not the client's, and must not make it seem the slowest."""

@@ -17,12 +17,17 @@ MAX_QUOTED = 300
 Asked = TypeVar("Asked", bound=Body | Query)
 
 
-def require_own_address(request: Request) -> None:
-    """Another name for this address is DNS rebinding, and another origin is someone else's page."""
+def require_own_host(request: Request) -> None:
+    """Another name for this address is DNS rebinding."""
     host, port = request.environ.get("HTTP_HOST", "").lower(), request.environ["SERVER_PORT"]
     if (host if ":" in host else f"{host}:80") not in (f"{HOST}:{port}", f"localhost:{port}"):
         raise Forbidden("host", "the Host header names another server", hint=f"use http://{HOST}:{port}")
-    if request.environ.get("HTTP_ORIGIN", f"http://{host}") != f"http://{host}":
+
+
+def require_own_origin(request: Request) -> None:
+    """Another origin is someone else's page."""
+    own = f"http://{request.environ.get('HTTP_HOST', '').lower()}"
+    if request.environ.get("HTTP_ORIGIN", own) != own:
         raise _foreign()
 
 

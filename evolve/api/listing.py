@@ -62,8 +62,8 @@ class Listing:
 
     def reply(self, request: Request, loop_id: str, asked: CandidatesQuery) -> Response:
         """The ETag is a hash of the content, so it changes exactly when that does."""
-        with ExitStack() as unless_sent:
-            body = unless_sent.enter_context(SpooledTemporaryFile(MOST_BYTES))
+        with ExitStack() as cleanup:  # Closes the body, unless waitress takes it over.
+            body = cleanup.enter_context(SpooledTemporaryFile(MOST_BYTES))
             wanted = listings.page(
                 self._home, loop_id, limit=asked.limit, status=asked.status, before=asked.before
             )
@@ -79,7 +79,7 @@ class Listing:
                     wrap_file(request.environ, body), content_type=JSON, direct_passthrough=True
                 )
                 response.content_length = size
-                unless_sent.pop_all()
+                cleanup.pop_all()
         response.set_etag(etag)
         return response
 

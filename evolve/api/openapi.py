@@ -26,7 +26,7 @@ _CREDENTIALS = {
 
 
 @cache
-def encoded() -> bytes:
+def document_json() -> bytes:
     return msgspec.json.encode(document())
 
 
@@ -34,8 +34,8 @@ def document() -> Schema:
     types = list(
         dict.fromkeys((ErrorReply, *(shape for route in ROUTES for shape in (route.takes, route.gives))))
     )
-    listed, schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
-    references = dict(zip(types, listed, strict=True))
+    refs, schemas = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
+    references = dict(zip(types, refs, strict=True))
     paths: dict[str, Schema] = {}
     for route in ROUTES:
         operations = paths.setdefault(re.sub(_PARAMETER, r"{\1}", route.path), {})

@@ -24,7 +24,7 @@ class Sorter:
         rules = [Rule(route.path, methods=[route.method], endpoint=route.work) for route in routes]
         self._urls = Map(rules, merge_slashes=False).bind("")
         self._known: dict[str, Bearer] = {}
-        """Spares a look-up. A token that was revoked since keeps its turn, and is refused in it."""
+        """Bearers by token, so that sorting needs no query. A revoked one is refused when its turn comes."""
 
     def __call__(self, request: Any) -> tuple[Work, str]:
         work = self._work_of(request)

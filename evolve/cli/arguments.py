@@ -43,7 +43,7 @@ def duration(text: str) -> int:
         raise ArgumentTypeError(error.message) from None
 
 
-def moment(text: str) -> int:
+def timestamp(text: str) -> int:
     from datetime import UTC, datetime
 
     try:

@@ -43,15 +43,15 @@ class ProposalBody(Noted, frozen=True, kw_only=True):
     base_spec_hash: Name | None = None
 
 
-class Afresh(Noted, frozen=True, kw_only=True):
+class ReproposeBody(Noted, frozen=True, kw_only=True):
     exact: bool = False
 
 
-class Adoption(Noted, frozen=True, kw_only=True):
+class AdoptBody(Noted, frozen=True, kw_only=True):
     expected: Name | None = None
 
 
-class Choice(Reasoned, frozen=True, kw_only=True):
+class RejectManyBody(Reasoned, frozen=True, kw_only=True):
     candidates: tuple[Name, ...] = ()
     proposer: Name | None = None
     stale: bool = False
@@ -95,7 +95,7 @@ def candidate(call: Call, asked: ReviewQuery) -> OneCandidate:
     return OneCandidate(record, diffs.of_candidate(call.home, call.loop, record.id, asked.context))
 
 
-def propose_again(call: Call, asked: Afresh) -> OneCandidate:
+def propose_again(call: Call, asked: ReproposeBody) -> OneCandidate:
     """Carry an earlier candidate's change onto what is installed now, or propose its exact bytes."""
     return OneCandidate(_proposer(call, asked).afresh(call.candidate, exact=asked.exact))
 
@@ -105,7 +105,7 @@ def withdraw(call: Call, asked: Noted) -> Decided:
     return rejections.withdraw(call.home, call.caller(asked.actor), call.loop, call.candidate, asked.reason)
 
 
-def reject_many(call: Call, asked: Choice) -> Rejections:
+def reject_many(call: Call, asked: RejectManyBody) -> Rejections:
     """Reject many candidates as one decision: those named, or else one proposer's, or the stale ones."""
     return rejections.reject_many(
         call.home,
@@ -129,7 +129,7 @@ def hand_edit(call: Call, asked: Query) -> previews.Preview:
     return previews.preview(call.home, call.loop, None)
 
 
-def adopt(call: Call, asked: Adoption) -> OneCandidate:
+def adopt(call: Call, asked: AdoptBody) -> OneCandidate:
     """Turn a hand edit of the source into a candidate."""
     return OneCandidate(_proposer(call, asked).of_hand_edit(asked.expected))
 

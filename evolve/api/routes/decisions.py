@@ -20,7 +20,7 @@ Duration = Annotated[str, Meta(description="Such as `90s`, `30m`, `12h` or `7d`.
 LONGEST_WAIT_MS = 3_600_000
 
 
-class Changing(Reasoned, frozen=True, kw_only=True):
+class ChangeBody(Reasoned, frozen=True, kw_only=True):
     retire_runs: bool = False
     wait: Duration | None = None
     dry_run: bool = False
@@ -33,23 +33,23 @@ class Changing(Reasoned, frozen=True, kw_only=True):
         return Options(dry_run=self.dry_run, wait_ms=wait_ms)
 
 
-class Action(Changing, frozen=True, kw_only=True):
+class Action(ChangeBody, frozen=True, kw_only=True):
     action: Literal["activate", "reject"]
     waivers: tuple[str, ...] = ()
     trial: Annotated[int, Meta(ge=1, le=MAX_TRIAL)] | None = None
     lasts: Duration | None = field(default=None, name="for")
 
 
-class Rollback(Changing, frozen=True, kw_only=True):
+class Rollback(ChangeBody, frozen=True, kw_only=True):
     to: Name | None = None
     expected: Name | None = None
 
 
-class Restoration(Changing, frozen=True, kw_only=True):
+class RestoreBody(ChangeBody, frozen=True, kw_only=True):
     expected: Name | None = None
 
 
-class Keeping(Reasoned, frozen=True, kw_only=True):
+class KeepBody(Reasoned, frozen=True, kw_only=True):
     expected: Name | None = None
 
 
@@ -80,7 +80,7 @@ def roll_back(call: Call, asked: Rollback) -> Decided:
     )
 
 
-def restore(call: Call, asked: Restoration) -> Decided:
+def restore(call: Call, asked: RestoreBody) -> Decided:
     """Put the recorded revision back over a hand edit, which the store keeps."""
     command = Restore(expected=asked.expected, retire_runs=asked.retire_runs)
     return decisions.restore(
@@ -88,7 +88,7 @@ def restore(call: Call, asked: Restoration) -> Decided:
     )
 
 
-def keep(call: Call, asked: Keeping) -> LoopReport:
+def keep(call: Call, asked: KeepBody) -> LoopReport:
     """Make a revision that is temporary or on trial permanent."""
     orders.keep(call.home, call.caller(asked.actor), call.loop, asked.reason, asked.expected)
     return loop_report(call.home, call.loop)

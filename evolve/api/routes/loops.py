@@ -24,7 +24,7 @@ class OneLoop(Record, frozen=True):
     version: str
 
 
-class Retirement(Noted, frozen=True, kw_only=True):
+class RetireBody(Noted, frozen=True, kw_only=True):
     run: Name
 
 
@@ -60,7 +60,7 @@ def release(call: Call, asked: Noted) -> LoopReport:
     return loops.loop_report(call.home, call.loop, notices)
 
 
-def retire(call: Call, asked: Retirement) -> LoopReport:
+def retire(call: Call, asked: RetireBody) -> LoopReport:
     """Set a run aside whole, so that the next firing starts afresh."""
     notices = retiring.retire(call.home, call.caller(asked.actor), call.loop, asked.run, asked.reason)
     return loops.loop_report(call.home, call.loop, notices)

@@ -8,7 +8,7 @@ from evolve.service.audit.importing import import_history
 from evolve.wording import counted
 
 
-def bring_in(arguments: Namespace) -> int:
+def audit_import(arguments: Namespace) -> int:
     with progress("evaluating candidates") as update:
         done = import_history(*acting(arguments), update)
     counts = [

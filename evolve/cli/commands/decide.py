@@ -49,11 +49,11 @@ def keep(arguments: Namespace) -> None:
     report(arguments, loop_report(home, arguments.loop), f"kept '{arguments.loop}' revision {kept}")
 
 
-def _options(arguments: Namespace, done: str, rehearsed: str) -> Options:
+def _options(arguments: Namespace, verb: str, dry_run_verb: str) -> Options:
     return Options(
         dry_run=arguments.dry_run,
         wait_ms=arguments.wait,
-        report=lambda decided: _announce(arguments, rehearsed if decided.dry_run else done, decided),
+        report=lambda decided: _announce(arguments, dry_run_verb if decided.dry_run else verb, decided),
     )
 
 
@@ -61,7 +61,8 @@ def _announce(arguments: Namespace, verb: str, decided: Decided) -> None:
     revision = decided.candidate.id if decided.candidate else _revision(decided)
     line = f"{verb} '{decided.loop_id}' revision {revision}"
     report(arguments, decided, line, (*_notes(decided), *decided.notices))
-    sys.stdout.flush()  # Only now has the caller been told.
+    # On return the service marks the decision as reported, and a retry then counts as a new one.
+    sys.stdout.flush()
 
 
 def _notes(decided: Decided) -> Iterator[str]:

@@ -15,7 +15,7 @@ def of_file(checked: Checked, file: str, loop: str = "") -> Iterator[str]:
     prefix = f"{loop}: " if loop else ""
     for gate in checked.gates:
         level = "notice" if gate.code in checked.waived else "error"
-        title = f"{prefix}{gate.code} ({verdict.standing(gate, checked.waived).text})"
+        title = f"{prefix}{gate.code} ({verdict.gate_label(gate, checked.waived).text})"
         for finding in gate.findings or (Finding(path="", message=gate.message),):
             yield _annotation(level, file, title, finding)
     for warning in checked.warnings:
@@ -30,12 +30,12 @@ def of_branch(branch: BranchChecked) -> Iterator[str]:
 def _annotation(level: str, file: str, title: str, note: Finding | Problem) -> str:
     """Something that was removed has no line of its own, so it is marked at the top of the file."""
     properties = {"file": file, "line": note.line or 1, "col": note.column, "title": title}
-    listed = ",".join(
+    joined = ",".join(
         f"{key}={_data(str(value)).replace(':', '%3A').replace(',', '%2C')}"
         for key, value in properties.items()
         if value
     )
-    return f"::{level} {listed}::{_data(sentence(note) + ('' if note.line else verdict.place(note)))}"
+    return f"::{level} {joined}::{_data(sentence(note) + ('' if note.line else verdict.place(note)))}"
 
 
 def _data(text: str) -> str:

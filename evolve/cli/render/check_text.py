@@ -20,13 +20,13 @@ def of_file(checked: Checked, name: str) -> Iterator[Line]:
 def of_branch(branch: BranchChecked) -> Iterator[Line]:
     for loop in branch.loops:
         headline = verdict.headline(loop, loop.waived)
-        yield (headline, "  ", Styled(loop.name, "bold"), "  ", whereabouts(loop))
+        yield (headline, "  ", Styled(loop.name, "bold"), "  ", location(loop))
         yield from map(indented, _body(loop))
         yield ()
-    yield (Styled(tally(branch), "green" if branch.ok else "red"),)
+    yield (Styled(summary(branch), "green" if branch.ok else "red"),)
 
 
-def tally(branch: BranchChecked) -> str:
+def summary(branch: BranchChecked) -> str:
     if not branch.loops:
         return "no loop changed"
     names = {loop.name for loop in branch.loops}  # Two files with one id are one loop.
@@ -34,7 +34,7 @@ def tally(branch: BranchChecked) -> str:
     return f"{counted(len(names), 'loop')} checked, {f'{failing:,}' if failing else 'none'} failing"
 
 
-def whereabouts(loop: LoopChecked) -> str:
+def location(loop: LoopChecked) -> str:
     if loop.change != "changed":
         return f"{loop.path} ({loop.change})"
     return loop.path if loop.base_path == loop.path else f"{loop.base_path} → {loop.path}"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from evolve.cli.output import Styled
 from evolve.cli.render import verdict
-from evolve.cli.render.check_text import is_deleted, sentence, tally, whereabouts
+from evolve.cli.render.check_text import is_deleted, location, sentence, summary
 from evolve.comparator.evidence import Change, Finding
 from evolve.service.queries.branches import BranchChecked, LoopChecked
 from evolve.service.queries.checks import Checked
@@ -22,15 +22,15 @@ SMALLEST_SHARE = 2_000
 
 
 def of_files(checked: Checked) -> list[str]:
-    whole = [f"### loopyd: {_standing(checked)}", *_details(checked)]
+    whole = [f"### loopyd: {_headline(checked)}", *_details(checked)]
     kept = _fitted(whole, MAX_BYTES)
     return kept if kept == whole else [*kept, *_cut_notice("")]
 
 
 def of_branch(branch: BranchChecked) -> list[str]:
     """Every loop gets its line before any gets its details, and no one loop can crowd out the others."""
-    overview = [f"### loopyd: {tally(branch)}", "", *map(_overview_line, branch.loops)]
-    details = [["", f"### {_code(loop.name)}: {_standing(loop)}", *_details(loop)] for loop in branch.loops]
+    overview = [f"### loopyd: {summary(branch)}", "", *map(_overview_line, branch.loops)]
+    details = [["", f"### {_code(loop.name)}: {_headline(loop)}", *_details(loop)] for loop in branch.loops]
     whole = [*overview, *(line for lines in details for line in lines)]
     if _size(whole) <= MAX_BYTES:
         return whole
@@ -64,13 +64,13 @@ def _cut_notice(extent: str) -> list[str]:
     return ["", f"**This report was cut to fit a comment.**{extent} `--format text` prints all of it."]
 
 
-def _standing(checked: Checked) -> str:
+def _headline(checked: Checked) -> str:
     return verdict.headline(checked, checked.waived).text.lower()
 
 
 def _overview_line(loop: LoopChecked) -> str:
-    standing = _standing(loop) if loop.ok else f"**{_standing(loop)}** ({listed(loop.remaining)})"
-    return f"- {_code(loop.name)} in {_code(whereabouts(loop))}: {standing}"
+    headline = _headline(loop) if loop.ok else f"**{_headline(loop)}** ({listed(loop.remaining)})"
+    return f"- {_code(loop.name)} in {_code(location(loop))}: {headline}"
 
 
 def _details(checked: Checked) -> Iterator[str]:
@@ -80,7 +80,7 @@ def _details(checked: Checked) -> Iterator[str]:
         grounding = verdict.moved(checked.base_grounding, checked.candidate_grounding, compared)
         yield from ("", f"Score **{score}**, grounding **{grounding}**")
     for gate in checked.gates:
-        title = f"{verdict.standing(gate, checked.waived).text}: `{gate.code}`"
+        title = f"{verdict.gate_label(gate, checked.waived).text}: `{gate.code}`"
         yield from _list(title, [*map(_note, gate.findings)], gate.omitted_findings, gate.message)
     yield from _list("Changes", [*map(_change, checked.changes)], checked.omitted_changes)
     fixtures = [
@@ -101,9 +101,9 @@ def _list(title: str, items: list[str], omitted: int = 0, lead: str = "") -> Ite
 
 
 def _change(change: Change) -> str:
-    words = "".join(cell.text if isinstance(cell, Styled) else cell for cell in verdict.described(change))
+    described = "".join(cell.text if isinstance(cell, Styled) else cell for cell in verdict.described(change))
     account = verdict.account(change)
-    return _code(f"{change.path}: {words}") + (f" — {_code(account.text)}" if account else "")
+    return _code(f"{change.path}: {described}") + (f" — {_code(account.text)}" if account else "")
 
 
 def _note(note: Finding | Problem) -> str:

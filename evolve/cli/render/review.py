@@ -22,7 +22,7 @@ def review(record: CandidateRecord) -> Iterator[Line]:
         (Styled(note, "red" if record.status == "candidate" else "dim"),) for note in reversals(record)
     )
     yield from ((Styled(note, "dim"),) for note in _origin(record))
-    yield from _standing(record)
+    yield from _status_lines(record)
     yield from section(f"In the words of {record.reason_by}", _quoted(record.reason))
     yield ()
     yield from verdict.body(record, record.waived)
@@ -132,7 +132,7 @@ def _origin(record: CandidateRecord) -> Iterator[str]:
         yield f"merged: it was written against {short(merge.written_against)}, and carried onto {onto}"
 
 
-def _standing(record: CandidateRecord) -> Iterator[Line]:
+def _status_lines(record: CandidateRecord) -> Iterator[Line]:
     if record.decision:
         verb = "activated" if record.status in ("active", "superseded") else record.status.replace("-", " ")
         yield ("withdrawn" if record.withdrawn else verb, _decided(record.decision))
@@ -157,9 +157,9 @@ def _decided(decision: Decision) -> str:
     )
 
 
-def _quoted(words: str | None) -> Iterator[Line]:
+def _quoted(reason: str | None) -> Iterator[Line]:
     """The mark on every line keeps a proposer's words from passing for the review's own."""
-    return ((Styled("> " if line else ">", "dim"), line) for line in (words or "").splitlines())
+    return ((Styled("> " if line else ">", "dim"), line) for line in (reason or "").splitlines())
 
 
 def _runs(runs: Runs) -> Iterator[Line]:

@@ -48,7 +48,7 @@ def moved(before: object, after: object, compared: bool = True, arrow: str = " â
 
 
 def gate_lines(gate: GateResult, waived: Collection[str] = ()) -> Iterator[Line]:
-    label = standing(gate, waived)
+    label = gate_label(gate, waived)
     yield (label, "  ", Styled(gate.code, "bold"), "  ", gate.message)
     for finding in gate.findings:
         yield ("  ", *_subject(finding.path), finding.message, Styled(place(finding), "dim"))
@@ -60,7 +60,7 @@ def gate_lines(gate: GateResult, waived: Collection[str] = ()) -> Iterator[Line]
         yield ("  ", Styled(f"and {gate.omitted_findings:,} more", "dim"))
 
 
-def standing(gate: GateResult, waived: Collection[str]) -> Styled:
+def gate_label(gate: GateResult, waived: Collection[str]) -> Styled:
     if gate.severity == "fatal":
         return Styled("fatal", "red")
     return Styled("waived", "green") if gate.code in waived else Styled("needs waiver", "yellow")

@@ -5,7 +5,7 @@ from evolve.cli.arguments import ACTOR, CANDIDATE, DRY_RUN, JSON, LOOP, NOTE, RE
 from evolve.cli.table.command import Command
 from evolve.wording import as_unicode
 
-WORDS = Argument("--reason", "why, in your own words, for the reviewer", metavar="TEXT")
+PROPOSERS_REASON = Argument("--reason", "why, in your own words, for the reviewer", metavar="TEXT")
 
 # fmt: off
 COMMANDS = (
@@ -17,12 +17,12 @@ COMMANDS = (
              Argument("--from", "carry an earlier candidate's change onto the installed spec",
                       type=as_unicode, dest="earlier", metavar="CANDIDATE"),
              switch("--exact", "with --from, propose its bytes as they were"),
-             WORDS, ACTOR, JSON)),
+             PROPOSERS_REASON, ACTOR, JSON)),
     Command("evolve adopt", "turn a hand edit into a candidate",
             "my-loop", "commands.propose:adopt",
             (LOOP,
              Argument("--expect", "refuse unless the source has this hash", type=as_unicode, metavar="HASH"),
-             WORDS, ACTOR, JSON)),
+             PROPOSERS_REASON, ACTOR, JSON)),
     Command("evolve list", "list a loop's candidates, newest first",
             "my-loop --status candidate", "commands.candidates:listing",
             (LOOP, a.STATUS, a.LIMIT,
@@ -31,7 +31,7 @@ COMMANDS = (
             "my-loop 3fa9 --diff", "commands.candidates:show",
             (LOOP, CANDIDATE, switch("--diff", "add the full text diff"), JSON)),
     Command("evolve diff", "compare any two revisions",
-            "my-loop original installed", "commands.history:diff",
+            "my-loop original installed", "commands.diff:diff",
             (LOOP, Argument("a", "a candidate, a hash, `installed` or `original`", type=as_unicode),
              Argument("b", "another", type=as_unicode), JSON)),
     Command("evolve reject", "turn one candidate down, or many",
