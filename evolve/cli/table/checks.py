@@ -21,8 +21,6 @@ COMMANDS = (
     Command("gates", "explain the gates",
             "termination-predicate", "commands.check:gates",
             (Argument("id", "one gate, with a before and after", nargs="?"), JSON)),
-    Command("mcp", "serve an agent over stdio, as a client of $LOOPYD_URL with $LOOPYD_TOKEN",
-            "", "commands.mcp:serve", error_status=2),
     Command("fixtures add", "replay a scenario on every proposal",
             "my-loop ./goes-green.yaml", "commands.fixtures:add",
             (LOOP, Argument("file", "the fixture, as JSON or YAML; - for stdin"), ACTOR, NOTE, JSON)),

@@ -16,6 +16,8 @@ COMMANDS = (
     Command("status", "say whether the server is running", "", "commands.server:status", (JSON,)),
     Command("ui", "print a link that signs in to the control center", "", "commands.server:ui", (JSON,)),
     Command("down", "stop the server", "", "commands.server:down", (JSON,)),
+    Command("mcp", "serve an agent over stdio, as a client of $LOOPYD_URL with $LOOPYD_TOKEN",
+            "", "commands.mcp:serve", error_status=2),
     Command("token create", "make a named API token, and print it once",
             "ci-agent --role proposer --loop my-loop", "commands.tokens:create",
             (Argument("name", "the actor that it acts as"), a.ROLE,
