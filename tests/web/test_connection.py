@@ -50,7 +50,7 @@ def test_an_address_that_names_nothing_says_so(world, page):
         f"{LOOP_PAGE}/nothing",
     ):
         page.goto(path)
-        expect(page.get_by_role("heading", name="Not found")).to_be_visible()
+        expect(page.get_by_role("heading", name="Not found", level=1)).to_be_visible()
 
 
 def test_a_limit_is_explained_until_its_time_is_up(world, page):

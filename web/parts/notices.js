@@ -7,16 +7,22 @@ import { icon } from "./icons.js";
 
 export const loading = (what = "Loading…") => h("div.loading", { role: "status" }, h("span.spinner"), what);
 
-export const empty = (symbol, title, ...body) =>
-  h("div.empty", h("span.empty-icon", icon(symbol)), h("h2", title), body);
+const emptyUnder =
+  (heading) =>
+  (symbol, title, ...body) =>
+    h("div.empty", h("span.empty-icon", icon(symbol)), h(heading, title), body);
+
+export const empty = emptyUnder("h2");
+/** For what stands in for a whole view, so that its title is the page's. */
+export const emptyPage = emptyUnder("h1");
 
 export function failed(error) {
   if (error.offline) {
     const advice = sentence(`${START_IT}. This page carries on by itself once it is back`);
-    return empty("offline", "The server is not answering", h("p", advice));
+    return emptyPage("offline", "The server is not answering", h("p", advice));
   }
   const missing = error.status === 404;
-  return empty(
+  return emptyPage(
     missing ? "info" : "warning",
     missing ? "Not found" : "This could not be loaded",
     explained(error),

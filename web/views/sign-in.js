@@ -5,7 +5,7 @@ import { sentence } from "../lib/format.js";
 import { signIn } from "../lib/session.js";
 import { attempts } from "../parts/attempts.js";
 import { field } from "../parts/forms.js";
-import { empty, errorNote } from "../parts/notices.js";
+import { emptyPage, errorNote } from "../parts/notices.js";
 
 /** `explain(error)` says why the person was signed out. */
 export function signInView() {
@@ -22,7 +22,7 @@ export function signInView() {
   }
   const advice = "run `loopyd ui` on this machine and open the link that it prints, or paste a token here";
   return {
-    element: empty(
+    element: emptyPage(
       "lock",
       "Sign in to the control center",
       h("p", sentence(advice)),
