@@ -8,10 +8,7 @@ const firstRuns = (trial) => (trial === 1 ? "its first run" : `one of its first 
 
 /** When a standing order rolls its revision back. */
 export const whenRolledBack = ({ trial, expiresAt }) =>
-  [
-    trial && `if ${firstRuns(trial)} fails or ends at a cap`,
-    expiresAt && `on ${dateAndTime(expiresAt)}`,
-  ]
+  [trial && `if ${firstRuns(trial)} fails or ends at a cap`, expiresAt && `on ${dateAndTime(expiresAt)}`]
     .filter(Boolean)
     .join(", or else ");
 
