@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from evolve.analysis.fixtures import Fixture
 
 
+def added_since(loop: Loop, candidate: Candidate) -> dict[str, str]:
+    """The hash, by scenario, of each fixture that was added after the candidate was judged."""
+    tried = candidate.proposal.fixtures
+    return {name: held for name, held in loop.state.fixtures.items() if held not in tried}
+
+
 def failing_since(home: Home, loop: Loop, candidate: Candidate) -> dict[str, str]:
     """What goes wrong, by scenario, in the fixtures that were added after the candidate was judged."""
-    added = {
-        name: held for name, held in loop.state.fixtures.items() if held not in candidate.proposal.fixtures
-    }
+    added = added_since(loop, candidate)
     return (
         failing(candidate_bytes(home, loop.id, candidate), load_fixtures(home, loop.id, added))
         if added

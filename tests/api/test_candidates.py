@@ -113,17 +113,22 @@ def test_a_list_reads_again_only_the_candidates_that_changed(world, api, monkeyp
     assert read == [first]
 
 
-def test_a_candidate_says_when_it_fails_a_fixture_that_was_added_since(world, api):
+def test_a_candidate_says_when_it_fails_a_fixture_that_was_added_since(world, api, monkeypatch):
+    monkeypatch.setattr(listings, "SETTLED_NS", 0)
     failing, passing = world.propose(("errors < 5", "errors < 1")), world.propose(HARMLESS)
     fixture = world.folder / "green.json"
     expect = {"status": "completed", "agent_calls": 0}
     results = [{"state": "green", "errors": 2}]
     fixture.write_text(json.dumps({"scenario": "green", "effect_results": results, "expect": expect}))
+    assert not any("untriedFixtures" in each for each in api.get(CANDIDATES)["candidates"])
     world.ok("fixtures", "add", LOOP, fixture)
+    for path in (CANDIDATES, INBOX):
+        assert [each["untriedFixtures"] for each in api.get(path)["candidates"]] == [True, True]
+    assert world.ok("evolve", "list", LOOP).out.count("\tnew-fixtures\t") == 2
     assert [each["name"] for each in api.get(f"{CANDIDATES}/{failing}")["candidate"]["failingFixtures"]] == [
         "green"
     ]
-    assert "failingFixtures" not in api.get(f"{CANDIDATES}/{passing}")["candidate"]
+    assert not {"failingFixtures", "untriedFixtures"} & {*api.get(f"{CANDIDATES}/{passing}")["candidate"]}
     assert world.ok("evolve", "show", LOOP, failing).out.startswith("FAILS A NEW FIXTURE")
     assert api.post(f"{CANDIDATES}/{failing}/repropose", 201)["candidate"]["fatalGates"] == ["fixtures"]
 

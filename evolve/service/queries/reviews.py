@@ -13,7 +13,7 @@ from evolve.lifecycle.values import Status
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate, inspect, require_imported
 from evolve.service.records.candidates import CandidateRecord, Precedent
-from evolve.service.scenarios import failing_since
+from evolve.service.scenarios import added_since, failing_since
 from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, proposal_files
 from evolve.store.stream import Stream
@@ -30,7 +30,7 @@ def candidate(home: Home, loop_id: str, name: str) -> CandidateRecord:
         record = replace(checked_record(home, loop, found), precedents=_precedents(stream, loop, found))
     if not found.waiting or record.damaged or found.redacted:
         return record
-    return replace(record, failing_fixtures=_failing_fixtures(home, loop, found))
+    return replace(record, failing_fixtures=_failing_fixtures(home, loop, found), untried_fixtures=False)
 
 
 def candidates(
@@ -129,6 +129,7 @@ def _record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
         evidence=evidence.evidence,
         decision=found.decision,
         waived=found.activation.waivers if found.activation else (),
+        untried_fixtures=found.waiting and bool(added_since(loop, found)),
         undoes=proposal.undoes,
         merged=proposal.merged,
         copy_of=proposal.copy_of,
