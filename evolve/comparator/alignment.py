@@ -14,9 +14,9 @@ _NEIGHBOURS = 10
 _LEAST_LIKENESS = 0.4
 
 
-def common(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Positions]:
+def common(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator[Positions]:
     """The positions of a long common subsequence, by patience sorting."""
-    return list(_common(before, after, range(len(before)), range(len(after)), _PASSES))
+    return _common(before, after, range(len(before)), range(len(after)), _PASSES)
 
 
 def stretches(before: Sequence[Hashable], after: Sequence[Hashable]) -> Iterator[tuple[Kind, range, range]]:

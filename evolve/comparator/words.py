@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -52,7 +52,13 @@ def _shape(character: str) -> str:
 def words_of(text: str) -> list[str]:
     """Each with the space before it. A sign, an emoji or a Chinese character is a word of its own."""
     shape = text.translate({ord(character): _shape(character) for character in set(text)})
-    return [text[word.start() : word.end()] for word in _WORD.finditer(shape)]
+    return _deduplicated(text[word.start() : word.end()] for word in _WORD.finditer(shape))
+
+
+def _deduplicated(words: Iterable[str]) -> list[str]:
+    """A long text has few distinct words, and keeping one copy of each saves most of its memory."""
+    copies: dict[str, str] = {}
+    return [copies.setdefault(word, word) for word in words]
 
 
 @lru_cache(maxsize=2)  # a finding, its one line and its change all cut the same two texts
@@ -66,7 +72,7 @@ def _pieces(before: str, after: str) -> Iterator[tuple[Kind, str]]:
     # Only words are aligned. Spaces match anywhere, and would cut a rewritten sentence into shreds.
     old, new = words_of(before), words_of(after)
     old_at = new_at = 0
-    for left, right in common([*map(str.lstrip, old)], [*map(str.lstrip, new)]):
+    for left, right in common(*(_deduplicated(map(str.lstrip, side)) for side in (old, new))):
         if left == old_at and right == new_at and old[left] == new[right]:
             yield "same", old[left]
         else:
