@@ -36,9 +36,12 @@ class Pair:
         for each in self.renamed_members:
             if each.is_private(Outline(spec, target, {})):
                 spec = each.applied_to(spec)
-        return Outline(
-            spec, target, renamed_variables(spec, self.candidate.spec, self._target(self.candidate))
-        )
+        renamed = renamed_variables(spec, self.candidate.spec, self._target(self.candidate))
+        if renamed or spec is not self.base.spec:
+            return Outline(spec, target, renamed)
+        if target not in self.base.outlines:
+            self.base.outlines[target] = Outline(spec, target, {})
+        return self.base.outlines[target]
 
     @cached_property
     def new(self) -> Outline:

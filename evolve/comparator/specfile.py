@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from evolve.analysis.facts import Facts
 from evolve.hashing import digest
@@ -12,6 +13,9 @@ from evolve.spec.paths import Path
 from evolve.spec.problems import Problem
 from evolve.spec.reading.tree import Node
 
+if TYPE_CHECKING:
+    from evolve.comparator.normal.outline import Outline
+
 
 class ValidSpec:
     """A file that validates. Its facts are worked out only when a gate asks."""
@@ -20,6 +24,8 @@ class ValidSpec:
         self.spec = spec
         self.document = document
         self.facts = Facts(spec)
+        self.outlines: dict[str, Outline] = {}
+        """By target, once it has been a base."""
 
     def states(self, path: Path) -> bool:
         """Whether the file has this key, and does not leave it to a default."""

@@ -8,16 +8,12 @@ class Exhausted(Exception):
 class Allowance:
     def __init__(self, steps: int, shared: "Allowance | None" = None) -> None:
         """Questions that draw on one `shared` allowance cannot add up to more than that."""
-        self._steps = steps
+        self._steps, self.spent = steps, 0
         self._shared = shared
 
-    @property
-    def is_spent(self) -> bool:
-        return self._steps < 0
-
     def spend(self, steps: int = 1) -> None:
-        self._steps -= steps
+        self.spent += steps
         if self._shared:
             self._shared.spend(steps)
-        if self._steps < 0:
+        if self.spent > self._steps:
             raise Exhausted

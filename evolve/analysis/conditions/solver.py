@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import product
 
 from msgspec import Struct
 
 from evolve.analysis.conditions.allowance import Allowance, Exhausted
 from evolve.analysis.conditions.atoms import Abstraction, examine
-from evolve.analysis.conditions.domains import DomainOf, Name, name_of, of_reference
+from evolve.analysis.conditions.domains import Domain, DomainOf, Name, name_of, of_reference
 from evolve.analysis.conditions.samples import Oddness, choose_samples
 from evolve.analysis.conditions.search import Formula, Relation, joined, positions, search
 from evolve.analysis.conditions.shapes import all_of, is_boolean, normalised, operands, substituted
 from evolve.analysis.conditions.witnesses import assembled, scope_of
+from evolve.analysis.running.limits import is_bulky
 from evolve.spec.expressions.evaluator import compile_expression
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, Unary, nodes, references
 from evolve.spec.members import member
@@ -20,8 +22,10 @@ from evolve.spec.values import UNDEFINED, Value, truthy
 
 STEPS_A_QUESTION = 60_000
 STEPS_IN_ALL = 600_000
+_STEPS_FOR_WITNESSES = 60_000
 _STEPS_A_NODE = 2
 _MOST_MEMBERS = 32
+_MOST_REMEMBERED_VALUES = 256
 
 
 class Answer(Struct, frozen=True):
@@ -32,31 +36,30 @@ class Answer(Struct, frozen=True):
 
 
 class Solver:
-    """Its questions share one allowance of steps, so that many hard ones cannot add up."""
+    """Its questions share one count of steps, so that many hard ones cannot add up."""
 
     def __init__(self) -> None:
-        self._allowance = Allowance(STEPS_IN_ALL)
-        self._for_witnesses = Allowance(STEPS_IN_ALL // 10)
+        self._steps = STEPS_IN_ALL
+        self._witness_steps = _STEPS_FOR_WITNESSES
         """Apart, so that the search for a plainer witness never costs a proof."""
 
     def satisfy(self, wanted: Sequence[tuple[Expression, bool]], domain_of: DomainOf) -> Answer:
         """Values under which each expression is true or false, as wanted."""
-        if self._allowance.is_spent or any(_is_too_long(expression) for expression, _ in wanted):
+        conditions = tuple([expression if truth else Unary("!", expression) for expression, truth in wanted])
+        read = references(*conditions)
+        if self._steps < 0 or any(len(reference.names) > _MOST_MEMBERS for reference in read):
             return Answer()
-        conditions = [expression if truth else Unary("!", expression) for expression, truth in wanted]
-        goals = [normalised(condition, domain_of) for condition in conditions]
-        goals += _facts_about_members(goals)
-        chosen, impossible = self._attempt(goals, domain_of)
-        if chosen is not None:
-            for values in assembled(chosen, domain_of):
-                scope = scope_of(values)
-                if all(truthy(compile_expression(condition)(scope)) for condition in conditions):
-                    return Answer(values)
-        elif not impossible:
-            abstraction = Abstraction(domain_of)
-            simpler = [abstraction.of(goal) for goal in goals]
-            _, impossible = self._attempt([*simpler, *abstraction.facts()], abstraction.domain_of)
-        return Answer(impossible=impossible)
+        domains = {name: domain_of(name) for name in dict.fromkeys(map(name_of, read))}
+        values = [value for domain in domains.values() for value in domain.values]
+        question = conditions, tuple(domains.items()), self._witness_steps > 0
+        # A list or a mapping is equal only to itself, and what is long is not worth keeping.
+        if len(values) > _MOST_REMEMBERED_VALUES or any(map(is_bulky, values)):
+            answer, steps, witness_steps = _solve(*question)
+        else:
+            answer, steps, witness_steps = _remembered(*question, repr(values))
+        self._steps -= steps
+        self._witness_steps -= witness_steps
+        return answer
 
     def counterexample(
         self, premises: Sequence[Expression], conclusions: Sequence[Expression], domain_of: DomainOf
@@ -70,20 +73,46 @@ class Solver:
             [(all_of(unproved), False), *((premise, True) for premise in premises)], domain_of
         )
 
-    def _attempt(
-        self, goals: list[Expression], domain_of: DomainOf
-    ) -> tuple[dict[Reference, Value] | None, bool]:
+
+def _solve(
+    conditions: tuple[Expression, ...],
+    domains: tuple[tuple[Name, Domain], ...],
+    plain_witness: bool,
+    _key: str = "",
+) -> tuple[Answer, int, int]:
+    """The answer, the steps that it took, and those that it took to make the witness plain."""
+    domain_of = dict(domains).__getitem__
+    allowance = Allowance(2 * STEPS_A_QUESTION)
+    for_witnesses = Allowance(_STEPS_FOR_WITNESSES if plain_witness else 0)
+
+    def attempt(goals: list[Expression], domain_of: DomainOf) -> tuple[dict[Reference, Value] | None, bool]:
         """A sample for each dotted name that meets the goals, or None; and whether None is a proof."""
         try:
-            question = _Question(goals, domain_of, Allowance(STEPS_A_QUESTION, self._allowance))
-            chosen = question.choose(self._for_witnesses)
+            question = _Question(goals, domain_of, Allowance(STEPS_A_QUESTION, allowance))
+            chosen = question.choose(for_witnesses)
         except Exhausted:
             return None, False
         return chosen, chosen is None and question.complete
 
+    def confirms(values: dict[Name, Value]) -> bool:
+        scope = scope_of(values)
+        return all(truthy(compile_expression(condition)(scope)) for condition in conditions)
 
-def _is_too_long(expression: Expression) -> bool:
-    return any(len(reference.names) > _MOST_MEMBERS for reference in references(expression))
+    goals = [normalised(condition, domain_of) for condition in conditions]
+    goals += _facts_about_members(goals)
+    chosen, impossible = attempt(goals, domain_of)
+    if chosen is None and not impossible:
+        abstraction = Abstraction(domain_of)
+        simpler = [abstraction.of(goal) for goal in goals]
+        _, impossible = attempt([*simpler, *abstraction.facts()], abstraction.domain_of)
+    values = None if chosen is None else next(filter(confirms, assembled(chosen, domain_of)), None)
+    return Answer(values, impossible), allowance.spent, for_witnesses.spent
+
+
+_remembered = lru_cache(maxsize=64)(_solve)
+"""A server meets the same guards in each proposal for a loop. Their steps count again each time, so no answer
+depends on what is remembered. `_key` spells the domains' values, since Python takes 1 for true.
+"""
 
 
 def _facts_about_members(goals: list[Expression]) -> Iterator[Expression]:

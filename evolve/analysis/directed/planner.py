@@ -118,7 +118,9 @@ class Planner:
         key = (conditions, reduces[-1].id if reduces else None, summary(known.values()))
         if key not in self._solutions:
             answer = self._ask(conditions, known)
-            self._solutions[key] = None if answer.impossible else self._chosen(answer.values or {}, reduces)
+            self._solutions[key] = (
+                None if answer.impossible else self._chosen(dict(answer.values or {}), reduces)
+            )
         return self._solutions[key]
 
     def _chosen(self, values: dict[Name, Value], reduces: tuple[ReduceStep, ...]) -> Assignment:

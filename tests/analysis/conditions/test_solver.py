@@ -259,3 +259,25 @@ def checked_by_brute_force(premise, conclusion):
         assert not wrong, (premise, conclusion)
         return "proved"
     return "undecided"
+
+
+def test_an_answer_for_one_domain_is_not_given_for_another():
+    is_one = [(parse_condition("value == 1"), True)]
+
+    answers = [Solver().satisfy(is_one, lambda name, held=held: Domain(values=(held,))) for held in (1, True)]
+
+    assert [each.impossible for each in answers] == [False, True]
+
+
+def test_a_question_that_was_answered_before_still_counts_against_the_steps(monkeypatch):
+    monkeypatch.setattr("evolve.analysis.conditions.solver.STEPS_IN_ALL", 100)
+    wanted = [(parse_condition("i < 5 && j > i"), True)]
+
+    def answered():
+        solver = Solver()
+        return [solver.satisfy(wanted, domain_of).values is not None for _ in range(10)]
+
+    first = answered()
+
+    assert (first[0], first[-1]) == (True, False)
+    assert answered() == first
