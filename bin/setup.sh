@@ -5,10 +5,14 @@
 # typing_extensions wherever it finds it, and the MCP SDK installs it, which would slow each command by a tenth.
 
 # The stamp names the checkout, because a moved or copied .venv still points at the old one.
-is_ready() {
+is_installed() {
   set -- "$loopyd_root/.venv/.ready-$1"
-  [ -f "$1" ] && [ -x "$loopyd_root/.venv/core/bin/python" ] && [ ! "$loopyd_root/pyproject.toml" -nt "$1" ] &&
+  [ -f "$1" ] && [ -x "$loopyd_root/.venv/core/bin/python" ] &&
     IFS= read -r loopyd_home <"$1" && [ "$loopyd_home" -ef "$loopyd_root" ]
+}
+
+is_ready() {
+  is_installed "$1" && [ ! "$loopyd_root/pyproject.toml" -nt "$loopyd_root/.venv/.ready-$1" ]
 }
 
 find_python() {
@@ -33,14 +37,20 @@ set_up() (
   is_ready "$1" && exit
   root=$(CDPATH= cd -P -- "$loopyd_root" && pwd) || exit
   venv=$root/.venv
+  # Git touches pyproject.toml far more often than it changes it.
+  is_installed "$1" && cmp -s "$root/pyproject.toml" "$venv/.for-$1" && exec touch "$venv/.ready-$1"
   echo "loopyd: setting up $venv (once)"
-  [ "$1" = dev ] && extras=mcp,dev || extras=mcp
-  if ! is_ready run; then
+  # What works stays in place, so that a failed update stops neither cron nor a rollback.
+  if ! is_installed run; then
     "$python" -I -m venv --clear "$venv" && "$python" -I -m venv --without-pip "$venv/core" || exit
-    install_into "$venv/core" "$root" || exit
   fi
-  install_into "$venv" "${root}[$extras]" || exit
+  [ "$1" = dev ] && extras=mcp,dev || extras=mcp
+  is_ready run || install_into "$venv/core" "$root/." || exit
+  install_into "$venv" "$root/.[$extras]" || exit
+  # Python 3.11 puts setuptools in every venv, and its start-up hook slows each command.
+  "$venv/bin/python" -I -m pip uninstall -qq --yes setuptools
   "$venv/bin/python" -I -m compileall -q "$root/evolve"
+  tee "$venv/.for-run" <"$root/pyproject.toml" >"$venv/.for-$1"
   printf '%s\n' "$root" | tee "$venv/.ready-run" >"$venv/.ready-$1"
 )
 
@@ -48,6 +58,10 @@ set_up() (
 need() {
   is_ready "$1" && return
   set_up "$1" 9>"$loopyd_root/.venv.lock" >&2 </dev/null && is_ready "$1" && return
+  if [ "$1" = run ] && is_installed run; then
+    echo "loopyd: could not update .venv, so going on with the packages that it has" >&2
+    return
+  fi
   echo "loopyd: could not set up .venv; mend the error above and run this again" >&2
   exit 2
 }

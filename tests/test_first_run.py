@@ -68,6 +68,12 @@ def test_a_fresh_clone_sets_itself_up_through_a_symlink_and_keeps_the_noise_off_
     assert re.fullmatch(r"loopyd [\d.]+\n", first.stdout)
     assert ("setting up" in first.stderr, second.stderr) == (True, "")
 
+    project, offline = clone / "pyproject.toml", {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    project.touch()
+    assert run("./loopyd", "--version", cwd=tmp_path, **offline).stderr == ""
+    project.write_text(project.read_text().replace("dependencies = [", 'dependencies = ["absent",', 1))
+    assert "could not update" in run("./loopyd", "--version", cwd=tmp_path, **offline).stderr
+
 
 def test_a_package_installed_from_git_runs_the_demo_outside_the_checkout(clone, tmp_path):
     git = (require("git"), "-c", "user.name=test", "-c", "user.email=test@example.com")
