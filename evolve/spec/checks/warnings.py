@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evolve.spec import harnesses
 from evolve.spec.checks.references import site_faults
 from evolve.spec.members import parse_save_path
-from evolve.spec.model import AgentStep, HttpStep, LoopSpec
+from evolve.spec.model import AgentStep, HttpHook, HttpStep, LoopSpec, Request
 from evolve.spec.paths import Path
 from evolve.spec.problems import Remark
 from evolve.spec.values import Value
@@ -25,7 +25,8 @@ def tool_lists(spec: LoopSpec) -> Iterator[Remark]:
             remedy = f"use {one_of(harnesses.RECEIVE_TOOL_LIST)}"
         else:
             continue
-        message = f"{cause}, so the agent has whatever tools its own settings allow"
+        tools = "no tools" if step.harness == "llm" else "whatever tools its own settings allow"
+        message = f"{cause}, so the agent has {tools}"
         help = f"{remedy}, or set the tools in the harness itself"
         yield Remark("tools-ignored", (*placed.path, "allowed-tools"), message, help)
 
@@ -67,15 +68,20 @@ def hook_templates(spec: LoopSpec) -> Iterator[Remark]:
 
 def literal_values(spec: LoopSpec) -> Iterator[Remark]:
     values = [(writer.value, writer.path) for writer in writers(spec)]
-    values += (
-        (placed.step.request.body, (*placed.path, "request", "body"))
-        for placed in steps(spec)
-        if isinstance(placed.step, HttpStep) and spec.target.runtime != "babysitter"  # which fills them in
-    )
+    if spec.target.runtime != "babysitter":  # It fills in the body of a request.
+        values += ((request.body, (*path, "request", "body")) for request, path in _requests(spec))
     for value, path in values:
         if not isinstance(value, str) and _holds_template(value):
             message = "a list or mapping is taken literally, so the `${ }` in it is never filled in"
             yield Remark("literal-template", path, message, "write the whole value as text")
+
+
+def _requests(spec: LoopSpec) -> Iterator[tuple[Request, Path]]:
+    yield from ((each.step.request, each.path) for each in steps(spec) if isinstance(each.step, HttpStep))
+    if (action := spec.terminate.on_exit) and action.kind == "http" and action.request:
+        yield action.request, EXIT_PATH
+    if isinstance(hook := spec.observe.hooks.completed, HttpHook):
+        yield hook.request, HOOK_PATH
 
 
 def _holds_template(value: Value) -> bool:
