@@ -20,7 +20,7 @@ class Log(RotatingFileHandler):
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        super().__init__(home.root / LOG, maxBytes=MAX_LOG_BYTES, backupCount=1, delay=True)
+        super().__init__(home.root / LOG, maxBytes=MAX_LOG_BYTES, backupCount=1)
 
     def _open(self) -> TextIOWrapper:
         log = open_log(self._home)

@@ -78,7 +78,8 @@ class Artifact:
     @contextmanager
     def keeping_schedule(self, tell: Callable[[str], None]) -> Iterator[None]:
         """People fill in the templates in `schedule/`, and Loopy's compiler writes them afresh."""
-        templates = (path for path in Path(self.path, "schedule").glob("*") if REPLACED not in path.name)
+        files = Path(self.path, "schedule").glob("*")
+        templates = (path for path in files if REPLACED not in path.name and path.name != "README.md")
         before = {path: content for path in templates if path.is_file() and (content := read_file(path))}
         copies = {path: _keep_beside(path, content) for path, content in before.items()}
         try:

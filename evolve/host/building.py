@@ -12,6 +12,7 @@ from pathlib import Path
 
 from evolve.errors import Refused
 from evolve.host.children import ENDING, exit_status
+from evolve.host.output import program_text
 from evolve.host.processes import inheritors
 
 OUTPUT_TAIL_BYTES = 2000
@@ -50,17 +51,15 @@ def run_build(command: str, folder: str, seconds: int, claim: int, claim_file: P
         raise Refused("command-failed", cause, details=output.read().decode(errors="replace").splitlines())
 
 
-@contextmanager
-def compiled_elsewhere(compiler: str, artifact: str, seconds: int) -> Iterator[str | None]:
-    """A scratch folder with what the compiler makes of the artifact's source. None if it fails."""
+def compiles_to(compiler: str, artifact: str, target: str, loop_id: str, seconds: int) -> bool:
+    """Whether compiling the artifact's source in a scratch folder works, and gives the same program."""
     with tempfile.TemporaryDirectory(prefix="loopyd-") as scratch:
         command, quiet = [compiler, "reprint", artifact, "--out", scratch], subprocess.DEVNULL
         try:
             subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=seconds, check=True)
+            return program_text(scratch, target, loop_id) == program_text(artifact, target, loop_id)
         except (OSError, subprocess.SubprocessError):
-            yield None
-        else:
-            yield scratch
+            return False
 
 
 @contextmanager

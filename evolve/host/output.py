@@ -17,7 +17,7 @@ UNREADABLE = "unreadable"
 VENDORED_RUNTIME = "runtime.bundle.mjs"
 
 _SIGNATURE = rb"(?i)monkey.d.loopy"
-_PROGRAMS = ("loop.mjs", "process.mjs", ".loop.md", ".n8n.json", "SKILL.md")
+_PROGRAMS = ("loop.mjs", "process.mjs", ".loop.md", ".n8n.json")
 _STANDALONE = ("loop.mjs", VENDORED_RUNTIME, "package.json", "SKILL.md")
 _SKILL = ("SKILL.md", "reference/loopspec.json", "loop.lock", "scripts/run-standalone.mjs")
 _FILES = {
@@ -37,11 +37,25 @@ def runner_of(artifact: Artifact, target: str) -> Artifact | None:
 
 def output_files(artifact: str, target: str, loop_id: str) -> list[str]:
     """By name within the artifact, whether they are there or not."""
-    patterns = ["loop.lock", *_FILES.get(target, _STANDALONE)]
+    names = ["loop.lock", *_own_files(target, loop_id)]
     # A skill runs whatever is in that folder, whichever loop it claims to be.
     if target == "claude-native" or runner_of(Artifact(artifact), target):
-        patterns += [f"../standalone/{name}" for name in (*_STANDALONE, SOURCE)]
+        names += [f"../standalone/{name}" for name in (*_STANDALONE, SOURCE)]
+    return names
+
+
+def _own_files(target: str, loop_id: str) -> list[str]:
+    patterns = _FILES.get(target, _STANDALONE)
     return [each.format(id=loop_id, slug=_slug(loop_id) if "{slug}" in each else "") for each in patterns]
+
+
+def program_text(artifact: str, target: str, loop_id: str) -> dict[str, bytes]:
+    """What two compilations of one source share. npm edits `package.json`, and a bundle's comments name
+    the folder that the compiler ran in.
+    """
+    names = (name for name in _own_files(target, loop_id) if name != "package.json")
+    texts = {name: read_file(f"{artifact}/{name}", MAX_BYTES) or b"" for name in names}
+    return texts | {VENDORED_RUNTIME: re.sub(rb"(?m)^// [ -~]*$", b"", texts.get(VENDORED_RUNTIME, b""))}
 
 
 def signed_programs(artifact: str, target: str, loop_id: str) -> dict[str, Version]:
@@ -50,7 +64,8 @@ def signed_programs(artifact: str, target: str, loop_id: str) -> dict[str, Versi
     for name in output_files(artifact, target, loop_id):
         with suppress(OSError):
             path = f"{artifact}/{name}"
-            if name.endswith(_PROGRAMS) and re.search(_SIGNATURE, read_file(path, MAX_BYTES) or b""):
+            is_program = name.endswith(_PROGRAMS) or (name.startswith(".claude/") and name.endswith(".md"))
+            if is_program and re.search(_SIGNATURE, read_file(path, MAX_BYTES) or b""):
                 found[name] = version(path)
     return found
 

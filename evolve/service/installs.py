@@ -19,7 +19,7 @@ from evolve.lifecycle.values import Caller, Revision, encodable
 from evolve.service.home import Home
 from evolve.service.inspection import inspect, observe, require_imported, revision_of
 from evolve.service.output import (
-    compiles_differently,
+    compiler_agrees,
     first_hashes,
     output_of,
     sibling_notice,
@@ -57,7 +57,7 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     offer = NewArtifact(
         score=evidence.candidate.score if evidence.candidate else None,
         problems=_remarks(evidence),
-        output={} if compiles_differently(as_offered) else first_hashes(as_offered),
+        output={} if compiler_agrees(as_offered) is False else first_hashes(as_offered),
     )
 
     with deciding(home, caller, Attempt("install", loop_id, reason)) as (session, reason):
@@ -76,7 +76,7 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
         else []
     )
     if output_of(loop).changed:
-        fault = "was changed outside loopyd" if loop.state.output else "is not from this source"
+        fault = "was changed outside loopyd" if loop.state.output else "is not known to be from this source"
         notices.append(f"its compiled output {fault}: run `loopyd rebuild {loop_id}`")
     return Installation(loop_id, loop.revision.path, plan is not None, tuple(notices))
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from evolve.disk import read_file
 from evolve.errors import Refused, cause_of
 from evolve.host.artifact import SOURCE, Artifact, Manifest
 from evolve.host.output import changed_files, output_files, output_hashes, runner_of, signed_programs
@@ -70,16 +69,21 @@ def _signed_programs(loop: Loop) -> dict[str, Version]:
     return signed_programs(loop.revision.path, loop.revision.target, loop.id)
 
 
-def compiles_differently(loop: Loop) -> bool:
-    """Whether Loopy's compiler makes another program of the source. File times cannot tell, after a copy."""
-    programs = [name for name in _signed_programs(loop) if not name.startswith("../")]
-    if not (programs and (compiler := find_program(COMPILER))):
-        return False
-    from evolve.host.building import compiled_elsewhere
+def compiler_agrees(loop: Loop) -> bool | None:
+    """Whether Loopy's compiler makes this very output of the source. File times cannot tell, after a copy.
 
-    path = loop.revision.path
-    with compiled_elsewhere(compiler, path, loop.state.policy.rebuild_timeout) as fresh:
-        return any(fresh and read_file(f"{fresh}/{name}") != read_file(f"{path}/{name}") for name in programs)
+    None where it cannot be asked: it is not on PATH, or did not write this output.
+    """
+    if not (_signed_programs(loop) and (compiler := find_program(COMPILER))):
+        return None
+    from evolve.host.building import compiles_to
+
+    revision = loop.revision
+    folders = {revision.path: revision.target}
+    if runner := runner_of(Artifact(revision.path), revision.target):
+        folders[runner.path] = "standalone"
+    seconds = loop.state.policy.rebuild_timeout
+    return all(compiles_to(compiler, path, target, loop.id, seconds) for path, target in folders.items())
 
 
 def read_only_files(loop: Loop) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ def report_of(home: Home, caller: Caller, attempt: Attempt, done: PlannedChange)
         loop = inspect(home, stream, attempt.loop)
         candidate = record_of(home, stream, loop, plan.candidate) if plan.candidate else None
     if done.rebuilds:
-        from evolve.service.protocol.building import rebuild_command
+        from evolve.service.protocol.compiling import rebuild_command
 
         command = rebuild_command(home, loop)
     order = _order(plan, caller)

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from evolve.errors import LoopydError, NotFound, Unavailable
@@ -43,7 +43,8 @@ class Database:
         finally:
             idle, self._idle = self._idle, {}
             # The writer goes last, so that its checkpoint leaves everything in the one file.
-            with suppress(OSError, LoopydError), self.locked():
+            # Taking the lock would make the folder again, if it has been moved away.
+            with suppress(OSError, LoopydError), self.locked() if self.root.is_dir() else nullcontext():
                 for _, connection in (*idle["ro"], *idle["rw"]):
                     connection.close()
 

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from evolve.api import daemon, jobs
+from evolve.service.home import Home
 from tests.api.client import CANDIDATES, EVOLUTION, WireClient, named_token
 from tests.serving import serving
 from tests.world import HARMLESS, LOOP, dead_pid, finish, wait_until
@@ -131,10 +132,11 @@ def test_a_killed_servers_pid_is_never_signalled_again(world):
 
 
 def test_a_server_whose_state_root_was_moved_away_stops(world):
-    with serving(world) as server:
-        world.root.rename(world.folder / "moved")
-        wait_until(lambda: psutil.Process(server.pid).status() == psutil.STATUS_ZOMBIE)
-    assert "was moved or replaced" in (world.folder / "moved" / "server.log").read_text()
+    with serving(world):
+        moved = world.root.rename(world.folder / "moved")
+        wait_until(lambda: daemon.running(Home(moved)) is None)
+    log = (moved / "server.log").read_text()
+    assert ("was moved or replaced" in log, "Traceback" in log, world.root.exists()) == (True, False, False)
 
 
 def test_a_stopping_server_finishes_the_decision_that_it_began(empty):

@@ -47,7 +47,26 @@ def test_output_of_another_spec_is_drift_at_install_whatever_its_file_times(loop
     (folder / "loop.source.yaml").write_text(edited(TALLY, *V2))
     for path in folder.rglob("*"):
         path.touch()
-    assert "not from this source" in empty.ok("install", folder).err
+    assert "not known to be from this source" in empty.ok("install", folder).err
+
+
+@pytest.mark.parametrize(("target", "installed"), [("standalone", "standalone"), ("all", "claude-native")])
+@pytest.mark.parametrize("file", ["loop.mjs", "runtime.bundle.mjs"])
+def test_an_edit_of_what_runs_is_drift_at_install(loopy, empty, target, installed, file):
+    folder = loopy.compile(TALLY, target)
+    with (folder / "standalone" / file).open("a") as program:
+        program.write("console.log(1)")
+    assert "not known to be from this source" in empty.ok("install", folder / installed).err
+
+
+def test_a_rebuild_may_write_only_what_differs_and_keeps_a_siblings_template(loopy, empty):
+    folder = loopy.compile(TALLY, "all")
+    empty.ok("install", folder / "n8n")
+    (folder / "standalone" / "schedule" / "crontab.txt").write_text("mine")
+    empty.ok("rebuild", "tally")
+    assert [path.read_text() for path in folder.glob("standalone/schedule/*.replaced-*")] == ["mine"]
+    empty.ok("policy", "set", "tally", "rebuild", "true", *WHY)
+    empty.ok(*loopy.approval(f"# A comment changes no program.\n{TALLY}")[1])
 
 
 def test_an_artifact_that_lost_its_files_gets_its_bundled_runtime_back(loopy, empty):

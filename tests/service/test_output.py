@@ -130,7 +130,7 @@ def test_output_that_is_plainly_not_from_the_source_is_not_taken_on_trust(empty,
     shutil.copy(PROJECT / "golden" / "locks" / "standalone.json", folder / "loop.lock")
     if sign == "older":
         os.utime(folder / "loop.lock", (1, 1))
-    assert "not from this source" in empty.ok("install", folder).err
+    assert "not known to be from this source" in empty.ok("install", folder).err
     assert "loopyd rebuild" in empty.refused("exec", LOOP, "--", "true")
 
 

@@ -65,12 +65,27 @@ def test_a_command_that_leaves_loopys_program_as_it_was_has_failed_and_costs_the
     empty.ok("exec", LOOP, "--", "true")
 
 
+def break_loopc(world):
+    (loopc := world.folder / "loopc").write_text(
+        '#!/bin/sh\n[ "$3" = --out ] || : >"$2/loop.source.yaml"; exit 1'
+    )
+    loopc.chmod(0o755)
+    world.env["PATH"] = f"{world.folder}:{os.environ['PATH']}"
+
+
+def test_a_compiler_that_fails_at_install_vouches_for_nothing(empty):
+    artifact = empty.artifact(factory_version="0.7.1")
+    output(empty).write_text("// made by Monkey D Loopy")
+    break_loopc(empty)
+    assert "not known to be from this source" in empty.ok("install", artifact).err
+    assert empty.run("exec", LOOP, "--", "true").status != 0
+
+
 def test_a_broken_compiler_does_not_stop_a_loop_whose_output_is_right(empty):
     artifact = empty.artifact(factory_version="0.7.1")
     output(empty).write_text("// made by Monkey D Loopy")
-    (empty.folder / "loopc").symlink_to("/bin/false")
-    empty.env["PATH"] = f"{empty.folder}:{os.environ['PATH']}"
     empty.ok("install", artifact)
+    break_loopc(empty)
     assert "its output is as it was" in empty.refused(
         "evolve", "approve", LOOP, empty.propose(HARMLESS), *WHY
     )

@@ -1,40 +1,28 @@
 """Keeps compiled output on the recorded revision. A build runs outside the locks, under a claim."""
 
-import os
-import shlex
 from collections.abc import Sequence
-from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.errors import LoopydError, Refused, cause_of
-from evolve.hashing import digest
-from evolve.host.artifact import Artifact
-from evolve.host.output import VENDORED_RUNTIME
-from evolve.host.processes import find_program
-from evolve.host.run_directory import Version, version
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import rollback
 from evolve.lifecycle.decide.candidates import afresh_command
-from evolve.lifecycle.decide.plan import Impact, Plan, Situation
+from evolve.lifecycle.decide.plan import Impact, Situation
 from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import Caller
-from evolve.service.copies import recorded_bytes, stored_copy
+from evolve.service.copies import recorded_bytes
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
 from evolve.service.output import (
-    COMPILER,
     hashes_of,
     needs_no_compiling,
-    programs_to_rewrite,
-    stale_runner,
-    stale_siblings,
 )
+from evolve.service.protocol.compiling import compile_output
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Session, writing
 from evolve.service.protocol.switch import switch
-from evolve.store.claims import Claims
 from evolve.store.files import kept_file
 from evolve.wording import listed
 
@@ -50,30 +38,21 @@ class Builder(Struct, frozen=True):
 
     def build(self) -> LoopydError | None:
         """Builds the recorded revision, records how that went, and returns any failure."""
-        from evolve.host.building import run_build
-
         home, loop, failure = self.home, self._loop(), None
-        revision, claims = loop.revision, Claims(home.root, loop.id)
-        facts: list[ev.Fact] = []
         try:
-            command, programs = rebuild_command(home, loop), programs_to_rewrite(loop)
-            _bring_siblings_along(home, loop)
-            with Artifact(revision.path).keeping_schedule(home.tell):
-                run_build(command, revision.path, loop.state.policy.rebuild_timeout, self.claim, claims.file)
-            _require_built(loop, programs)
+            compile_output(home, loop, self.claim)
         except (OSError, LoopydError) as error:
             failure = error if isinstance(error, LoopydError) else Refused("system", cause_of(error))
-            facts.append(ev.RebuildFailed(revision.spec_hash, failure.message))
+        revision = loop.revision
         # A broken compiler must not stop a loop whose output is right as it is.
-        if not failure or needs_no_compiling(loop):
-            facts.append(ev.Rebuilt(revision.spec_hash, hashes_of(loop)))
+        output = hashes_of(loop) if not failure or needs_no_compiling(loop) else None
         with writing(home, self.caller) as session:
-            session.append(loop.id, *(ev.NewEvent(fact, revision.active) for fact in facts))
-            # Loopy's compiler rewrites the source, so one that failed may have wrecked it.
-            if failure and (wrecked := session.open(loop.id)).disk.source_hash != revision.spec_hash:
-                switch(session, wrecked, plan := _restoring(session, wrecked, failure))
-                if kept := plan.intent.kept:
-                    home.tell(f"the source that it left is kept in `{home.root / kept_file(loop.id, kept)}`")
+            if failure:
+                failed = ev.RebuildFailed(revision.spec_hash, failure.message)
+                session.append(loop.id, ev.NewEvent(failed, revision.active))
+                _mend_source(session, session.open(loop.id), failure)
+            if output is not None:
+                session.append(loop.id, ev.NewEvent(ev.Rebuilt(revision.spec_hash, output), revision.active))
         return failure
 
     def build_or_undo(self, retired: Sequence[str]) -> None:
@@ -120,69 +99,16 @@ class Builder(Struct, frozen=True):
             return inspect(self.home, stream, self.loop_id)
 
 
-def _require_built(loop: Loop, programs: dict[str, Version]) -> None:
-    """After a command that exited 0. `programs` are as they were before it."""
-    revision = loop.revision
-    if digest(Artifact(revision.path).read_source() or b"") != revision.spec_hash:
-        raise Refused("drifted", "the source changed while the command ran")
-    if runner := stale_runner(loop):
-        raise Refused("stale-sibling", f"`{runner}` is what runs, and the command left it on another spec")
-    if left := [name for name, before in programs.items() if version(f"{revision.path}/{name}") == before]:
-        message = f"the command did not rewrite {listed(left)}, as `{COMPILER} reprint .` would"
-        raise Refused("not-rewritten", message)
-
-
-def rebuild_command(home: Home, loop: Loop) -> str:
-    if loop.state.policy.rebuild:
-        return loop.state.policy.rebuild
-    reprint, revision, locked_target = [find_program(COMPILER) or COMPILER, "reprint"], loop.revision, None
-    with suppress(OSError, Refused):
-        locked_target = Artifact(revision.path).manifest().target
-    # The compiler takes the target from `loop.lock`, which may be what drifted.
-    own = [
-        *reprint,
-        revision.path,
-        *(["--target", revision.target] if locked_target != revision.target else []),
-    ]
-    commands = [own, *([*reprint, each.path] for each in _followers(home, loop))]
-    runtime = f"{revision.path}/{VENDORED_RUNTIME}"
-    if VENDORED_RUNTIME in (loop.state.output or ()) and not os.path.exists(runtime):
-        commands.insert(0, ["touch", runtime])  # With the lock gone too, only this tells it to bundle one.
-    return " && ".join(map(shlex.join, commands))
-
-
-def _followers(home: Home, loop: Loop) -> list[Artifact]:
-    """The siblings that Loopy's compiler is to rebuild with the loop.
-
-    One whose source we hold no copy of is someone else's work, and is left alone, unless it is what runs.
-    """
-    siblings = [] if loop.state.policy.rebuild else Artifact(loop.revision.path).siblings()
-    left = {entry.path for entry in home.registry.entries().values()}
-    left |= {
-        path
-        for path, theirs in stale_siblings(loop, loop.source).items()
-        if path != stale_runner(loop) and not _is_stored(home, loop, theirs)
-    }
-    return [each for each in siblings if each.path not in left]
-
-
-def _bring_siblings_along(home: Home, loop: Loop) -> None:
-    stale = stale_siblings(loop, loop.source)
-    for sibling in (each for each in _followers(home, loop) if each.path in stale):
-        if not _is_stored(home, loop, stale[sibling.path]):
-            sibling.keep_source(stale[sibling.path])
-        sibling.write_source(loop.source)
-
-
-def _is_stored(home: Home, loop: Loop, source: bytes | None) -> bool:
-    with home.database.reading() as stream:
-        return source is not None and stored_copy(home, stream, loop.id, digest(source)) is not None
-
-
-def _restoring(session: Session, loop: Loop, failure: LoopydError) -> Plan:
-    content = recorded_bytes(session.home, session.stream, loop)
-    command = rollback.Restore(cause="rebuild-failed")
-    return rollback.restore(loop, OURS_ALONE, content, Impact(), command, _because(failure))
+def _mend_source(session: Session, loop: Loop, failure: LoopydError) -> None:
+    """Loopy's compiler rewrites the source, so one that failed may have wrecked it."""
+    if loop.disk.source_hash == loop.revision.spec_hash:
+        return
+    home, command = session.home, rollback.Restore(cause="rebuild-failed")
+    content = recorded_bytes(home, session.stream, loop)
+    plan = rollback.restore(loop, OURS_ALONE, content, Impact(), command, _because(failure))
+    switch(session, loop, plan)
+    if kept := plan.intent.kept:
+        home.tell(f"the source that the rebuild left is kept in `{home.root / kept_file(loop.id, kept)}`")
 
 
 def _because(failure: LoopydError) -> str:

@@ -92,6 +92,8 @@ def _about_a_decision(fact: ev.Fact) -> str:
             cause = None if isinstance(fact, ev.Restored) else fact.cause
             back = f"back to {fact.revision.active or 'the original'}"
             return f"{back}, because {CAUSES[cause]}" if cause else back
+        case ev.Reinstated(trial=int(trial)):
+            return f"on trial again for {counted(trial, 'run')}"
         case ev.Retiring(retires=runs):
             return ", ".join(runs)
         case ev.Intent(revision=revision) | ev.Outcome(revision=revision):

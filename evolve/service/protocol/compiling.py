@@ -1,0 +1,99 @@
+"""The command of a rebuild: what it is, which siblings go with it, and whether it did its job."""
+
+import os
+import shlex
+from contextlib import ExitStack, suppress
+
+from evolve.errors import Refused
+from evolve.hashing import digest
+from evolve.host.artifact import Artifact
+from evolve.host.building import run_build
+from evolve.host.output import VENDORED_RUNTIME
+from evolve.host.processes import find_program
+from evolve.host.run_directory import Version, version
+from evolve.lifecycle.loop import Loop
+from evolve.service.copies import stored_copy
+from evolve.service.home import Home
+from evolve.service.output import (
+    COMPILER,
+    compiler_agrees,
+    programs_to_rewrite,
+    stale_runner,
+    stale_siblings,
+)
+from evolve.store.claims import Claims
+from evolve.wording import listed
+
+
+def compile_output(home: Home, loop: Loop, claim: int) -> None:
+    """Raises unless the output is now that of the recorded revision."""
+    path = loop.revision.path
+    command, programs = rebuild_command(home, loop), programs_to_rewrite(loop)
+    _bring_siblings_along(home, loop)
+    with ExitStack() as stack:
+        for each in (Artifact(path), *Artifact(path).siblings()):
+            stack.enter_context(each.keeping_schedule(home.tell))
+        claim_file = Claims(home.root, loop.id).file
+        run_build(command, path, loop.state.policy.rebuild_timeout, claim, claim_file)
+    _require_built(loop, programs)
+
+
+def _require_built(loop: Loop, programs: dict[str, Version]) -> None:
+    """After a command that exited 0. `programs` are as they were before it."""
+    revision = loop.revision
+    if digest(Artifact(revision.path).read_source() or b"") != revision.spec_hash:
+        raise Refused("drifted", "the source changed while the command ran")
+    if runner := stale_runner(loop):
+        raise Refused("stale-sibling", f"`{runner}` is what runs, and the command left it on another spec")
+    left = [name for name, before in programs.items() if version(f"{revision.path}/{name}") == before]
+    if left and not compiler_agrees(loop):  # A command may write only the files that differ.
+        message = f"the command did not rewrite {listed(left)}, as `{COMPILER} reprint .` would"
+        raise Refused("not-rewritten", message)
+
+
+def rebuild_command(home: Home, loop: Loop) -> str:
+    if loop.state.policy.rebuild:
+        return loop.state.policy.rebuild
+    revision, locked_target = loop.revision, None
+    reprint = [find_program(COMPILER) or COMPILER, "reprint"]
+    with suppress(OSError, Refused):
+        locked_target = Artifact(revision.path).manifest().target
+    # The compiler takes the target from `loop.lock`, which may be what drifted.
+    own = [
+        *reprint,
+        revision.path,
+        *(["--target", revision.target] if locked_target != revision.target else []),
+    ]
+    commands = [own, *([*reprint, each.path] for each in _followers(home, loop))]
+    runtime = f"{revision.path}/{VENDORED_RUNTIME}"
+    if VENDORED_RUNTIME in (loop.state.output or ()) and not os.path.exists(runtime):
+        commands.insert(0, ["touch", runtime])  # With the lock gone too, only this tells it to bundle one.
+    return " && ".join(map(shlex.join, commands))
+
+
+def _followers(home: Home, loop: Loop) -> list[Artifact]:
+    """The siblings that Loopy's compiler is to rebuild with the loop.
+
+    One whose source we hold no copy of is someone else's work, and is left alone, unless it is what runs.
+    """
+    siblings = [] if loop.state.policy.rebuild else Artifact(loop.revision.path).siblings()
+    left = {entry.path for entry in home.registry.entries().values()}
+    left |= {
+        path
+        for path, theirs in stale_siblings(loop, loop.source).items()
+        if path != stale_runner(loop) and not _is_stored(home, loop, theirs)
+    }
+    return [each for each in siblings if each.path not in left]
+
+
+def _bring_siblings_along(home: Home, loop: Loop) -> None:
+    stale = stale_siblings(loop, loop.source)
+    for sibling in (each for each in _followers(home, loop) if each.path in stale):
+        if not _is_stored(home, loop, stale[sibling.path]):
+            sibling.keep_source(stale[sibling.path])
+        sibling.write_source(loop.source)
+
+
+def _is_stored(home: Home, loop: Loop, source: bytes | None) -> bool:
+    with home.database.reading() as stream:
+        return source is not None and stored_copy(home, stream, loop.id, digest(source)) is not None
