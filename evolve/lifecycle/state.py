@@ -91,7 +91,7 @@ def evolve_loop(state: LoopState, event: ev.Event) -> LoopState:
         case ev.Rebuilding():
             return replace(state, unbuilt=True, compiled=True)
         case ev.Rebuilt(spec_hash=spec_hash, output=output):
-            return replace(state, unbuilt=False, output=output, built_from=spec_hash)
+            return replace(state, unbuilt=False, output=output, built_from=spec_hash, drift_noticed=False)
         case ev.OutputRecorded(output=output):
             return replace(state, output=output)
     return _arranged(state, event)
@@ -101,15 +101,16 @@ def _changed(state: LoopState, event: ev.Event, outcome: ev.Outcome) -> LoopStat
     if isinstance(outcome, ev.Uninstalled):
         return replace(state, installed=False)
     state = replace(state, revision=outcome.revision, compiled=outcome.compiled)
+    if isinstance(outcome, ev.Installed):
+        built_from = state.built_from or outcome.revision.spec_hash
+        return replace(state, installed=True, output=outcome.output, built_from=built_from)
+    state = replace(state, unbuilt=True, drift_noticed=False)
     match outcome:
-        case ev.Installed(output=output):
-            built_from = state.built_from or outcome.revision.spec_hash
-            return replace(state, installed=True, output=output, built_from=built_from)
         case ev.Activated(trial=trial, expires_at=expires_at):
-            return replace(state, unbuilt=True, order=_order(event, trial, expires_at))
+            return replace(state, order=_order(event, trial, expires_at))
         case ev.RolledBack():
-            return replace(state, unbuilt=True, order=None)
-    return replace(state, unbuilt=True)
+            return replace(state, order=None)
+    return state
 
 
 def _arranged(state: LoopState, event: ev.Event) -> LoopState:

@@ -260,3 +260,11 @@ def test_the_server_records_drift_once_and_its_end(world):
     world.source().write_bytes(original)
     upkeep(), upkeep()
     assert world.types()[-3:] == ["installed", "drifted", "drift-ended"]
+
+
+def test_an_edit_that_follows_a_restore_at_once_is_recorded_too(world):
+    for _ in range(2):
+        world.hand_edit(COSTLIER)
+        Upkeep(world.home)()
+        world.ok("evolve", "restore", LOOP, *WHY)
+    assert world.types().count("drifted") == 2

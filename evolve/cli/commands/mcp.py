@@ -1,6 +1,7 @@
 """`mcp`: serves an agent until it closes stdin."""
 
 import os
+import signal
 from argparse import Namespace
 from importlib.util import find_spec
 
@@ -14,4 +15,6 @@ def serve(_arguments: Namespace) -> None:
     from evolve.agents.client import Api
     from evolve.agents.server import create_server
 
-    create_server(Api(os.environ)).run("stdio")
+    server = create_server(Api(os.environ))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The SDK would wait for its thread, which reads stdin.
+    server.run("stdio")

@@ -33,7 +33,7 @@ WORDS = {
     "held": "held the loop",
     "released": "released the loop",
     "kept": "made permanent",
-    "trial-passed": "saw the trial pass",
+    "trial-passed": "saw a successful trial of",
     "unlocked": "set a stale lock aside",
     "run-started": "started a run",
     "run-ended": "ended a run",

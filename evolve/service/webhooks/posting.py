@@ -61,7 +61,7 @@ def _exchange(secrets: Secrets, message_id: str, body: bytes) -> urllib3.BaseHTT
 def _client_for(url: Url) -> urllib3.PoolManager:
     proxies = getproxies()
     proxy = proxies.get(url.scheme or "") or proxies.get("all")
-    if not proxy or is_local(url.url) or proxy_bypass(url.host or ""):  # A proxy's loopback is not ours.
+    if not proxy or is_local(url.url) or proxy_bypass(url.netloc or ""):  # A proxy's loopback is not ours.
         return urllib3.PoolManager()
     proxy = proxy if "://" in proxy else f"http://{proxy}"
     return urllib3.ProxyManager(proxy, proxy_headers=make_headers(proxy_basic_auth=_login(parse_url(proxy))))
