@@ -15,14 +15,18 @@ is_ready() {
   is_installed "$1" && [ ! "$loopyd_root/pyproject.toml" -nt "$loopyd_root/.venv/.ready-$1" ]
 }
 
+# The system's own comes first. Cron and an agent's OS user can reach it, which they may not in someone's home,
+# and it starts a tenth quicker than one that pyenv has built without optimisations.
 find_python() {
-  for name in python3 python3.14 python3.13 python3.12 python3.11; do
-    if "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+  set -- /usr/bin/python3 python3 python3.14 python3.13 python3.12 python3.11
+  [ -z "${LOOPYD_PYTHON-}" ] || set -- "$LOOPYD_PYTHON"
+  for name; do
+    if "$name" -I -c 'import sys, ensurepip, sqlite3; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
       echo "$name"
       return
     fi
   done
-  echo "loopyd: needs Python 3.11 or later; install it and put python3 on PATH" >&2
+  echo "loopyd: needs Python 3.11 or later, with venv; put it on PATH as python3, or in LOOPYD_PYTHON" >&2
   return 1
 }
 

@@ -75,6 +75,12 @@ def test_a_fresh_clone_sets_itself_up_through_a_symlink_and_keeps_the_noise_off_
     assert "could not update" in run("./loopyd", "--version", cwd=tmp_path, **offline).stderr
 
 
+def test_a_python_that_was_named_and_will_not_do_is_not_passed_over(clone):
+    env = os.environ | {"LOOPYD_PYTHON": "/bin/false"}
+    done = subprocess.run([clone / "bin" / "loopyd", "list"], env=env, capture_output=True, text=True)
+    assert (done.returncode, "needs Python 3.11" in done.stderr) == (2, True)
+
+
 def test_a_package_installed_from_git_runs_the_demo_outside_the_checkout(clone, tmp_path):
     git = (require("git"), "-c", "user.name=test", "-c", "user.email=test@example.com")
     for words in (("init",), ("add", "."), ("commit", "-m", "all")):
