@@ -15,7 +15,7 @@ from evolve.cli.output import Styled, aligned, on_terminal, say, say_lines
 from evolve.errors import Unavailable
 from evolve.service.home import HOME_VARIABLE, Home
 from evolve.service.queries import reviews
-from evolve.service.queries.triggers import GUARD
+from evolve.service.queries.triggers import GUARD, guard_path
 from evolve.service.records.candidates import CandidateRecord
 
 QUERY = "SELECT actor, gate, setting, old_value, new_value, reason FROM waivers"
@@ -25,7 +25,7 @@ def demo(_arguments: Namespace) -> None:
     folder = Path(tempfile.mkdtemp(prefix="loopyd-demo-")).resolve()
     home = Home(folder / "state")
     os.environ[HOME_VARIABLE] = str(home.root)
-    program = GUARD if shutil.which(GUARD) else str(Path(sys.executable).with_name(GUARD))
+    program = GUARD if shutil.which(GUARD) else guard_path()
     os.chdir(folder)
     set_stage(folder)
     say(f"This demo works in {folder}, and leaves your own state root alone.")

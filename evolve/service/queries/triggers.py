@@ -97,7 +97,7 @@ def _host_trigger(home: Home, loop: Loop, cron: str, command: Sequence[str]) -> 
         name=loop.id,
         cron=cron,
         environment={HOME_VARIABLE: str(home.root), "PATH": _search_path()},
-        argv=(_guard_path(), "exec", loop.id, "--", *(command or _step_command(loop, cron))),
+        argv=(guard_path(), "exec", loop.id, "--", *(command or _step_command(loop, cron))),
         log=f"{loop.revision.path}/loop.log",
     )
     if not all(word.isprintable() for word in (*job.environment.values(), *job.argv, job.log)):
@@ -141,7 +141,7 @@ def _step_command(loop: Loop, cron: str) -> tuple[str, ...]:
     )
 
 
-def _guard_path() -> str:
+def guard_path() -> str:
     """This very installation: a checkout's script, or the one beside the program that is running."""
     folders = (
         asset_folder("bin"),
