@@ -63,14 +63,14 @@ class RunCache:
             self._unsaved_bytes = 0
 
     @cached_property
-    def finished(self) -> set[Version]:
-        """The versions of run folders that held no lock, and a run that will not go on."""
-        return self._load(".finished", set[Version]) or set()
+    def finished(self) -> set[int]:
+        """The run folders that held no lock and a run that will not go on, each as its version's `hash`."""
+        return self._load(".finished", set[int]) or set()
 
-    def save_finished(self, known: Iterable[Version], found: list[Version]) -> None:
+    def save_finished(self, known: Iterable[int], found: list[Version]) -> None:
         found = [each for each in found if each != ABSENT and self._is_at_rest(each)]
         if len(found) * COST_OF_A_FILE >= WORTH_KEEPING:
-            self._save(".finished", [*known, *found])
+            self._save(".finished", [*known, *map(hash, found)])
 
     def _is_at_rest(self, file: Version) -> bool:
         """File times move in ticks, and a second write within one would leave the version as it is."""

@@ -53,8 +53,9 @@ class RunDirectory:
     def versions(self, file: str) -> list[Version]:
         """Of that file in each run, in the order of `names`, as first seen."""
         if file not in self._versions:
+            paths = self.names if file == FOLDER else (f"{name}/{file}" for name in self.names)
             with self._opened() as descriptor:
-                self._versions[file] = [version(f"{name}/{file}", descriptor) for name in self.names]
+                self._versions[file] = [version(path, descriptor) for path in paths]
         return self._versions[file]
 
     @contextmanager

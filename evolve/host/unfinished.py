@@ -20,8 +20,8 @@ def not_known_over(directory: RunDirectory, cache: RunCache) -> list[str]:
     """
     if not (directory.names and cache.finished):
         return directory.names
-    folders = zip(directory.names, directory.versions(FOLDER), strict=True)
-    return [name for name, folder in folders if folder not in cache.finished]
+    over, folders = cache.finished, zip(directory.names, directory.versions(FOLDER), strict=True)
+    return [name for name, folder in folders if hash(folder) not in over]
 
 
 def resumable_in(directory: RunDirectory, cache: RunCache) -> Iterator[RunSummary]:
@@ -41,7 +41,7 @@ def resumable_in(directory: RunDirectory, cache: RunCache) -> Iterator[RunSummar
             newly_over.add(name)
     if newly_over:
         found = [folder for name, folder in zip(directory.names, folders, strict=True) if name in newly_over]
-        cache.save_finished(cache.finished.intersection(folders), found)
+        cache.save_finished(cache.finished.intersection(map(hash, folders)), found)
 
 
 def in_trouble(
