@@ -71,7 +71,7 @@ class RunFolders:
         return [Path(each.path, name) for each in self._directories for name in each.having(file, each.names)]
 
     def evidence(self) -> Runs:
-        recent = nlargest(RECENT_RUNS, self._shortlist(), key=lambda each: _recency(*each))
+        recent = nlargest(RECENT_RUNS, self._shortlist(EVENTS), key=lambda each: _recency(*each))
         readings = [(run, self._read(run)) for _, run in recent]
         self._save()
         summaries = (_with_lock(run, replace(each.summary, status=each.listed_as)) for run, each in readings)
@@ -104,7 +104,7 @@ class RunFolders:
 
     def needing_attention(self) -> list[RunSummary]:
         """Among the latest runs, newest first: failures since the last good run, and waits for a person."""
-        latest = sorted(self._shortlist(), key=lambda each: _recency(*each), reverse=True)
+        latest = sorted(self._shortlist(FOLDER), key=lambda each: _recency(*each), reverse=True)
         idle = ((touched_at, run) for touched_at, run in latest if not lock_holder(f"{run.folder}/{LOCK}"))
         found = list(islice(in_trouble(idle, lambda run: self._read(run).summary), RECENT_RUNS))
         self._save()
@@ -130,13 +130,13 @@ class RunFolders:
     def _all(self) -> Iterator[RunFolder]:
         return (RunFolder(directory, name) for directory in self._directories for name in directory.names)
 
-    def _shortlist(self) -> list[tuple[int, RunFolder]]:
-        """The runs whose folders were touched last, as each firing's lock does, each with that time."""
+    def _shortlist(self, file: str) -> list[tuple[int, RunFolder]]:
+        """The runs in which that file was written last, each with that time."""
         return [
             (written_at, RunFolder(directory, name))
             for directory in self._directories
             for written_at, name in nlargest(
-                SHORTLIST, zip([each[1] for each in directory.versions(FOLDER)], directory.names, strict=True)
+                SHORTLIST, zip([each[1] for each in directory.versions(file)], directory.names, strict=True)
             )
         ]
 
