@@ -17,7 +17,6 @@ UNREADABLE = "unreadable"
 VENDORED_RUNTIME = "runtime.bundle.mjs"
 
 _SIGNATURE = rb"(?i)monkey.d.loopy"
-_PROGRAMS = ("loop.mjs", "process.mjs", ".loop.md", ".n8n.json")
 _STANDALONE = ("loop.mjs", VENDORED_RUNTIME, "package.json", "SKILL.md")
 _SKILL = ("SKILL.md", "reference/loopspec.json", "loop.lock", "scripts/run-standalone.mjs")
 _FILES = {
@@ -27,6 +26,7 @@ _FILES = {
     "claude-native": tuple(f".claude/skills/{{slug}}/{name}" for name in _SKILL),
     "n8n": ("{id}.n8n.json",),
 }
+"""By target, with its program first."""
 
 
 def runner_of(artifact: Artifact, target: str) -> Artifact | None:
@@ -60,12 +60,10 @@ def program_text(artifact: str, target: str, loop_id: str) -> dict[str, bytes]:
 
 def signed_programs(artifact: str, target: str, loop_id: str) -> dict[str, Version]:
     """The programs that Loopy's compiler has signed. They hold the spec, so a rebuild must rewrite them."""
-    found = {}
-    for name in output_files(artifact, target, loop_id):
+    found, programs = {}, (_own_files(target, loop_id)[0], f"../standalone/{_STANDALONE[0]}")
+    for name in (name for name in output_files(artifact, target, loop_id) if name in programs):
         with suppress(OSError):
-            path = f"{artifact}/{name}"
-            is_program = name.endswith(_PROGRAMS) or (name.startswith(".claude/") and name.endswith(".md"))
-            if is_program and re.search(_SIGNATURE, read_file(path, MAX_BYTES) or b""):
+            if re.search(_SIGNATURE, read_file(path := f"{artifact}/{name}", MAX_BYTES) or b""):
                 found[name] = version(path)
     return found
 

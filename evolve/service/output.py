@@ -62,7 +62,10 @@ def needs_no_compiling(loop: Loop) -> bool:
 
 def _is_as_built(loop: Loop) -> bool:
     """Whether the output is what was recorded for this very spec."""
-    return loop.state.built_from == loop.revision.spec_hash and loop.state.output == hashes_of(loop)
+    recorded = loop.state.output
+    if recorded is None or loop.state.built_from != loop.revision.spec_hash:
+        return False
+    return not changed_files(recorded, hashes_of(loop))
 
 
 def _signed_programs(loop: Loop) -> dict[str, Version]:

@@ -23,9 +23,9 @@ def report_of(home: Home, caller: Caller, attempt: Attempt, done: PlannedChange)
         loop = inspect(home, stream, attempt.loop)
         candidate = record_of(home, stream, loop, plan.candidate) if plan.candidate else None
     if done.rebuilds:
-        from evolve.service.protocol.compiling import rebuild_command
+        from evolve.service.protocol.compiling import followers, rebuild_command
 
-        command = rebuild_command(home, loop)
+        command = rebuild_command(loop, followers(home, loop))
     order = _order(plan, caller)
     tracked = intent.compiled and loop.state.policy.rebuild != NO_REBUILD
     out_of_date = tracked and (output_of(loop).out_of_date if done.seq else not can_rebuild(loop))

@@ -28,8 +28,9 @@ from evolve.wording import listed
 def compile_output(home: Home, loop: Loop, claim: int) -> None:
     """Raises unless the output is now that of the recorded revision."""
     path = loop.revision.path
-    command, programs = rebuild_command(home, loop), programs_to_rewrite(loop)
-    _bring_siblings_along(home, loop)
+    siblings = followers(home, loop)
+    command, programs = rebuild_command(loop, siblings), programs_to_rewrite(loop)
+    _bring_along(home, loop, siblings)
     with ExitStack() as stack:
         for each in (Artifact(path), *Artifact(path).siblings()):
             stack.enter_context(each.keeping_schedule(home.tell))
@@ -51,7 +52,7 @@ def _require_built(loop: Loop, programs: dict[str, Version]) -> None:
         raise Refused("not-rewritten", message)
 
 
-def rebuild_command(home: Home, loop: Loop) -> str:
+def rebuild_command(loop: Loop, siblings: list[Artifact]) -> str:
     if loop.state.policy.rebuild:
         return loop.state.policy.rebuild
     revision, locked_target = loop.revision, None
@@ -64,31 +65,29 @@ def rebuild_command(home: Home, loop: Loop) -> str:
         revision.path,
         *(["--target", revision.target] if locked_target != revision.target else []),
     ]
-    commands = [own, *([*reprint, each.path] for each in _followers(home, loop))]
+    commands = [own, *([*reprint, each.path] for each in siblings)]
     runtime = f"{revision.path}/{VENDORED_RUNTIME}"
     if VENDORED_RUNTIME in (loop.state.output or ()) and not os.path.exists(runtime):
         commands.insert(0, ["touch", runtime])  # With the lock gone too, only this tells it to bundle one.
     return " && ".join(map(shlex.join, commands))
 
 
-def _followers(home: Home, loop: Loop) -> list[Artifact]:
+def followers(home: Home, loop: Loop) -> list[Artifact]:
     """The siblings that Loopy's compiler is to rebuild with the loop.
 
     One whose source we hold no copy of is someone else's work, and is left alone, unless it is what runs.
     """
-    siblings = [] if loop.state.policy.rebuild else Artifact(loop.revision.path).siblings()
-    left = {entry.path for entry in home.registry.entries().values()}
-    left |= {
-        path
-        for path, theirs in stale_siblings(loop, loop.source).items()
-        if path != stale_runner(loop) and not _is_stored(home, loop, theirs)
-    }
-    return [each for each in siblings if each.path not in left]
+    if loop.state.policy.rebuild:
+        return []
+    registered = {entry.path for entry in home.registry.entries().values()}
+    runner, stale = stale_runner(loop), stale_siblings(loop, loop.source)
+    foreign = {path for path in stale if path != runner and not _is_stored(home, loop, stale[path])}
+    return [each for each in Artifact(loop.revision.path).siblings() if each.path not in registered | foreign]
 
 
-def _bring_siblings_along(home: Home, loop: Loop) -> None:
+def _bring_along(home: Home, loop: Loop, siblings: list[Artifact]) -> None:
     stale = stale_siblings(loop, loop.source)
-    for sibling in (each for each in _followers(home, loop) if each.path in stale):
+    for sibling in (each for each in siblings if each.path in stale):
         if not _is_stored(home, loop, stale[sibling.path]):
             sibling.keep_source(stale[sibling.path])
         sibling.write_source(loop.source)
