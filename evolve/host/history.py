@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, field
 from evolve.disk import read_file
 from evolve.errors import Refused
 from evolve.host import documents
+from evolve.host.operator_log import LOG
 from evolve.host.registry import is_loop_id
 from evolve.lifecycle.values import Status
 
@@ -106,7 +107,7 @@ def read_records(root: Path, loop: str) -> dict[str, LoopyRecord]:
 
 def read_log(root: Path) -> tuple[dict[str, list[Step]], list[str]]:
     """The steps that took effect, by loop, and a notice for each line that cannot be read."""
-    path = root / "operator-events.jsonl"
+    path = root / LOG
     steps: dict[str, list[Step]] = {}
     notices = []
     for number, text in enumerate((read_file(path, MAX_LOG_BYTES) or b"").splitlines(), 1):

@@ -6,12 +6,13 @@ from pathlib import Path
 import msgspec
 
 from evolve.disk import Access, read_file, remove_file, replace_file, sync
+from evolve.host.run_directory import RETIRED
 
 STOP_REQUEST = "stop-request.json"
 
 
 def retired_folder(run: Path, intent: int) -> Path:
-    return run.parent.parent / "retired" / f"{run.name}-{intent}"
+    return run.parent.parent / RETIRED / f"{run.name}-{intent}"
 
 
 def move_run(source: Path, destination: Path) -> None:
@@ -40,4 +41,4 @@ def cancel_stop(run: Path, reason_starts: str) -> None:
 
 def break_lock(lock: Path, seq: int) -> None:
     """Renamed and not deleted, so that it stays as evidence, whatever kind of file it is."""
-    lock.rename(lock.with_name(f"lock.broken-{seq}"))
+    lock.rename(lock.with_name(f"{lock.name}.broken-{seq}"))

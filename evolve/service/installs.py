@@ -18,13 +18,7 @@ from evolve.lifecycle.state import LoopState
 from evolve.lifecycle.values import Caller, Revision, encodable
 from evolve.service.home import Home
 from evolve.service.inspection import inspect, observe, require_imported, revision_of
-from evolve.service.output import (
-    compiler_agrees,
-    first_hashes,
-    output_of,
-    sibling_notice,
-    stale_siblings,
-)
+from evolve.service.output import compiler_agrees, first_hashes, output_of, sibling_notice, stale_siblings
 from evolve.service.protocol.session import Attempt, Session, deciding
 from evolve.service.protocol.switch import switch
 from evolve.service.queries.triggers import trigger_notices

@@ -56,11 +56,7 @@ def require_as_recorded(loop: Loop) -> None:
     """After an install. An edited loop is registered all the same, since only then can it be mended."""
     if how := loop.drift:
         message = f"`{loop.id}` is registered again, on its recorded revision, but it has drifted: {how}"
-        raise Refused(
-            "drifted",
-            message,
-            hint=ways_out_of_drift(loop),
-        )
+        raise Refused("drifted", message, hint=ways_out_of_drift(loop))
 
 
 def uninstall(loop: Loop, situation: Situation, reason: str) -> Plan:

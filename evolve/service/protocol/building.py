@@ -15,10 +15,7 @@ from evolve.lifecycle.values import Caller
 from evolve.service.copies import recorded_bytes
 from evolve.service.home import Home
 from evolve.service.inspection import inspect
-from evolve.service.output import (
-    hashes_of,
-    needs_no_compiling,
-)
+from evolve.service.output import hashes_of, needs_no_compiling
 from evolve.service.protocol.compiling import compile_output
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Session, writing

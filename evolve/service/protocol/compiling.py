@@ -14,13 +14,7 @@ from evolve.host.run_directory import Version, version
 from evolve.lifecycle.loop import Loop
 from evolve.service.copies import stored_copy
 from evolve.service.home import Home
-from evolve.service.output import (
-    COMPILER,
-    compiler_agrees,
-    programs_to_rewrite,
-    stale_runner,
-    stale_siblings,
-)
+from evolve.service.output import COMPILER, compiler_agrees, programs_to_rewrite, stale_runner, stale_siblings
 from evolve.store.claims import Claims
 from evolve.wording import listed
 

@@ -78,7 +78,7 @@ class LoopFacts:
     def way_back(self, to: str | None) -> RollbackPath:
         """Damage to what is being undone must not block it, so all but the bytes to put back are optional."""
         home, loop = self.home, self.loop
-        goal = None if to in (None, ORIGINAL) else self._revision_named(to or "")
+        goal = None if to is None or to == ORIGINAL else self._revision_named(to)
         way = way_back(lineage(self.stream, loop), to, goal)
         if not way.undone:
             return way
