@@ -5,7 +5,6 @@ import socket
 import ssl
 import stat
 import threading
-import time
 from base64 import b64decode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -18,7 +17,7 @@ from evolve.service.webhooks import delivery, posting
 from evolve.service.webhooks.messages import NEWS
 from evolve.store.webhooks import Secrets
 from tests.serving import serving
-from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, World
+from tests.world import COSTLIER, HARMLESS, LOOP, TIGHTER, World, wait_until
 
 WHY = ("--reason", "<!channel> *private*")
 ADDRESS = "http://127.0.0.1:3210"
@@ -68,13 +67,6 @@ def deliver(world):
 
 def states(world):
     return {each["name"]: each for each in world.ok("webhook", "list", "--json").json}
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_all_news_is_a_type_of_event():
@@ -162,13 +154,13 @@ def test_dead_receivers_show_in_the_list_and_delay_no_other(world, receiver, mon
         courier = delivery.Courier(world.home, ADDRESS)
         courier()
         assert receiver.types(2) == ["proposed", "activated"]
-        until(lambda: states(world)["a-silent"]["failures"] and states(world)["b-closed"]["failures"])
+        wait_until(lambda: states(world)["a-silent"]["failures"] and states(world)["b-closed"]["failures"])
         listed = world.ok("webhook", "list").out
         assert ("no answer within 1 s" in listed, "connection refused" in listed) == (True, True)
         assert (states(world)["b-closed"]["waiting"], "S3CRET" in listed) == (2, False)
         for name in states(world):
             world.ok("webhook", "remove", name)
-        until(lambda: not any(thread.is_alive() for thread in courier.threads.values()))
+        wait_until(lambda: not any(thread.is_alive() for thread in courier.threads.values()))
 
 
 def send(url):
@@ -205,7 +197,7 @@ def test_the_server_delivers_what_happened_while_it_was_down_and_carries_on_afte
     candidate = world.propose(HARMLESS)
     with serving(world) as server:
         assert f":{server.port}/loops/".encode() in receiver.take(1)[0][0]
-        until(lambda: not states(world)["chat"]["waiting"])
+        wait_until(lambda: not states(world)["chat"]["waiting"])
     world.ok("evolve", "reject", LOOP, candidate, *WHY)
     with serving(world):
         assert receiver.types(1) == ["rejected"]
