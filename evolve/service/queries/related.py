@@ -30,7 +30,9 @@ def related_to(home: Home, stream: Stream, loop: Loop, draft: Draft, source: byt
     last = earlier
     while last and last.successor:
         last = stream.candidate(loop.id, last.successor)
-    reusable = [each for each in (last, *waiting) if each and each.waiting and _is_intact(home, loop, each)]
+    reusable = [
+        each for each in (last, *waiting) if each and each.waiting and checked_record(home, loop, each).intact
+    ]
     return Related(earlier, None if last is earlier else last, same_text, reusable)
 
 
@@ -40,8 +42,3 @@ def _proposals_of(stream: Stream, loop_id: str, spec_hash: str) -> Iterator[Cand
         yield (candidate := find_candidate(stream, loop_id, name))
         if candidate.proposal.authors:
             return
-
-
-def _is_intact(home: Home, loop: Loop, candidate: Candidate) -> bool:
-    redacted = candidate.redacted or candidate.base_redacted
-    return not (redacted or checked_record(home, loop, candidate).damaged)
