@@ -23,9 +23,6 @@ from evolve.store.stream import Stream
 LAST_FIRING = """SELECT seq, at, json_extract(data, '$.exit_status') FROM events
                  WHERE type = 'run-ended' AND loop = ? AND seq > ? ORDER BY seq DESC LIMIT 1"""
 LAST_RETIRED = "SELECT max(seq) FROM events WHERE type = 'run-retired' AND loop = ?"
-ADOPTION = (
-    "SELECT candidate FROM pending WHERE loop = ? AND spec_hash = ? AND adopted ORDER BY seq DESC LIMIT 1"
-)
 
 
 def overview(
@@ -93,8 +90,8 @@ def _with_candidates(home: Home, stream: Stream, loop: Loop, record: LoopRecord)
     counts, adopted_by, source_hash = {False: 0, True: 0}, None, loop.disk.source_hash
     for (base_hash, adopted_hash), count in home.pending.of(stream, loop.id).items():
         counts[is_stale(base_hash, adopted_hash, loop.revision, source_hash)] += count
-        if count and adopted_hash and adopted_hash == source_hash and loop.drift:
-            (adopted_by,) = stream.connection.execute(ADOPTION, (loop.id, source_hash)).fetchone()
+        if adopted_hash and adopted_hash == source_hash and loop.drift:
+            adopted_by = views.waiting_with(stream, loop.id, adopted_hash, adopted=True)[0]
     return replace(record, pending=counts[False], stale=counts[True], adopted_by=adopted_by)
 
 
