@@ -12,8 +12,8 @@ from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, identify
-from evolve.service.inspection import unknown_loop
 from evolve.service.protocol.session import writing
+from evolve.service.queries.timeline import require_loop
 from evolve.service.records import Record
 from evolve.store import tokens as stored
 
@@ -63,8 +63,7 @@ def create(
             hint = f"revoke it first with `loopyd token revoke {twin.name}`"
             raise Refused("token-exists", f"a token `{twin.name}` already exists", hint=hint)
         for loop_id in kept_to:
-            if not (session.stream.state(loop_id).revision or loop_id in home.registry.entries()):
-                raise unknown_loop(loop_id)
+            require_loop(home, session.stream, loop_id, ("installed",))
         created = ev.TokenCreated(reason_given(reason), name, role, _hashed(token), kept_to or None)
         session.append(None, ev.NewEvent(created))
     return token
