@@ -32,6 +32,16 @@ def report(arguments: Namespace, record: object, line: str, notices: Iterable[st
     report_lines(arguments, record, [(line,)], notices)
 
 
+def report_loop(arguments: Namespace, line: str, notices: Sequence[str] = ()) -> None:
+    """After a decision about the loop. Only JSON describes it, which means reading its output and runs."""
+    record = None
+    if arguments.json:
+        from evolve.service.queries.loops import loop_report
+
+        record = loop_report(Home.from_environment(), arguments.loop, notices)
+    report(arguments, record, line, notices)
+
+
 def report_lines(
     arguments: Namespace, record: object, lines: Iterable[Line], notices: Iterable[str] = ()
 ) -> None:

@@ -90,3 +90,10 @@ def test_a_trial_of_one_run_is_told_whole(world):
 def test_json_wins_over_a_format_and_says_so(world):
     result = world.ok("check", world.source(), "--json", "--format", "markdown")
     assert (result.json["gates"], "--format markdown had no effect" in result.err) == ([], True)
+
+
+def test_with_json_a_decision_about_a_loop_gives_the_loop_as_it_is_afterwards(world):
+    held = world.ok("hold", LOOP, "--reason", "it pages people", "--json").json
+    assert held["loop"]["hold"]["reason"] == "it pages people"
+    assert "cannot stop" in held["notices"][-1]
+    assert "hold" not in world.ok("release", LOOP, "--json").json["loop"]

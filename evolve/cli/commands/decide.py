@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from evolve.cli.context import acting, report
+from evolve.cli.context import acting, report, report_loop
 from evolve.cli.render.orders import order_terms
 from evolve.hashing import short
 from evolve.lifecycle.decide.approval import Approve
@@ -42,11 +42,9 @@ def restore(arguments: Namespace) -> int:
 
 def keep(arguments: Namespace) -> None:
     from evolve.service import orders
-    from evolve.service.queries.loops import loop_report
 
-    home, caller = acting(arguments)
-    kept = orders.keep(home, caller, arguments.loop, arguments.reason, arguments.expect)
-    report(arguments, loop_report(home, arguments.loop), f"kept '{arguments.loop}' revision {kept}")
+    kept = orders.keep(*acting(arguments), arguments.loop, arguments.reason, arguments.expect)
+    report_loop(arguments, f"kept '{arguments.loop}' revision {kept}")
 
 
 def _options(arguments: Namespace, verb: str, dry_run_verb: str) -> Options:
