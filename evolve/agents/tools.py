@@ -3,13 +3,14 @@
 None of them decides: each calls fixed routes, so even the owner's token cannot approve, reject or roll back.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from evolve.agents import replies
 from evolve.agents.client import Api, segment
+from evolve.lifecycle.values import Status
 
 PAGE = 15
 LOOPS_PAGE = 50
@@ -80,8 +81,7 @@ class Tools:
         self,
         loop: Loop,
         status: Annotated[
-            Literal["candidate", "active", "superseded", "rejected", "rolled-back"] | None,
-            Field(description="`candidate` lists those that wait for a decision."),
+            Status | None, Field(description="`candidate` lists those that wait for a decision.")
         ] = None,
         before: Before = None,
     ) -> str:
