@@ -1,4 +1,4 @@
-// Fields that remember what was typed, and buttons whose errors appear beside them.
+// Labelled fields, those that remember what was typed, and the name and reason that go on record.
 
 import { fill, h } from "../lib/dom.js";
 import { drafts, preferences } from "../lib/memory.js";
