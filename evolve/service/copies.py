@@ -33,13 +33,17 @@ def any_base_copy(home: Home, stream: Stream, loop_id: str, candidate: Candidate
 
 def stored_copy(home: Home, stream: Stream, loop_id: str, spec_hash: str) -> bytes | None:
     """These bytes, from any intact copy in the store."""
-    content = home.files.read_intact(kept_file(loop_id, spec_hash), spec_hash)
-    if content is None:
-        for holder, is_base in views.holders_of(stream, loop_id, spec_hash):
-            name = candidate_file(loop_id, holder, BASE if is_base else CANDIDATE)
-            if (content := home.files.read_intact(name, spec_hash)) is not None:
-                break
-    return content
+    for name in copies_of(stream, loop_id, spec_hash):
+        if (content := home.files.read_intact(name, spec_hash)) is not None:
+            return content
+    return None
+
+
+def copies_of(stream: Stream, loop_id: str, spec_hash: str) -> Iterator[str]:
+    """The name of each file that may hold these bytes."""
+    yield kept_file(loop_id, spec_hash)
+    for holder, is_base in views.holders_of(stream, loop_id, spec_hash):
+        yield candidate_file(loop_id, holder, BASE if is_base else CANDIDATE)
 
 
 def recorded_bytes(home: Home, stream: Stream, loop: Loop) -> bytes | None:

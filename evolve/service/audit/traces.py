@@ -1,17 +1,16 @@
 """Where a spec that is to be redacted has left traces in the store."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 from evolve.host.history import RECORD
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import ORIGINAL
-from evolve.service.copies import recorded_bytes
+from evolve.service.copies import copies_of, recorded_bytes
 from evolve.service.home import Home
 from evolve.service.inspection import find_candidate
 from evolve.service.queries.revisions import hash_of
-from evolve.store import views
 from evolve.store.files import BASE, CANDIDATE, EVIDENCE, candidate_file, kept_file
 from evolve.store.stream import Stream
 
@@ -34,16 +33,10 @@ def files_of(
 
     own = (find_candidate(stream, loop_id, name) for name, is_base in holders.items() if not is_base)
     for base_hash, holder in {each.proposal.base_hash: each.id for each in own}.items():
-        others = (name for name in _copies(stream, loop_id, base_hash) if name not in files)
+        others = (name for name in copies_of(stream, loop_id, base_hash) if name not in files)
         if base_hash in needed and all(home.files.read_intact(name, base_hash) is None for name in others):
             files.remove(candidate_file(loop_id, holder, BASE))
     return sorted(files)
-
-
-def _copies(stream: Stream, loop_id: str, spec_hash: str) -> Iterator[str]:
-    yield kept_file(loop_id, spec_hash)
-    for holder, is_base in views.holders_of(stream, loop_id, spec_hash):
-        yield candidate_file(loop_id, holder, BASE if is_base else CANDIDATE)
 
 
 def sharing_words(home: Home, loop: Loop, content: bytes, removed: Collection[str]) -> list[str]:
