@@ -130,7 +130,8 @@ class CauseFinder:
         for old, new in writes.pairs:
             if new not in excused:
                 yield _WritingStep(old.by, new.by, new.writer.how == "save")
-            if shared := tuple(name for name in names_in(*new.template) if name in names_in(*old.template)):
+            known = set(names_in(*old.template))
+            if shared := tuple(name for name in names_in(*new.template) if name in known):
                 yield Reads(shared, old.clock, new.clock, (old.by, new.by))
 
     def _of_timing(self, writing: _WritingStep) -> Iterator[Reads | Cause]:
