@@ -63,11 +63,7 @@ def _init(pair: Pair, edit: Edit) -> Reason | None:
 def _default(pair: Pair, edit: Edit) -> Reason | None:
     """The gates compared each condition under both defaults. A read anywhere else has no such proof."""
     name = _name(pair, edit)
-    for reader in pair.new_influence.readers.get(name, ()):
-        walked = reader.subject if reader.subject and reader.kind == "reduce" else ""
-        if name in names_in(walked, *reader.template_parts):
-            return _steers_nothing(pair, name)
-    if name in names_in(pair.new.fingerprint or ""):
+    if name in pair.new_influence.read_outside_conditions:
         return _steers_nothing(pair, name)
     return _steers_nothing(pair, name) or tighter("no condition that reads it lets more through")
 

@@ -53,6 +53,14 @@ class Influence:
         return dict(readers)
 
     @cached_property
+    def read_outside_conditions(self) -> set[Name]:
+        """The names in a template, in a reduce's `over` or in the fingerprint."""
+        operations = self.outline.operations
+        walked = (each.subject or "" for each in operations if each.kind == "reduce")
+        filled = (part for each in operations for part in each.template_parts)
+        return set(names_in(self.outline.fingerprint or "", *walked, *filled))
+
+    @cached_property
     def _steering(self) -> set[Name]:
         outline = self.outline
         pending = list(names_in(outline.until, outline.fingerprint or "", *self._direct_uses()))
