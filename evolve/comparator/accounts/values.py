@@ -70,17 +70,12 @@ def _default(pair: Pair, edit: Edit) -> Reason | None:
 
 def _writes(pair: Pair, edit: Edit) -> Reason | None:
     """One `save`, `set` or `append`, or both variables of an `incr`, or all that an envelope reshapes."""
-    olds = (each for each in (edit.old.writes if edit.old else ()) if _is_at(each, edit.base_path))
-    news = (each for each in (edit.new.writes if edit.new else ()) if _is_at(each, edit.path))
+    olds, news = pair.old.writes_at.get(edit.base_path, ()), pair.new.writes_at.get(edit.path, ())
     reason: Reason | None = same("nothing saves its result")
     for write in (*olds, *news):
         if not (reason := _steers_nothing(pair, write.name)) or can_crash(pair, write):
             return None
     return reason
-
-
-def _is_at(write: Write, path: tuple[str | int, ...] | None) -> bool:
-    return write.writer.path == path or (path == (*write.by.path, "envelope") and write.writer.how == "save")
 
 
 def can_crash(pair: Pair, write: Write) -> bool:

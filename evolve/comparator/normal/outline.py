@@ -58,6 +58,16 @@ class Outline:
         budget = spec.caps.budget.wallclock
         self.wallclock = milliseconds(budget) if budget else inf
 
+    @cached_property
+    def writes_at(self) -> dict[Path | None, list[Write]]:
+        """By the key that decides them: a write's own, and for every `save` of a step its `envelope`."""
+        found: dict[Path | None, list[Write]] = {}
+        for write in (write for each in self.operations for write in each.writes):
+            found[write.writer.path] = [write]
+            if write.writer.how == "save":
+                found.setdefault((*write.by.path, "envelope"), []).append(write)
+        return found
+
     def writes_before(self, variable: str, clock: int) -> int:
         return bisect_left(self.writes.get(variable, ()), clock, key=lambda write: write.clock)
 
