@@ -84,9 +84,8 @@ def _form(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | No
 
 def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
     if new.kind == "reduce":
-        inside = [
-            each for each in pair.affected.pairs if new in each[1].lineage() and each[1].kind != "reduce"
-        ]
+        olds = pair.matching.predecessor
+        inside = [(olds[each], each) for each in new.descendants() if each in olds and each.kind != "reduce"]
         reasons = [_PRINTS if pair.is_idle(*each) else _guard(pair, edit, *each) for each in inside]
         if not all(reasons):
             return None

@@ -137,6 +137,12 @@ class Operation(Struct, eq=False, kw_only=True):
             yield operation
             operation = operation.parent
 
+    def descendants(self) -> Iterator["Operation"]:
+        """What a reduce holds at any depth, in the order that it runs."""
+        for each in self.inside:
+            yield each
+            yield from each.descendants()
+
 
 def conditions(levels: Sequence[Operation]) -> tuple[Expression, ...]:
     """The `when` of a step and of reduces around it, outermost first."""
