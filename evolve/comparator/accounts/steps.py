@@ -72,8 +72,7 @@ def _added(pair: Pair, new: Operation) -> Reason | None:
 
 
 def _move(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
-    stays_inside = (old.parent and pair.matching.successor.get(old.parent, old.parent)) is new.parent
-    if stays_inside and pair.order.moves_freely(new):
+    if pair.matching.keeps_parent(old, new) and pair.order.moves_freely(new):
         return harmless("it shares nothing with the steps that it passed, or cannot run with them")
     return None
 

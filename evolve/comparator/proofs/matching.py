@@ -63,13 +63,17 @@ class Matching:
         """Apart from its id and its place."""
         return self._base_contents[old.position] == self._contents[new.position]
 
+    def keeps_parent(self, old: Operation, new: Operation) -> bool:
+        """Whether both are in the same reduce, or in none."""
+        return (old.parent and self.successor.get(old.parent, old.parent)) is new.parent
+
     @cached_property
     def moved(self) -> set[Operation]:
         """As few of the candidate's as explain its order. The steps in a reduce move with it, unlisted."""
         moved = set()
         siblings: dict[Operation | None, dict[tuple[int, int], Operation]] = defaultdict(dict)
         for old, new in self.pairs:
-            if (old.parent and self.successor.get(old.parent, old.parent)) is not new.parent:
+            if not self.keeps_parent(old, new):
                 moved.add(new)
             elif new.role == "body":
                 siblings[new.parent][new.position, old.position] = new
