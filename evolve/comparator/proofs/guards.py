@@ -12,7 +12,7 @@ from evolve.comparator.normal.operations import Operation, conditions
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.implication import Gap, Prover
 from evolve.comparator.proofs.matching import Matching
-from evolve.spec.expressions.tree import Expression
+from evolve.spec.expressions.tree import Expression, Reference
 from evolve.spec.paths import Path
 
 Readers = tuple[Operation, Operation]
@@ -148,7 +148,7 @@ class Guards:
     def _sees_two_states(self, outline: Outline, levels: Levels) -> bool:
         """A reduce's `when` and one inside it read a variable that is written in that reduce."""
         return any(
-            name[0] == "state" and _is_written_in(outline, name[1], outer)
+            not outline.holds_still(Reference(name), outer.clock, outer.end)
             for depth, outer in enumerate(levels)
             for inner in levels[:depth]
             for name in self._names(inner) & self._names(outer)
@@ -157,9 +157,3 @@ class Guards:
 
 def _names(operation: Operation) -> frozenset[Name]:
     return frozenset(names_in(operation.when or ""))
-
-
-def _is_written_in(outline: Outline, variable: str, reduce: Operation) -> bool:
-    writes = outline.writes.get(variable, [])
-    following = outline.writes_before(variable, reduce.clock)
-    return following < len(writes) and reduce in writes[following].by.lineage()
