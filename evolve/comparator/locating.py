@@ -7,7 +7,7 @@ from msgspec import Struct
 from evolve.comparator.evidence import Finding
 from evolve.comparator.excerpts import arrow, excerpts, word_changes
 from evolve.comparator.objections import Objection
-from evolve.comparator.specfile import SpecFile, nearest_node
+from evolve.comparator.specfile import SpecFile
 from evolve.comparator.words import shared_start, word_spans
 from evolve.spec.paths import Path
 from evolve.spec.reading.tree import Node
@@ -24,8 +24,8 @@ class Location(Struct, frozen=True):
 
 def locate(candidate: SpecFile, path: Path | None, base: SpecFile | None, base_path: Path | None) -> Location:
     """Something that was deleted, even where a default takes its place, has only a line in the base."""
-    new, depth = nearest_node(candidate.document, path or ())
-    old, base_depth = nearest_node(base.document, base_path or ()) if base else (new, 0)
+    new, depth = candidate.document.tree.nearest(path or ())
+    old, base_depth = base.document.tree.nearest(base_path or ()) if base else (new, 0)
     is_deleted = len(base_path or ()) - base_depth < len(path or ()) - depth and base_depth > 0
     line, column = candidate.document.locate(path) if path and depth and not is_deleted else (None, None)
     base_line = base.document.locate(base_path)[0] if base and base_path and base_depth else None

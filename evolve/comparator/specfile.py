@@ -11,7 +11,6 @@ from evolve.spec.document import Document, read_spec
 from evolve.spec.model import LoopSpec
 from evolve.spec.paths import Path
 from evolve.spec.problems import Problem
-from evolve.spec.reading.tree import Node
 
 if TYPE_CHECKING:
     from evolve.comparator.normal.outline import Outline
@@ -29,7 +28,7 @@ class ValidSpec:
 
     def states(self, path: Path) -> bool:
         """Whether the file has this key, and does not leave it to a default."""
-        return nearest_node(self.document, path)[1] == len(path)
+        return self.document.tree.nearest(path)[1] == len(path)
 
     def warning(self, code: str, path: Path, message: str, help: str) -> Problem:
         return Problem(code, message, help, self.document.label(path), *self.document.locate(path))
@@ -51,18 +50,8 @@ class SpecFile:
 
     def stated(self, *keys: str) -> str | None:
         """The text at these keys, which even an invalid file may give."""
-        node, depth = nearest_node(self.document, keys)
+        node, depth = self.document.tree.nearest(keys)
         return node.value if depth == len(keys) and isinstance(node.value, str) and node.value else None
-
-
-def nearest_node(document: Document, path: Path) -> tuple[Node, int]:
-    """The last node on the path that the file has, and how far along the path that is."""
-    node = document.tree
-    for depth, part in enumerate(path):
-        if part not in node.children:
-            return node, depth
-        node = node.children[part]
-    return node, len(path)
 
 
 read_file = cached_by_file(SpecFile)

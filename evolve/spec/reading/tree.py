@@ -22,13 +22,18 @@ class Node(Struct, gc=False):
     children: "dict[str | int, Node]" = NO_CHILDREN
     key_mark: Mark | None = None
 
+    def nearest(self, path: Path) -> tuple["Node", int]:
+        """The last node on the path that the file has, and how far along the path that is."""
+        node = self
+        for depth, part in enumerate(path):
+            if part not in node.children:
+                return node, depth
+            node = node.children[part]
+        return node, len(path)
+
     def locate(self, path: Path, at_key: bool = False) -> Position:
         """Where the nearest existing node on the path is: a scalar itself, or else its key."""
-        node = self
-        for part in path:
-            if part not in node.children:
-                break
-            node = node.children[part]
+        node, _ = self.nearest(path)
         # The parser places an empty value at the next token, which may be lines away.
         by_key = at_key or node.children or node.value is None
         mark = node.key_mark if node.key_mark and by_key else node.mark
