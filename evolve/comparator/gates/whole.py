@@ -128,7 +128,7 @@ SCORE_REGRESSION = Gate(
     "waiver-required",
     "the score is lower",
     comparing(_score),
-    explanation="The toolchain's score, out of 100, weighs termination safety, caps, observability, "
+    explanation="Loopy's score, out of 100, weighs termination safety, caps, observability, "
     "resumability and determinism. The finding names the parts that fell.",
     before="observe: { trace: journal }",
     after="observe: { trace: none }",

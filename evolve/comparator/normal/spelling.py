@@ -85,7 +85,7 @@ class Speller(Struct, frozen=True):
             return (text,) if text else ()
         try:
             parsed = parse_template(text)
-        except ExpressionError:  # only inside a mapping body, which the toolchain does not check
+        except ExpressionError:  # only inside a mapping body, which Loopy does not check
             return (text,)
         parts: list[str | Expression] = []
         words: list[str] = []
