@@ -35,6 +35,7 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[log] if log else None)
     sys.setswitchinterval(SWITCH_SECONDS)
     home = Home(home.root, tell=logging.getLogger("loopyd").warning)
+    require_stopped(home)  # Already here, since an older server could not read a migrated database.
     migrate(home, identify(None, "cli"))
     owner_token(home)
     app = create_app(home)

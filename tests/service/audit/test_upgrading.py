@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from evolve.api import daemon
 from evolve.service.settings.tokens import authenticate
 from evolve.store.schema import migration_names
 from tests.corpus import PROJECT
@@ -65,6 +66,13 @@ def test_every_loop_rolls_back_to_its_original_and_takes_new_proposals(old):
         assert hash_of(old.source(loop).read_bytes()) == original
     old.activate(HARMLESS)
     old.ok("audit", "verify", "--head", ANSWERS["head"])
+
+
+def test_a_second_server_does_not_migrate_the_database_from_under_the_first(old):
+    events = old.types()
+    with daemon.announced(old.home, 3210):
+        assert "already running" in old.process("up", "--port", "0").err
+    assert old.types() == events
 
 
 def test_reading_answers_without_migrating(old):
