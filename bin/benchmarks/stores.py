@@ -11,8 +11,8 @@ from benchmarks import inputs
 from benchmarks.subject import Subject
 from evolve.cli.main import run
 from evolve.lifecycle import events as ev
-from evolve.service import proposals
 from evolve.service.home import Home, identify
+from evolve.service.proposals import Proposer
 from evolve.service.protocol.session import writing
 
 LOOP, BUSY = "triage", "ship-watch"
@@ -35,7 +35,7 @@ class Store(Subject):
                 _quietly("install", self.artifact(loop, specs.get(loop) or inputs.spec(loop)))
             inputs.add_runs(self.path(BUSY), runs)
             for number in range(1, candidates + 1):
-                made = proposals.propose(home, caller, LOOP, next(self.drafts).encode())
+                made = Proposer(home, caller, LOOP).of_file(next(self.drafts).encode())
                 if number % 20 == 1:
                     waivers = ",".join(made.required_waivers)
                     _quietly(

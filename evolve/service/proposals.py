@@ -124,10 +124,6 @@ class Proposer(msgspec.Struct, frozen=True):
             )
 
 
-def propose(home: Home, caller: Caller, loop_id: str, source: bytes) -> CandidateRecord:
-    return Proposer(home, caller, loop_id).of_file(source)
-
-
 def proposal_of(
     loop_id: str, candidate_id: str, submission: Submission, evidence: Evidence, base_hash: str
 ) -> tuple[ev.Proposed, dict[str, bytes]]:

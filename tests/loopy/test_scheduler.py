@@ -4,8 +4,9 @@ import os
 from itertools import groupby
 
 from tests.corpus import edited
-from tests.loopy.toolchain import EVERY_SECOND, PARKING, V2, WHY, ran, until
+from tests.loopy.toolchain import EVERY_SECOND, PARKING, V2, WHY, ran
 from tests.recorded import TALLY
+from tests.world import wait_until
 
 ROUNDS = int(os.environ.get("LOOPYD_TEST_ROUNDS", "3"))
 """Each is one approval and four `exec`s. Set it to 50 for a long run."""
@@ -17,13 +18,13 @@ def test_its_scheduler_runs_v1_v2_v1_and_its_parked_runs_stand_in_no_ones_way(lo
     artifact = loopy.install(spec)
     loopy.operator("handoff", "tally", "operator", *WHY)
     with loopy.daemon():
-        until(lambda: list(artifact.glob(".loopy/runs/*/meta.json")))
+        wait_until(lambda: list(artifact.glob(".loopy/runs/*/meta.json")))
         candidate, approve = loopy.approval(edited(spec, *V2))
         assert "unfinished-runs" not in " ".join(approve)
         empty.ok(*approve, *WAIT)
-        until(lambda: ran(artifact)[-1] == "V2")
+        wait_until(lambda: ran(artifact)[-1] == "V2")
         empty.ok("evolve", "rollback", "tally", *WHY, *WAIT)
-        until(lambda: ran(artifact)[-1] == "V1")
+        wait_until(lambda: ran(artifact)[-1] == "V1")
 
     assert [revision for revision, _ in groupby(ran(artifact))] == ["V1", "V2", "V1"]
     first, second = map(ran(artifact).count, ("V1", "V2"))
@@ -40,7 +41,7 @@ def test_an_approved_schedule_reaches_its_scheduler(loopy, empty):
     loopy.operator("handoff", "tally", "operator", *WHY)
     with loopy.daemon():
         said = empty.ok(*loopy.approval(edited(TALLY, EVERY_SECOND))[1])
-        until(lambda: ran(artifact))
+        wait_until(lambda: ran(artifact))
     assert "crontab" not in said.out + said.err
 
 
@@ -50,11 +51,11 @@ def test_it_survives_execs_and_approvals_of_another_loop(loopy, empty):
     spec = edited(TALLY, ("tokens: 100000", "tokens: 99999"))
     loopy.install(spec)
     with loopy.daemon() as daemon:
-        until(lambda: ran(busy))
+        wait_until(lambda: ran(busy))
         for turn in range(ROUNDS):
             empty.ok(*loopy.approval(edited(spec, ("99999", str(99998 - turn))))[1])
             for _ in range(4):
                 assert empty.process("exec", "tally", "--", "true").status == 0
         fired = len(ran(busy))
-        until(lambda: daemon.poll() is not None or len(ran(busy)) > fired)
+        wait_until(lambda: daemon.poll() is not None or len(ran(busy)) > fired)
         assert daemon.poll() is None

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -75,10 +74,3 @@ def ran(artifact):
     """The revision that each firing ran, as it said itself."""
     log = artifact / "ran.txt"
     return log.read_text().split() if log.exists() else []
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline, "it did not happen"
-        time.sleep(0.02)

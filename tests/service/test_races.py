@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from evolve.errors import Refused
-from evolve.service import decisions, proposals
+from evolve.service import decisions
 from evolve.service.home import identify
+from evolve.service.proposals import Proposer
 from tests.world import HARMLESS, LOOP, TIGHTER, finish
 
 WHY = ("--reason", "reviewed")
@@ -37,7 +38,7 @@ def test_processes_and_threads_proposing_the_same_bytes_each_get_an_id(world):
     processes = [world.start("evolve", "propose", LOOP, draft) for _ in range(8)]
     with ThreadPoolExecutor(16) as pool:
         records = pool.map(
-            lambda _: proposals.propose(world.home, caller, LOOP, draft.read_bytes()), range(32)
+            lambda _: Proposer(world.home, caller, LOOP).of_file(draft.read_bytes()), range(32)
         )
         ids = [record.id for record in records] + [
             finish(process).out.split("\t")[0] for process in processes
@@ -85,14 +86,14 @@ def test_proposals_and_verification_are_not_upset_by_decisions_under_way(world):
     def flip():
         for _ in range(15):
             decisions.approve(
-                world.home, caller, LOOP, proposals.propose(world.home, caller, LOOP, flipped).id, "on"
+                world.home, caller, LOOP, Proposer(world.home, caller, LOOP).of_file(flipped).id, "on"
             )
             decisions.roll_back(world.home, caller, LOOP, "off")
 
     with ThreadPoolExecutor(1) as pool:
         flipping = pool.submit(flip)
         while not flipping.done():
-            proposals.propose(world.home, caller, LOOP, draft)
+            Proposer(world.home, caller, LOOP).of_file(draft)
             world.ok("audit", "verify")
         flipping.result()
     assert "refused" not in world.types()
