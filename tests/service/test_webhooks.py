@@ -5,7 +5,9 @@ import socket
 import ssl
 import stat
 import threading
+import time
 from base64 import b64decode
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -165,6 +167,34 @@ def test_dead_receivers_show_in_the_list_and_delay_no_other(world, receiver, mon
 
 def send(url):
     return posting.post(Secrets(url, "whsec_a2V5"), "msg_1", b"{}")[0]
+
+
+OK, HINTS = b"HTTP/1.1 200 OK\r\n", b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n"
+TOO_SLOW = "no answer within 0.3 s"
+
+
+@pytest.mark.parametrize(
+    ("parts", "error"),
+    [
+        ([HINTS, b"HTTP/1.1 102 Processing\r\n\r\n" + OK + b"\r\n"], None),
+        ([HINTS, b"HTTP/1.1 500 No\r\n\r\n"], "it answered 500"),
+        ([OK + b"Content-Length: 500\r\n\r\n", *[b"x"] * 500], None),
+        ([OK + b"Drip: ", *[b"x"] * 500, b"\r\n\r\n"], TOO_SLOW),
+        ([*[HINTS] * 500, OK + b"\r\n"], TOO_SLOW),
+        ([*[b"HTTP/1.1 100 Continue\r\n\r\n"] * 500, OK + b"\r\n"], TOO_SLOW),
+    ],
+)
+def test_only_the_final_head_counts_and_all_of_it_must_come_in_time(receiver, monkeypatch, parts, error):
+    def drip(handler):
+        handler.rfile.read(int(handler.headers["Content-Length"]))
+        with suppress(ConnectionError):
+            for part in parts:
+                handler.wfile.write(part)
+                time.sleep(0.01)
+
+    monkeypatch.setattr(Handler, "do_POST", drip)
+    monkeypatch.setattr(posting, "TIMEOUT_SECONDS", 0.3 if error == TOO_SLOW else 4)
+    assert send(receiver.url) == error
 
 
 def test_over_tls_only_a_trusted_certificate_gets_the_message(receiver, monkeypatch, tmp_path):

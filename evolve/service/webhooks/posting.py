@@ -15,6 +15,7 @@ from urllib3.util import Url, make_headers, parse_url
 
 from evolve import __version__
 from evolve.service.webhooks.receivers import is_local
+from evolve.service.webhooks.replies import FinalReply
 from evolve.store.webhooks import Secrets
 
 TIMEOUT_SECONDS = 15
@@ -43,10 +44,13 @@ def _exchange(secrets: Secrets, message_id: str, body: bytes) -> urllib3.BaseHTT
         "webhook-timestamp": str(int(sent.timestamp())),
         "webhook-signature": Webhook(secrets.key).sign(message_id, sent, body),
     }
+    address = url._replace(auth=None).url
     with _client_for(url) as client:
+        pool = client.connection_from_url(address)
+        pool.ConnectionCls = type("Connection", (pool.ConnectionCls,), {"response_class": FinalReply})
         reply = client.request(
             "POST",
-            url._replace(auth=None).url,
+            address,
             body=body,
             headers=headers,
             timeout=TIMEOUT_SECONDS,
