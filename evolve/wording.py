@@ -11,6 +11,10 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
 def visible(text: str) -> str:
     """Escape codes, line breaks, bidirectional marks and the like, spelled out."""
     if text.isprintable():

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,7 @@ from evolve.disk import make_folder, read_file, write_file
 from evolve.hashing import digest
 from evolve.host import journal
 from evolve.host.journal import Reading
-from evolve.host.run_directory import ABSENT, RunDirectory, RunFolder, Version, version
+from evolve.host.run_directory import ABSENT, FOLDER, RunDirectory, RunFolder, Version, version
 
 WORTH_KEEPING = 1 << 20
 """Reading fewer bytes than this again is as quick as a cache."""
@@ -28,9 +28,10 @@ T = TypeVar("T")
 class RunCache:
     """For one directory of runs. An entry holds only for the versions of the files that it came from."""
 
-    def __init__(self, folder: Path | None, directory: str) -> None:
+    def __init__(self, folder: Path | None, directory: RunDirectory) -> None:
+        self.directory = directory
         self.key = journal.journal_key()
-        name = digest(repr((__version__, directory, self.key)).encode())
+        name = digest(repr((__version__, directory.path, self.key)).encode())
         self._path = folder / name if folder else None
         self._began = time.clock_gettime_ns(time.CLOCK_REALTIME)
         self._unsaved_bytes = 0
@@ -56,21 +57,38 @@ class RunCache:
             self._unsaved_bytes += COST_OF_A_FILE + events[2]
         return reading
 
-    def save_readings(self, directory: RunDirectory) -> None:
+    def save_readings(self) -> None:
         if self._unsaved_bytes >= WORTH_KEEPING:
-            runs = (RunFolder(directory, name) for name in directory.names)
+            runs = (RunFolder(self.directory, name) for name in self.directory.names)
             self._save(".readings", {run.id: kept for run in runs if (kept := self._readings.get(run.id))})
             self._unsaved_bytes = 0
 
     @cached_property
-    def finished(self) -> set[int]:
+    def not_known_over(self) -> list[str]:
+        """Leaves out the runs that were over and unlocked when last seen, at one `stat` each.
+
+        Loopy writes to a run only under a lock file in its folder, and making that file changes the folder.
+        """
+        names = self.directory.names
+        if not (names and (over := self._over)):
+            return names
+        folders = zip(names, self.directory.versions(FOLDER), strict=True)
+        return [name for name, folder in folders if hash(folder) not in over]
+
+    def save_over(self, names: Collection[str], folders: list[Version]) -> None:
+        """`folders` are the versions of all the runs' folders, from before those runs were read."""
+        found = [
+            folder
+            for name, folder in zip(self.directory.names, folders, strict=True)
+            if name in names and folder != ABSENT and self._is_at_rest(folder)
+        ]
+        if len(found) * COST_OF_A_FILE >= WORTH_KEEPING:
+            self._save(".finished", [*self._over.intersection(map(hash, folders)), *map(hash, found)])
+
+    @cached_property
+    def _over(self) -> set[int]:
         """The run folders that held no lock and a run that will not go on, each as its version's `hash`."""
         return self._load(".finished", set[int]) or set()
-
-    def save_finished(self, known: Iterable[int], found: list[Version]) -> None:
-        found = [each for each in found if each != ABSENT and self._is_at_rest(each)]
-        if len(found) * COST_OF_A_FILE >= WORTH_KEEPING:
-            self._save(".finished", [*known, *map(hash, found)])
 
     def _is_at_rest(self, file: Version) -> bool:
         """File times move in ticks, and a second write within one would leave the version as it is."""

@@ -29,7 +29,7 @@ from evolve.host.run_directory import (
     run_directories,
     version,
 )
-from evolve.host.unfinished import in_trouble, not_known_over, resumable_in
+from evolve.host.unfinished import in_trouble, resumable_in
 
 SHORTLIST = 20
 """File times choose this many runs. Copying upsets those, so the journals' own times then order them."""
@@ -61,7 +61,7 @@ class RunFolders:
     def running(self) -> Iterator[LiveRun]:
         """Each run whose lock has a live holder. Raises OSError where it cannot tell."""
         for directory in self._directories:
-            for name in directory.having(LOCK, among=not_known_over(directory, self._cache(directory))):
+            for name in directory.having(LOCK, among=self._cache(directory).not_known_over):
                 run = RunFolder(directory, name)
                 if pid := lock_holder(lock := Path(run.folder, LOCK)):
                     yield LiveRun(run.id, pid, lock)
@@ -79,7 +79,7 @@ class RunFolders:
 
     def resumable(self) -> list[RunSummary]:
         """The unfinished runs that a trigger will carry on, or that wait for a person to."""
-        found = [run for each in self._directories for run in resumable_in(each, self._cache(each))]
+        found = [run for each in self._directories for run in resumable_in(self._cache(each))]
         self._save()
         return sorted(found, key=lambda summary: summary.run_id)
 
@@ -150,12 +150,12 @@ class RunFolders:
 
     def _cache(self, directory: RunDirectory) -> RunCache:
         if directory not in self._caches:
-            self._caches[directory] = RunCache(self._cache_folder, directory.path)
+            self._caches[directory] = RunCache(self._cache_folder, directory)
         return self._caches[directory]
 
     def _save(self) -> None:
-        for directory, cache in self._caches.items():
-            cache.save_readings(directory)
+        for cache in self._caches.values():
+            cache.save_readings()
 
 
 def _with_lock(run: RunFolder, summary: RunSummary) -> RunSummary:

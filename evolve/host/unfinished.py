@@ -7,26 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 from evolve.comparator.runs import RunSummary
 from evolve.host import journal
 from evolve.host.run_cache import RunCache
-from evolve.host.run_directory import DEFAULT_RUN, FOLDER, LOCK, RunDirectory, RunFolder
+from evolve.host.run_directory import DEFAULT_RUN, FOLDER, LOCK, RunFolder
 
 is_scheduled = re.compile(r"scheduled-[0-9]+").fullmatch
 """Loopy's scheduler gives each firing a new run, steps it once, and never comes back to it."""
 
 
-def not_known_over(directory: RunDirectory, cache: RunCache) -> list[str]:
-    """Leaves out the runs that were over and unlocked when last seen, at one `stat` each.
-
-    Loopy writes to a run only under a lock file in the run's folder, and making that file changes the folder.
-    """
-    if not (directory.names and cache.finished):
-        return directory.names
-    over, folders = cache.finished, zip(directory.names, directory.versions(FOLDER), strict=True)
-    return [name for name, folder in folders if hash(folder) not in over]
-
-
-def resumable_in(directory: RunDirectory, cache: RunCache) -> Iterator[RunSummary]:
+def resumable_in(cache: RunCache) -> Iterator[RunSummary]:
+    directory = cache.directory
     folders, newly_over = directory.versions(FOLDER), set()
-    for name in not_known_over(directory, cache):
+    for name in cache.not_known_over:
         run, scheduled = RunFolder(directory, name), is_scheduled(name)
         # `default` is always read: every firing returns to it, so even an edit by hand would count.
         settled = name != DEFAULT_RUN and not os.path.lexists(f"{run.folder}/{LOCK}")
@@ -40,8 +30,7 @@ def resumable_in(directory: RunDirectory, cache: RunCache) -> Iterator[RunSummar
         if is_over and settled:
             newly_over.add(name)
     if newly_over:
-        found = [folder for name, folder in zip(directory.names, folders, strict=True) if name in newly_over]
-        cache.save_finished(cache.finished.intersection(map(hash, folders)), found)
+        cache.save_over(newly_over, folders)
 
 
 def in_trouble(

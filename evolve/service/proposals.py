@@ -110,7 +110,8 @@ class Proposer(msgspec.Struct, frozen=True):
             self._require_room(stream)
         if made.events:
             session.append(loop.id, *made.events, files=files if is_new else None)
-        return replace(record_of(self.home, stream, loop, made.candidate), existing=not is_new)
+        record = record_of(self.home, stream, loop, made.candidate, judged.evidence if is_new else None)
+        return replace(record, existing=not is_new)
 
     def _require_room(self, stream: Stream) -> None:
         actor, most = self.caller.actor, proposal.MOST_WAITING

@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 
 from evolve.spec.values import Value, is_number, to_text
-from evolve.wording import visible
+from evolve.wording import clipped, visible
 
 _LONGEST_QUOTE = 40
 
 
 def shortened(text: str) -> str:
     """A short, single-line piece of a user's text, with anything unprintable escaped."""
-    piece = visible(text[: _LONGEST_QUOTE + 1])
-    return piece if len(piece) <= _LONGEST_QUOTE else piece[: _LONGEST_QUOTE - 1] + "…"
+    return clipped(visible(text[: _LONGEST_QUOTE + 1]), _LONGEST_QUOTE)
 
 
 def quoted(text: str) -> str:

@@ -59,9 +59,12 @@ def version(home: Home, loop_id: str) -> str:
         return f"{views.latest_hash(stream, loop_id)}-{loop.disk.source_hash}"
 
 
-def record_of(home: Home, stream: Stream, loop: Loop, candidate_id: str) -> CandidateRecord:
+def record_of(
+    home: Home, stream: Stream, loop: Loop, candidate_id: str, evidence: Evidence | None = None
+) -> CandidateRecord:
+    """Whoever has just stored the evidence can spare reading it back."""
     found = find_candidate(stream, loop.id, candidate_id)
-    return replace(_record(home, loop, found), precedents=_precedents(stream, loop, found))
+    return replace(_record(home, loop, found, evidence), precedents=_precedents(stream, loop, found))
 
 
 def checked_record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
@@ -103,9 +106,9 @@ def verdict_fields(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _record(home: Home, loop: Loop, found: Candidate) -> CandidateRecord:
+def _record(home: Home, loop: Loop, found: Candidate, known: Evidence | None = None) -> CandidateRecord:
     proposal, reason, begun = found.proposal, found.reason, loop.state.interrupted
-    evidence, damage = _evidence(home, loop.id, found)
+    evidence, damage = (known, None) if known else _evidence(home, loop.id, found)
     interrupted = begun is not None and begun.candidate == found.id
     recorded: dict[str, Any] = {
         "base_spec_hash": proposal.base_hash,

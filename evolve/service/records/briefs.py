@@ -7,6 +7,7 @@ from msgspec.structs import fields
 
 from evolve.service.records import Record
 from evolve.service.records.candidates import CandidateRecord
+from evolve.wording import clipped
 
 LONGEST_SUMMARY = 80
 LONGEST_REASON = 60
@@ -35,14 +36,10 @@ class Brief(_Shared):  # type: ignore[misc]
 
 def brief(record: CandidateRecord) -> Brief:
     shortened = {
-        "summary": _cut(record.summary, LONGEST_SUMMARY),
-        "reason": record.reason and _cut(record.reason, LONGEST_REASON),
+        "summary": clipped(record.summary, LONGEST_SUMMARY),
+        "reason": record.reason and clipped(record.reason, LONGEST_REASON),
         "reason_by": None if record.reason_by == record.proposer else record.reason_by,
     }
     return Brief(
         **{name: getattr(record, name) for name in SHARED} | shortened, takes_back=bool(record.undoes)
     )
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"
