@@ -52,6 +52,29 @@ def rename(chance, loop, body, step):
         _substitute(loop, rf'(?:(?<="id": ")|(?<="after": ")){step["id"]}(?=")', _fresh(chance))
 
 
+def _everywhere_or_nearly(chance, loop, pattern, names):
+    """Gives each match its other name, but at times misses one, as a careless author would."""
+    places = [found.start() for found in re.finditer(pattern, json.dumps(loop))]
+    missed = chance.choice(places) if places and chance.random() < 0.4 else None
+    _substitute(loop, pattern, lambda found: found[0] if found.start() == missed else names[found[0]])
+
+
+@edit(3)
+def swap_names(chance, loop, body, step):
+    one, other = chance.sample(list(loop["state"]["vars"]), 2)
+    pattern = rf'(?<=state\.)({one}|{other})\b|(?<=")({one}|{other})(?=")'
+    _everywhere_or_nearly(chance, loop, pattern, {one: other, other: one})
+
+
+@edit(3)
+def rename_a_member(chance, loop, body, step):
+    types = [each["type"] for each in loop["state"]["vars"].values() if each["type"].startswith("enum")]
+    members = re.findall(r"\w+", chance.choice(types))[1:] if types else ["none"]
+    one, other = chance.choice(members), chance.choice((*members, *[_fresh(chance)] * 6))
+    pattern = chance.choice(("", '(?<!"version": ")')) + rf"\b({one}|{other})\b"
+    _everywhere_or_nearly(chance, loop, pattern, {one: other, other: one})
+
+
 @edit(6)
 def change_condition(chance, loop, body, step):
     holder, key = _holder(chance, loop, step)

@@ -4,7 +4,7 @@ import json
 from random import Random
 from typing import NamedTuple
 
-from evolve.comparator.evaluate import evaluate
+from tests.comparator import reviews
 from tests.soundness.edits import edited
 from tests.soundness.loops import random_loop
 
@@ -18,7 +18,7 @@ class Passed(NamedTuple):
 
 
 def review(base, candidate):
-    return evaluate(json.dumps(base).encode(), json.dumps(candidate).encode())
+    return reviews.review(json.dumps(base), json.dumps(candidate))
 
 
 def history(seed, proposals):

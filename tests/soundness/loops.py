@@ -11,18 +11,22 @@ VARIABLES = {
     "tries": {"type": "int", "init": 0},
     "streak": {"type": "int", "init": 0},
     "shipped": {"type": "boolean", "init": False},
+    "phase": {"type": "enum[new,canary,live]", "init": "new"},
 }
 TESTS = (
     *(f"state.status {operator} '{colour}'" for operator in ("==", "!=") for colour in ("red", "green")),
     *("state.errors > 0", "state.errors < 2", "state.errors == 0", "state.risk == 'high'"),
     *("state.tries < 3", "state.streak >= 2", "!state.shipped", "iteration > 1", "inputs.careful != false"),
+    *("state.phase == 'new'", "state.phase != 'live'", "state.phase != meta.version"),
 )
 EXITS = (
     "state.status == 'green' && state.errors < 2",
     "state.errors == 0",
     "state.streak >= 2 || state.errors == 0",
     "state.status == 'green' && iteration > 1",
+    "state.phase == 'live' && state.errors < 2",
 )
+FINGERPRINTS = ("state.status", "state.phase + ':' + state.status")
 RED, GREEN = "state.status == 'red'", "state.status == 'green'"
 
 
@@ -59,6 +63,9 @@ STEPS = (
         ],
     },
     shell("backup"),
+    shell("trial", when="state.phase == 'new'", on_done={"set": {"phase": "canary"}}),
+    shell("promote", when="state.phase == 'canary'", on_done={"set": {"phase": "live"}}),
+    shell("force", on_done={"set": {"phase": "${meta.version}"}}),
     {"id": "confirm", "kind": "breakpoint", "ask": "Ship at ${state.risk} risk?", "strategy": "quorum"},
     shell("ship", "./ship.sh ${inputs.region}", on_done={"set": {"shipped": True}}),
     {"id": "settle", "kind": "sleep", "for": "5m"},
@@ -81,6 +88,7 @@ def loop_of(body, until):
     return {
         "loopspec": "0.1",
         "id": "sample",
+        "meta": {"version": "live"},
         "pattern": "react",
         "inputs": {"careful": {"type": "boolean", "default": True}, "region": {"type": "string"}},
         "state": {"vars": deepcopy(VARIABLES)},
@@ -105,5 +113,7 @@ def random_loop(chance):
             "cmd": "./close.sh --attempts ${state.tries} ${state.risk}",
         }
     if chance.random() < 0.4:
-        loop["caps"]["no_progress"] = {"fingerprint": "state.status", "max_repeats": 3}
+        loop["caps"]["no_progress"] = {"fingerprint": chance.choice(FINGERPRINTS), "max_repeats": 3}
+    if chance.random() < 0.2:
+        loop["body"].append(shell("report", "./report.sh ${state.phase}"))
     return loop

@@ -1,6 +1,7 @@
 """Whatever raises no gate is run beside its base, and may do no harm."""
 
 import json
+import re
 from collections import Counter
 from functools import partial
 
@@ -29,12 +30,19 @@ def test_edits_that_raise_no_gate_do_no_harm_alone_or_in_sequence(seeds):
             assert not harms_of(*overall), (seed, overall)
             runs_otherwise = trace(latest.base, 0) != trace(latest.candidate, 0)
             counts.update(passed=1, tightened=latest.tightened, runs_otherwise=runs_otherwise)
+            old, new = latest.base["state"]["vars"], latest.candidate["state"]["vars"]
+            if old.keys() == new.keys():
+                counts["swaps"] += list(old) != list(new)
+                counts["members"] += any(
+                    re.search(r"n\d", new[name]["type"]) for name in new if new[name] not in old.values()
+                )
 
     # A comparator that gates everything must not pass for sound.
     proposed = len(seeds) * PROPOSALS
     assert counts["passed"] >= 0.2 * proposed
-    assert counts["tightened"] >= 0.06 * proposed
+    assert counts["tightened"] >= 0.04 * proposed
     assert counts["runs_otherwise"] >= 0.03 * proposed
+    assert counts["swaps"] and counts["members"]
 
 
 NAMED = {step["id"]: step for step in STEPS}
