@@ -11,7 +11,7 @@ from evolve.comparator.runs import ResumeRisk, Runs
 from evolve.spec.problems import Problem
 
 SCHEMA_VERSION = 1
-RULES_VERSION = 4
+RULES_VERSION = 5
 """Raise it whenever the same two specs could get other gates: pending candidates are then judged afresh."""
 
 Severity = Literal["fatal", "waiver-required"]

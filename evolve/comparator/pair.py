@@ -26,19 +26,22 @@ class Pair:
         self.paths = PathSearch()
 
     @cached_property
+    def _renamed(self) -> dict[str, str]:
+        return renamed_variables(self.base.spec, self.candidate.spec, self._target(self.candidate))
+
+    @cached_property
     def renamed_members(self) -> list[RenamedMembers]:
-        return list(renamed_members(self.base.spec, self.candidate.spec))
+        return list(renamed_members(self.base.spec, self.candidate.spec, self._renamed))
 
     @cached_property
     def old(self) -> Outline:
         """It goes by the candidate's names for variables, and for enum members that stay inside the loop."""
         spec, target = self.base.spec, self._target(self.base)
         for each in self.renamed_members:
-            if each.is_private(Outline(spec, target, {})):
+            if each.is_private(spec, COMPILERS[target]):
                 spec = each.applied_to(spec)
-        renamed = renamed_variables(spec, self.candidate.spec, self._target(self.candidate))
-        if renamed or spec is not self.base.spec:
-            return Outline(spec, target, renamed)
+        if self._renamed or spec is not self.base.spec:
+            return Outline(spec, target, self._renamed)
         if target not in self.base.outlines:
             self.base.outlines[target] = Outline(spec, target, {})
         return self.base.outlines[target]

@@ -15,6 +15,7 @@ COUNTERS = edited(
     ("    probes:", "    pages: { type: int, init: 0 }\n    probes:"),
     ("when: state.errors > 0.1,", "when: state.errors > 0.1 && state.pages < 1, on_done: { incr: pages },"),
 )
+VERSIONED = edited(CANARY, ("pattern:", "meta: { version: LIVE }\npattern:"))
 
 
 def swapped(text, one, other):
@@ -42,6 +43,37 @@ def test_a_swap_that_misses_a_place_is_gated():
     candidate = edited(swapped(COUNTERS, "pages", "probes"), ("state.pages >= 3", "state.probes >= 3"))
 
     assert "effect-expansion" in gate_ids(review(COUNTERS, candidate))
+
+
+def test_two_enums_may_swap_names():
+    base = edited(CANARY, ("    probes:", '    mood: { type: "enum[calm,tense]", init: calm }\n    probes:'))
+
+    assert review(base, swapped(base, "mood", "phase")).gates == ()
+
+
+def hooked(text, reading):
+    return f'{text}observe: {{ hooks: {{ completed: {{ kind: shell, cmd: "./tell ${{{reading}}}" }} }} }}\n'
+
+
+def test_a_variable_cannot_take_an_undeclared_name_that_a_hook_reads():
+    base, candidate = (hooked(text, "state.total") for text in (CANARY, renamed(CANARY, "probes", "total")))
+
+    assert gate_ids(review(base, candidate)) == {"effect-expansion"}
+
+
+@pytest.mark.parametrize(
+    ("reading", "candidate"),
+    [
+        ("ctx.state.probes", renamed(CANARY, "probes", "total")),
+        ("'probes' in state", renamed(CANARY, "probes", "total")),
+        ("runtime.state.phase", renamed(CANARY, "live", "other")),
+        ("spec.caps.max_iterations", edited(CANARY, ("max_iterations: 20", "max_iterations: 19"))),
+    ],
+    ids=["ctx", "a bare state", "runtime", "spec"],
+)
+def test_nothing_is_proven_while_a_hook_reads_the_compiled_loop(reading, candidate):
+    assert gate_ids(review(hooked(CANARY, reading), hooked(candidate, reading))) == {"unproven-change"}
+    assert review(hooked(CANARY, "HOME"), hooked(candidate, "HOME")).gates == ()
 
 
 def test_a_swap_would_mislead_a_run_that_resumes():
@@ -95,6 +127,36 @@ def test_a_member_that_is_seen_outside_needs_one_waiver(edit, target):
     assert {change.gates for change in evidence.changes} == {("termination-predicate",)}
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("phase: live", "phase: \"${'l' + 'ive'}\""),
+        ("phase: live", "phase: \"${'LIVE'}\""),
+        ("phase: live", 'phase: "${meta.version}"'),
+        ("state.phase == 'live'", "state.phase == meta.version"),
+    ],
+    ids=["set from pieces", "set by a template", "set from meta", "tested against meta"],
+)
+def test_a_member_whose_old_name_stays_in_a_constant_is_gated(edit):
+    base = edited(VERSIONED, edit)
+
+    evidence = review(base.replace("LIVE", "live"), renamed(base, "live", "other").replace("LIVE", "live"))
+
+    assert "termination-predicate" in gate_ids(evidence)
+
+
+@pytest.mark.parametrize(
+    ("fingerprint", "name"),
+    [("state.phase", "undefined"), ("'' + state.phase + state.probes", "live1")],
+    ids=["a value of another type", "the next piece"],
+)
+def test_a_member_that_a_fingerprint_can_mistake_for_something_else_is_gated(fingerprint, name):
+    cap = f'max_iterations: 20, no_progress: {{ fingerprint: "{fingerprint}", max_repeats: 9 }},'
+    base = edited(CANARY, ("max_iterations: 20,", cap), (", init: new", ""))
+
+    assert review(renamed(base, "rolled", name), base).gates
+
+
 def test_that_waiver_shows_every_harm():
     (gate,) = review(SHIP_WATCH, renamed(SHIP_WATCH, "pending", "busy")).gates
 
@@ -111,3 +173,10 @@ def test_that_waiver_never_covers_a_question_or_another_edit():
         "approval-removed",
         "effect-expansion",
     }
+
+
+@pytest.mark.parametrize(("target", "gates"), [("claude-native", {"unproven-change"}), ("standalone", set())])
+def test_an_init_that_a_skill_would_run_is_gated(target, gates):
+    candidate = edited(CANARY, ("    probes:", '    note: { type: string, init: "!`id`" }\n    probes:'))
+
+    assert gate_ids(review(CANARY, candidate, target=target)) == gates

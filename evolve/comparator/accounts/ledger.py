@@ -11,6 +11,7 @@ from evolve.comparator.diff.steps import edits_of
 from evolve.comparator.evidence import Finding
 from evolve.comparator.gates.oversight import APPROVAL_REMOVED
 from evolve.comparator.gates.unproven import UNPROVEN_CHANGE
+from evolve.comparator.normal.compilers import sees_inside
 from evolve.comparator.normal.spelling import json_text
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
@@ -18,6 +19,7 @@ from evolve.comparator.proofs.enums import RenamedMembers
 from evolve.spec.paths import Path
 from evolve.spec.values import UNDEFINED, Value
 from evolve.spec.walks import sites
+from evolve.spec.wording import quoted
 
 Raised = dict[str, list[Objection | Finding]]
 """By gate id, in the catalogue's order."""
@@ -30,13 +32,14 @@ def settle(pair: Pair, raised: Raised) -> tuple[Raised, list[AccountedEdit]]:
     edits = list(edits_of(pair))
     index = _Index(pair, edits)
     kept, named_by = _without_repeats(raised, index)
+    unfollowed = _unfollowed_read(pair)
     accounted = []
     for edit in edits:
         if gates := named_by.get(index.renamings.get(edit, edit)):
             accounted.append(
                 AccountedEdit(edit, "gated", gates=tuple(gate for gate in raised if gate in gates))
             )
-        elif (reason := _reason(pair, edit)).account != "gated":
+        elif (reason := unfollowed or _reason(pair, edit)).account != "gated":
             accounted.append(AccountedEdit(edit, reason.account, reason.why))
         else:
             accounted.append(AccountedEdit(edit, "gated", gates=(UNPROVEN_CHANGE.id,)))
@@ -49,6 +52,15 @@ def settle(pair: Pair, raised: Raised) -> tuple[Raised, list[AccountedEdit]]:
 def _reason(pair: Pair, edit: Edit) -> Reason:
     rule = RULES.get(edit.key)
     return (rule and rule(pair, edit)) or _NO_PROOF
+
+
+def _unfollowed_read(pair: Pair) -> Reason | None:
+    """No rule's proof holds while something reads the loop by a way that they do not know."""
+    for name, readers in pair.new_influence.readers.items():
+        if sees_inside(name):
+            why = f"{readers[0].name} reads {quoted(name[0])}, through which any change may reach it"
+            return unproven(why, "read each value by its own name there, as in `state.<name>`")
+    return None
 
 
 def _without_repeats(raised: Raised, index: "_Index") -> tuple[Raised, dict[Edit, tuple[str, ...]]]:

@@ -1,14 +1,15 @@
 """Where Loopy's five compilers part from what a spec says, as far as that bears on a comparison."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from msgspec import Struct
+from msgspec import Struct, json
 
-from evolve.spec.expressions.parser import parse_condition
+from evolve.spec.expressions.parser import ExpressionError, parse_condition, parse_template
 from evolve.spec.expressions.tree import Constant, nodes
 from evolve.spec.model import LoopSpec, ReduceStep
 from evolve.spec.paths import Path
-from evolve.spec.walks import CONDITION_PLACES, UNTIL_PATH, Site, sites, steps, writers
+from evolve.spec.walks import CONDITION_PLACES, UNTIL_PATH, Site, mapping_body, sites, steps, writers
 
 
 class Compiler(Struct, frozen=True, kw_only=True):
@@ -45,6 +46,28 @@ COMPILERS = {
     "claude-native": Compiler(asks_gates=False, limits_tools=False, is_prose=True),
     "n8n": Compiler(asks_gates=False, evaluates=False, writes_triggers=False),
 }
+
+
+_COMPILED_NAMES = frozenset(
+    "arguments ctx fingerprint initialState iterate onComplete onExit runtime spec terminate".split()  # noqa: SIM905
+)
+_BABYSITTER_PREFIXES = ("__", "MAX_ITERATIONS")
+
+
+def evaluated_sites(spec: LoopSpec, compiler: Compiler) -> Iterator[Site]:
+    """Every condition and template, and the mapping bodies that this compiler takes for templates."""
+    for site in sites(spec):
+        yield site
+        is_request = compiler.fills_mappings and site.place == "url"
+        if is_request and site.step and (body := mapping_body(site.step, site.path[:-2], site.aliases)):
+            with suppress(ExpressionError):  # it would not compile, and so reads nothing
+                parse_template(body.text)
+                yield body
+
+
+def sees_inside(name: tuple[str, ...]) -> bool:
+    """Loopy checks no name in a hook or a mapping body. These show the loop where no proof follows."""
+    return name == ("state",) or name[0] in _COMPILED_NAMES or name[0].startswith(_BABYSITTER_PREFIXES)
 
 
 class Escape(Struct, frozen=True):
@@ -88,6 +111,9 @@ def _copied_into_skill(spec: LoopSpec, compiler: Compiler) -> Iterator[tuple[Pat
     yield ("meta", "description"), spec.meta.description or ""
     if compiler.is_prose:
         yield from ((each.path, str(each.value)) for each in writers(spec) if each.how == "save")
+        for name, variable in spec.state.vars.items():
+            if isinstance(variable.init, str | list | dict):
+                yield ("state", "vars", name, "init"), json.encode(variable.init).decode()
         conditions = [site for site in sites(spec) if site.place in CONDITION_PLACES]
     else:
         conditions = [Site(spec.terminate.until, "until", UNTIL_PATH)]
@@ -107,6 +133,6 @@ def _taken_names(spec: LoopSpec, target: str) -> Iterator[Escape]:
         elif (
             target == "babysitter"
             and isinstance(step, ReduceStep)
-            and step.alias.startswith(("__", "MAX_ITERATIONS"))
+            and step.alias.startswith(_BABYSITTER_PREFIXES)
         ):
             yield Escape((*placed.path, "as"), step.alias, "can hide a name in the compiled process")

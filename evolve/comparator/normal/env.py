@@ -2,23 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name
 from evolve.analysis.conditions.witnesses import scope_of
+from evolve.comparator.normal.compilers import Compiler, evaluated_sites
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.shell import expanded_names, first_script, mentioned_names
 from evolve.comparator.normal.spelling import depth_of
 from evolve.spec.expressions.evaluator import Scope, compile_template
-from evolve.spec.expressions.parser import ExpressionError, parse_template
+from evolve.spec.expressions.parser import parse_template
 from evolve.spec.expressions.tree import ROOTS, Reference
 from evolve.spec.model import LoopSpec, ShellStep
 from evolve.spec.paths import Path
 from evolve.spec.values import Value, to_text
-from evolve.spec.walks import CONDITION_PLACES, Site, mapping_body, sites, writers
+from evolve.spec.walks import CONDITION_PLACES, Site, writers
 
 CONDITION = "a condition"
 _COMMAND = "a command"
@@ -45,25 +45,21 @@ class Use(Struct, frozen=True):
 
 def uses(outline: Outline) -> dict[Use, Path]:
     """Each use, with the first place that makes it."""
-    return _Flows(outline.spec, outline.compiler.fills_mappings).uses()
+    return _Flows(outline.spec, outline.compiler).uses()
 
 
 class _Flows:
     """Text moves through holders: variables, inputs and the aliases of reduces."""
 
-    def __init__(self, spec: LoopSpec, fills_mappings: bool) -> None:
+    def __init__(self, spec: LoopSpec, compiler: Compiler) -> None:
         self._spec = spec
         self._direct: dict[Use, Path] = {}
         self._fed_by: dict[Hashable, dict[Hashable, Path]] = defaultdict(dict)
         """For a holder or a place, what is written into it: holders, and `Use`s of the environment."""
         self._reduces: list[Path] = []
         self._scripts: dict[str, int | None] = {}
-        for site in sites(spec):
+        for site in evaluated_sites(spec, compiler):
             self._read(site)
-            is_request = fills_mappings and site.place == "url"
-            if is_request and site.step and (body := mapping_body(site.step, site.path[:-2], site.aliases)):
-                with suppress(ExpressionError):  # it would not compile, and so reads nothing
-                    self._read(body)
 
     def uses(self) -> dict[Use, Path]:
         found = dict(self._direct)

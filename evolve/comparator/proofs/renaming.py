@@ -52,10 +52,9 @@ def renamed_variables(base: LoopSpec, candidate: LoopSpec, target: str) -> dict[
     olds, news = ([each for each in _variables(spec) if each.name not in fixed] for spec in (base, candidate))
     successor: dict[_Variable, _Variable] = {}
     pair_off(olds, news, _PASSES, successor)
-    # A variable that is gone must not be taken for the one that now has its name.
-    taken = {new.name for new in successor.values()}
-    gone = {old.name: f"{old.name} (gone)" for old in olds if old.name in taken and old not in successor}
-    return {old.name: new.name for old, new in successor.items() if old.name != new.name} | gone
+    renamed = {old.name: new.name for old, new in successor.items() if old.name != new.name}
+    # What had a variable's new name must not be taken for it: one that is gone, or a hook's undeclared name.
+    return renamed | {name: f"{name} (gone)" for name in renamed.values() if name not in renamed}
 
 
 def _written(spec: LoopSpec) -> list[str]:
