@@ -75,7 +75,7 @@ def rename_a_member(chance, loop, body, step):
     _everywhere_or_nearly(chance, loop, pattern, {one: other, other: one})
 
 
-@edit(6)
+@edit(9)
 def change_condition(chance, loop, body, step):
     holder, key = _holder(chance, loop, step)
     old, other = holder.get(key, "true"), chance.choice(TESTS)
@@ -93,7 +93,7 @@ def change_condition(chance, loop, body, step):
     )
 
 
-@edit(3)
+@edit(5)
 def shift_a_number(chance, loop, body, step):
     holder, key = _holder(chance, loop, step)
     if key in holder:
@@ -101,7 +101,7 @@ def shift_a_number(chance, loop, body, step):
         holder[key] = re.sub(r"\b\d+\b", lambda match: str(abs(int(match[0]) + shift)), holder[key], count=1)
 
 
-@edit(2)
+@edit(4)
 def change_a_cap(chance, loop, body, step):
     caps = loop["caps"]
     limits = [(caps, "max_iterations"), (caps["budget"], "tokens")]

@@ -40,7 +40,7 @@ def test_edits_that_raise_no_gate_do_no_harm_alone_or_in_sequence(seeds):
     # A comparator that gates everything must not pass for sound.
     proposed = len(seeds) * PROPOSALS
     assert counts["passed"] >= 0.2 * proposed
-    assert counts["tightened"] >= 0.04 * proposed
+    assert counts["tightened"] >= 0.06 * proposed
     assert counts["runs_otherwise"] >= 0.03 * proposed
     assert counts["swaps"] and counts["members"]
 
