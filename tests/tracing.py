@@ -14,11 +14,12 @@ from tests.world import Result
 PR_SET_PTRACER = 0x59616D61
 
 
-def traced(world, words, calls, inject=None):
-    """Returns how it ended, and the lines of the trace."""
+def traced(world, words, calls, inject=None, only=None):
+    """Returns how it ended, and the lines of the trace. With `only`, just the calls on that file count."""
     stem = str(world.folder)
     strace = [require("strace"), "-o", f"{stem}.trace", "-e", f"trace={calls}"]
     strace += ["-e", f"inject={inject}"] if inject else []
+    strace += ["-P", str(only)] if only else []
     ended, tracer_lives = Pipe(duplex=False)
     process = fork(world, _be_traced, strace, [str(word) for word in words], stem, tracer_lives)
     tracer_lives.close()

@@ -183,11 +183,16 @@ def test_activation_writes_the_source_then_the_registry_then_the_pointer(world):
     assert renamed == ["loop.source.yaml", "registry.json", "active.json"]
 
 
-@pytest.mark.parametrize("fault", ["rename:signal=KILL:when=2", "fdatasync:error=EIO:when=4"])
-def test_trying_an_interrupted_rollback_again_does_not_undo_a_second_revision(world, fault):
+@pytest.mark.parametrize(
+    ("fault", "file"),
+    # The WAL is synced for its header, the intent and the outcome. SQLite's build chooses the call.
+    [("rename:signal=KILL:when=2", None), ("f(data)?sync:error=EIO:when=3", "audit.db-wal")],
+)
+def test_trying_an_interrupted_rollback_again_does_not_undo_a_second_revision(world, fault, file):
     first, second = world.activate(HARMLESS), world.activate(TIGHTER)
     rollback = ("evolve", "rollback", LOOP, *WHY)
-    assert traced(world, rollback, CALLS, f"/^{fault}")[0].status != 0
+    result, _ = traced(world, rollback, CALLS, f"/^{fault}", only=file and world.root / file)
+    assert result.status == -9 or "is in place, but recording that failed" in result.err
     assert world.ok(*rollback).out == f"rolled back 'ship-watch' revision {second}\n"
     assert world.statuses() == {first: "active", second: "rolled-back"}
 
