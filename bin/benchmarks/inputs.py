@@ -84,6 +84,12 @@ def near_the_limit(loop: str) -> str:
     return f"{body[: body.rindex('  - id:', 0, 1_030_000)]}terminate:{end}"
 
 
+def most_steps(loop: str) -> str:
+    """As large, in steps as short as they can be: the cost of a comparison follows their number."""
+    tiny = (f"  - {{id: s{n}, kind: shell, cmd: ./{random.choice(WORDS)}}}\n" for n in range(22_000))
+    return spec(loop).replace("terminate:", f"{''.join(tiny)}terminate:")
+
+
 def long_running(loop: str) -> str:
     unwatched = re.sub(r".*no_progress.*\n", "", spec(loop))
     return re.sub(r"max_iterations: \d+", "max_iterations: 288", unwatched)

@@ -1,6 +1,7 @@
 """The jobs that Loopy's own operator also does, side by side, with the same specs and edits for both."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -59,6 +60,11 @@ def _commands(installed: Installed) -> Iterator[Row]:
     subjects = installed(LOOP, spec := inputs.spec(LOOP))
     yield "`list`", [just(each.run, "list") for each in subjects]
     yield "`install`", [partial(_install, each, spec, count()) for each in subjects]
+    if shutil.which("loopc"):
+        yield (
+            "`install` of compiled output",
+            [partial(_install_compiled, each, spec, count()) for each in subjects],
+        )
     for name, job in (
         ("propose", jobs.propose),
         ("approve", jobs.approve),
@@ -129,3 +135,20 @@ def _install(subject: Subject, spec: str, numbers: Iterator[int], timed: Stopwat
     artifact = subject.artifact(loop, spec.replace(LOOP, loop))
     with timed():
         subject.run("install", artifact)
+
+
+def _install_compiled(subject: Subject, spec: str, numbers: Iterator[int], timed: Stopwatch) -> None:
+    """We compile the source again, to see that the output is its own. Loopy takes that on trust."""
+    out = subject.path(loop := f"compiled-{next(numbers)}")
+    command = [
+        "loopc",
+        "compile",
+        subject.draft(spec.replace(LOOP, loop)),
+        "--target",
+        "standalone",
+        "--out",
+        out,
+    ]
+    subprocess.run(command, capture_output=True, check=True)
+    with timed():
+        subject.run("install", out / "standalone")

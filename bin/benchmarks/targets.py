@@ -22,7 +22,7 @@ Row = tuple[str, str, str, str]
 def report(folder: Path, new: Store, large: Store, timer: Timer) -> None:
     parts = (
         _history(new, large, timer),
-        _largest_spec(Subject(folder / "largest"), timer),
+        _largest_specs(Subject(folder / "largest"), timer),
         _exec(Subject(folder / "exec"), timer),
         _branch(Subject(folder / "branch"), timer),
         _served(large, timer),
@@ -67,19 +67,20 @@ def _history(new: Store, large: Store, timer: Timer) -> Iterator[Row]:
     yield _row("`audit verify`, peak memory", large.peak_mb("audit", "verify"), "MB")
 
 
-def _largest_spec(subject: Subject, timer: Timer) -> Iterator[Row]:
-    """In place of an ordinary spec, and then as both sides."""
-    spec, edits = inputs.spec(LOOP), drafts(largest := inputs.near_the_limit(LOOP))
-    subject.install(LOOP, spec)
-    name = "`evolve propose` of a spec near 1 MiB"
-    yield _row(name, *timer.medians(jobs.propose(subject, LOOP, edits)), "ms", 2000)
-    peak = subject.peak_mb("evolve", "propose", LOOP, subject.draft(next(edits)))
-    yield _row("the same, peak memory", peak, "MB", 100)
-    subject.install("huge", largest := largest.replace(LOOP, "huge"))
-    job = jobs.propose(subject, "huge", edits := drafts(largest))
-    yield _row("the same, when the installed spec is as large", *timer.medians(job), "ms", 2000)
-    peak = subject.peak_mb("evolve", "propose", "huge", subject.draft(next(edits)))
-    yield _row("the same, peak memory", peak, "MB", 100)
+def _largest_specs(subject: Subject, timer: Timer) -> Iterator[Row]:
+    for number, (name, installed, large) in enumerate(
+        (
+            ("`evolve propose` of a spec near 1 MiB", inputs.spec(LOOP), inputs.near_the_limit(LOOP)),
+            ("the same, when the installed spec is as large", None, inputs.near_the_limit(LOOP)),
+            ("the same, when both have 22,000 tiny steps", None, inputs.most_steps(LOOP)),
+        )
+    ):
+        loop = f"large-{number}"
+        subject.install(loop, (installed or large).replace(LOOP, loop))
+        edits = drafts(large.replace(LOOP, loop))
+        yield _row(name, *timer.medians(jobs.propose(subject, loop, edits)), "ms", 2000)
+        peak = subject.peak_mb("evolve", "propose", loop, subject.draft(next(edits)))
+        yield _row("the same, peak memory", peak, "MB", 100)
 
 
 def _exec(subject: Subject, timer: Timer) -> Iterator[Row]:
