@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from evolve.comparator.evidence import Span
 from evolve.comparator.words import shared_start, word_spans
-from evolve.wording import visible
+from evolve.wording import clipped, visible
 
 SHORT = 40
 """Up to this length, two texts are easy to compare side by side."""
@@ -79,7 +79,7 @@ def _spare(shared: str) -> int:
 
 
 def one_line(text: str) -> str:
-    return visible(text if len(text) <= _LINE else text[: _LINE - 1] + "…")
+    return visible(clipped(text, _LINE))
 
 
 def _context(text: str, keep_start: bool, keep_end: bool) -> str:

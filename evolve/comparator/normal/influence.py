@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from evolve.analysis.conditions.domains import Name, names_in
+from evolve.comparator.caching import cached_method
 from evolve.comparator.normal.operations import EFFECTS, Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.shell import only_prints
@@ -16,8 +17,6 @@ from evolve.spec.values import is_number
 class Influence:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
-        self.prints = cache(self._prints)
-        self._holds_numbers = cache(self._only_numbers)
 
     def uses_workspace(self, operation: Operation) -> bool:
         """Any command or request may read and write it, and so may an agent with tools."""
@@ -83,7 +82,8 @@ class Influence:
                 if each.kind == "approval" or self.uses_workspace(each):
                     yield from each.words
 
-    def _prints(self, operation: Operation) -> bool:
+    @cached_method
+    def prints(self, operation: Operation) -> bool:
         if operation.kind != "shell":
             return False
         command, *arguments = operation.effect
@@ -109,7 +109,8 @@ class Influence:
             return False
         return part.names == ("iteration",) or any(map(self._holds_numbers, names_under("state", part)))
 
-    def _only_numbers(self, variable: str) -> bool:
+    @cached_method
+    def _holds_numbers(self, variable: str) -> bool:
         declared = self.outline.variables.get(variable)
         writers = [write.writer for write in self.outline.writes.get(variable, ())]
         return (

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from math import inf
 from typing import Literal
 
 from evolve.analysis.conditions.domains import names_in
 from evolve.analysis.conditions.shapes import operands
+from evolve.comparator.caching import cached_method
 from evolve.comparator.normal.compilers import COMPILERS
 from evolve.comparator.normal.effects import effect_of
 from evolve.comparator.normal.operations import Operation, Write
@@ -42,8 +43,6 @@ class Outline:
         self.writes: dict[str, list[Write]] = {}
         self.clock = 0
         """How many writes there are so far, and in the end in a whole iteration."""
-        self._terms = cache(lambda when: frozenset(operands(when, "&&")))
-        self.sleeps_with = cache(self._sleeps_with)
         self._asking_after: dict[str | None, list[int]] = {}
         for index, entry in enumerate(spec.gates):
             self._asking_after.setdefault(entry.after, []).append(index)
@@ -93,7 +92,8 @@ class Outline:
         is_implied = self._terms(step.when) <= self._terms(other.when)
         return is_implied and self.holds_still(step.when, clock, other.clock)
 
-    def _sleeps_with(self, operation: Operation) -> list[Operation]:
+    @cached_method
+    def sleeps_with(self, operation: Operation) -> list[Operation]:
         """The sleeps that run each time that this operation does, itself among them."""
         others = [each for each in self._longest_sleeps if each is not operation]
         return [each for each in (operation, *others) if each.pause and self.runs_with(each, operation)]
@@ -105,6 +105,10 @@ class Outline:
     def _longest_sleeps(self) -> list[Operation]:
         sleeps = (each for each in self.operations if each.kind == "sleep")
         return sorted(sleeps, key=lambda each: -each.pause)[:_MOST_SLEEPS]
+
+    @cached_method
+    def _terms(self, when: Expression) -> frozenset[Expression]:
+        return frozenset(operands(when, "&&"))
 
     def _add_body(self) -> None:
         # An entry that asks after a reduce asks after all the steps in it, so it waits until the step closes.

@@ -1,13 +1,13 @@
 """What both specs read at one place, and whether two operations that read the same run in the same cases."""
 
 from collections.abc import Iterable
-from functools import cache
 from itertools import product
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from evolve.analysis.conditions.domains import Name, names_in
+from evolve.comparator.caching import cached_method
 from evolve.comparator.normal.operations import Operation, conditions
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.implication import Gap, Prover
@@ -76,13 +76,11 @@ class GuardGap(Struct, frozen=True, eq=False):
 
 
 class Guards:
+    """Several gates ask about each step, and all the steps in a reduce ask about that reduce."""
+
     def __init__(self, base: Outline, candidate: Outline, matching: Matching, prover: Prover) -> None:
         self._base, self._candidate = base, candidate
         self._matching, self._prover = matching, prover
-        # Several gates ask about each step, and all the steps in a reduce ask about that reduce.
-        self._together = cache(self._compare_together)
-        self._walked = cache(self._walk)
-        self._names = cache(_names)
 
     def compare(self, old: Operation, new: Operation, *, wider: bool) -> GuardGap | list[Reads]:
         """A case where only `new` runs (or only `old`). Failing that, the reads that the proof rests on."""
@@ -125,11 +123,13 @@ class Guards:
             found.append(walked)
         return None if old.parent or new.parent else found
 
-    def _walk(self, old: Operation, new: Operation) -> Reads | None:
+    @cached_method
+    def _walked(self, old: Operation, new: Operation) -> Reads | None:
         same = self._matching.successor.get(old) is new and old.subject == new.subject
         return reads_of([new.subject or ""], old, new) if same else None
 
-    def _compare_together(self, olds: Levels, news: Levels, wider: bool) -> GuardGap | list[Reads]:
+    @cached_method
+    def _together(self, olds: Levels, news: Levels, wider: bool) -> GuardGap | list[Reads]:
         places = [
             replace(
                 shared_reads(old.when, new.when, old.clock, new.clock, (old, new)),
@@ -154,6 +154,6 @@ class Guards:
             for name in self._names(inner) & self._names(outer)
         )
 
-
-def _names(operation: Operation) -> frozenset[Name]:
-    return frozenset(names_in(operation.when or ""))
+    @cached_method
+    def _names(self, operation: Operation) -> frozenset[Name]:
+        return frozenset(names_in(operation.when or ""))

@@ -1,7 +1,6 @@
 """Whether a condition of one spec implies a condition of the other."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import chain, combinations, product
 
 from msgspec import Struct
@@ -10,6 +9,7 @@ from evolve.analysis.conditions.domains import ANYTHING, Domain, DomainOf, Name
 from evolve.analysis.conditions.shapes import operands, substituted
 from evolve.analysis.conditions.solver import Answer, Solver
 from evolve.analysis.wording import shown
+from evolve.comparator.caching import cached_method
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.spelling import with_aliases
 from evolve.comparator.proofs.domains import domain_between, tests_by_name
@@ -61,10 +61,7 @@ class Prover:
     def __init__(self, base: Outline, candidate: Outline) -> None:
         self._base, self._candidate = base, candidate
         self._solver, self._questions = Solver(), _MOST_QUESTIONS
-        self._prove = cache(self._counterexample)
-        self._singles_out = cache(self._tells_types_apart)
         self._domains: dict[Name, Domain] = {}
-        self._answers: dict[tuple[Conditions, Conditions, bool], Gap | None] = {}
         old, new = base.spec.inputs, candidate.spec.inputs
         self.changed_defaults = {
             name for name in old.keys() & new.keys() if not same_json(old[name].default, new[name].default)
@@ -79,9 +76,7 @@ class Prover:
         """A case where only `new` holds, or with `wider` false only `old`. None if there is none."""
         if old == new and not self.changed_defaults:
             return None
-        if (question := (old, new, wider)) not in self._answers:
-            self._answers[question] = self._gap(old, new, wider)
-        return self._answers[question]
+        return self._gap(old, new, wider)
 
     def implies(self, premises: Conditions, conclusions: Conditions) -> bool:
         """In any one state. False is also "could not tell"."""
@@ -111,7 +106,8 @@ class Prover:
     def _widened(self, names: set[Name]) -> DomainOf:
         return lambda name: self.domain_of(name) | ANYTHING if name in names else self.domain_of(name)
 
-    def _tells_types_apart(self, name: Name, tests: Conditions) -> bool:
+    @cached_method
+    def _singles_out(self, name: Name, tests: Conditions) -> bool:
         """Whether a value of another type can give these tests answers that no value of its own gives."""
         if len(tests) > _MOST_TESTS:
             return True
@@ -124,7 +120,8 @@ class Prover:
                 return True
         return False
 
-    def _counterexample(self, premises: Conditions, conclusions: Conditions, written: Conditions) -> Answer:
+    @cached_method
+    def _prove(self, premises: Conditions, conclusions: Conditions, written: Conditions) -> Answer:
         given = {term for premise in premises for term in operands(premise, "&&")}
         if all(term in given for each in conclusions for term in operands(each, "&&")):
             return Answer(impossible=True)
@@ -136,6 +133,7 @@ class Prover:
             return self._solver.counterexample(premises, conclusions, domain_of)
         return answer
 
+    @cached_method
     def _gap(self, old: Conditions, new: Conditions, wider: bool) -> Gap | None:
         shared = self.changed_defaults.intersection(names_under("inputs", *old))
         changed = [name for name in names_under("inputs", *new) if name in shared] if shared else []

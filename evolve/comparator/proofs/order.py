@@ -1,12 +1,13 @@
 """Which steps changed places, and whether that can matter."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
+from evolve.comparator.caching import cached_method
 from evolve.comparator.normal.influence import Influence
 from evolve.comparator.normal.operations import EFFECTS, WAITS, Operation
 from evolve.comparator.normal.outline import Outline
@@ -31,7 +32,6 @@ class Ordering:
     def __init__(self, base: Influence, candidate: Influence, matching: Matching, prover: Prover) -> None:
         self._base, self._candidate = base, candidate
         self._matching, self._prover = matching, prover
-        self.exclusive = cache(self._exclusive)
 
     @cached_property
     def clashes(self) -> list[Clash]:
@@ -66,7 +66,8 @@ class Ordering:
                 yield new, seen[at][1]
             seen.insert(at, (old.position, new))
 
-    def _exclusive(self, one: Operation, other: Operation) -> bool:
+    @cached_method
+    def exclusive(self, one: Operation, other: Operation) -> bool:
         """Whether, in both specs, at most one of these two of the candidate runs in a pass."""
         olds = (self._matching.predecessor[each] for each in (one, other))
         return self._apart(self._candidate.outline, one, other) and self._apart(self._base.outline, *olds)

@@ -1,12 +1,12 @@
 """Where one name gets its value from in each spec, and how that differs."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import combinations, pairwise
 
 from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name
+from evolve.comparator.caching import cached_method
 from evolve.comparator.normal.operations import Operation, Write
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.spelling import value_text
@@ -54,7 +54,6 @@ class Origins:
         self._matching, self._order = matching, order
         self.starts = _other_starts(base, candidate)
         """The names with another `init` or `default`."""
-        self.writes = cache(self._compare_writes)
 
     def sees_start(self, name: Name, at: Reads) -> bool:
         """False where a step always overwrites the `init` before this read, in both specs."""
@@ -103,7 +102,8 @@ class Origins:
     def _never_meet(self, writer: Operation, reader: Operation | None) -> bool:
         return reader in self._matching.predecessor and self._order.exclusive(writer, reader)
 
-    def _compare_writes(self, variable: str) -> Writes:
+    @cached_method
+    def writes(self, variable: str) -> Writes:
         successor = self._matching.successor
         before = {(successor.get(w.by, w.by), w.writer.how): w for w in self._base.writes.get(variable, ())}
         pairs, causes = [], []
