@@ -1,5 +1,6 @@
 """Two valid specs, with all that the gates and the diff share about them. Each part is worked out once."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from evolve.comparator.deployment import Deployment
@@ -13,6 +14,7 @@ from evolve.comparator.proofs.dependencies import Dependencies
 from evolve.comparator.proofs.enums import RenamedMembers, renamed_members
 from evolve.comparator.proofs.guards import Guards
 from evolve.comparator.proofs.implication import Prover
+from evolve.comparator.proofs.masking import Masked, masked_questions
 from evolve.comparator.proofs.matching import Matching
 from evolve.comparator.proofs.order import Ordering
 from evolve.comparator.proofs.origins import Origins
@@ -90,6 +92,9 @@ class Pair:
         """The operations of these kinds that a change can reach, unless they do nothing in both specs."""
         pairs = ((old, new) for old, new in self.affected.pairs if old.kind in kinds)
         return [(old, new) for old, new in pairs if not self.is_idle(old, new)]
+
+    def masked_questions(self) -> Iterator[Masked]:
+        return masked_questions(self.old, self.new, self.matching, self.guards, self.order)
 
     def is_idle(self, old: Operation | None, new: Operation | None) -> bool:
         return (not old or self.old_influence.is_idle(old)) and (not new or self.new_influence.is_idle(new))

@@ -129,3 +129,12 @@ def test_the_help_for_unfinished_runs_gives_the_ways_on():
     )
 
     assert all(way in finding.help for way in ("finish", "loopyd retire <loop> <run>", "--retire-runs"))
+
+
+def test_a_variable_that_nothing_reads_cannot_take_over_how_the_state_is_stored():
+    def saving(name):
+        declared = ("    errors: {", f"    {name}: {{ type: json, init: 0 }}\n    errors: {{")
+        return edited(SHIP_WATCH, declared, ("save: { ", f"save: {{ {name}: $.constructor, "))
+
+    assert gate_ids(review(SHIP_WATCH, saving("toJson"))) == set()
+    assert gate_ids(review(SHIP_WATCH, saving("toJSON"))) == {"unproven-change"}

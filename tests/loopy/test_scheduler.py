@@ -59,3 +59,19 @@ def test_it_survives_execs_and_approvals_of_another_loop(loopy, empty):
         fired = len(ran(busy))
         wait_until(lambda: daemon.poll() is not None or len(ran(busy)) > fired)
         assert daemon.poll() is None
+
+
+def test_its_approve_passes_every_later_question_so_an_earlier_one_is_gated(loopy, empty):
+    question = "  - {{ id: {0}, kind: breakpoint, ask: {0} }}\n  - {{ id: check"
+    base = edited(TALLY, ("  - { id: check", question.format("deploy")))
+    masked = edited(base, ("  - { id: deploy", question.format("innocent").replace("check", "deploy")))
+    artifact = loopy.install(base)
+    loopy.operator("handoff", "tally", "operator", *WHY)
+    _, approve = loopy.approval(masked)
+    assert "approval-removed" in approve
+    empty.ok(*approve)
+    (artifact / "finished").touch()
+
+    assert "paused" in loopy.operator("run", "tally", "--run-id", "once")
+    assert "completed" in loopy.operator("approve", "tally", "--run-id", "once", *WHY)
+    assert ran(artifact) == ["V1"]

@@ -19,6 +19,7 @@ from evolve.comparator.normal.compilers import breaks_line
 from evolve.comparator.normal.operations import WAITS, Operation, is_reworded
 from evolve.comparator.normal.tools import gained, own_list
 from evolve.comparator.pair import Pair
+from evolve.comparator.proofs.reach import LONGEST_BLOCKING_MS
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
 
 _PRINTS = harmless("it only prints")
@@ -58,7 +59,7 @@ def _added(pair: Pair, new: Operation) -> Reason | None:
     if not has_only(new.source, "id", "kind", "when", *_KNOWN_KEYS.get(new.kind, ())):
         return None
     if new.kind == "sleep":
-        return _overrun(pair, None, new) or tighter("one more wait")
+        return _more_waiting(pair, None, new, "one more wait")
     if new.kind != "approval":
         return (
             _PRINTS
@@ -88,6 +89,8 @@ def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
         reasons = [_PRINTS if pair.is_idle(*each) else _guard(pair, edit, *each) for each in inside]
         if not all(reasons):
             return None
+        if objection := next((each for each in reasons if each and each.account == "gated"), None):
+            return objection
         is_tighter = any(each and each.account == "tighter" for each in reasons)
         return (tighter if is_tighter else harmless)(
             "no effect in it runs more, and no question or wait less"
@@ -96,7 +99,7 @@ def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
     if no_wider and no_narrower:
         return same("it runs in the same cases")
     if new.kind in WAITS:
-        return (_overrun(pair, old, new) or tighter("it waits in more cases")) if no_narrower else None
+        return _more_waiting(pair, old, new, "it waits in more cases") if no_narrower else None
     if new.kind == "approval":
         return tighter("it asks in more cases") if no_narrower else None
     dependencies = pair.dependencies
@@ -154,10 +157,32 @@ def _auto_approval(pair: Pair, edit: Edit) -> Reason | None:
 def _pause(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
     if old.subject and new.subject:
         is_later = pair.prover.gap((old.subject,), (new.subject,), wider=True) is None
-        return tighter("it wakes no sooner") if is_later else None
+        return (_never_resumed(pair, new) or tighter("it wakes no sooner")) if is_later else None
     if old.kind != new.kind:
         return unproven("a wait for a condition cannot be compared with a wait for a time")
-    return (_overrun(pair, old, new) or tighter("a longer wait")) if new.pause > old.pause else None
+    if new.pause <= old.pause:
+        return None
+    if old.pause > LONGEST_BLOCKING_MS:  # A run parked here already.
+        return _overrun(pair, old, new) or tighter("a longer wait")
+    return _more_waiting(pair, old, new, "a longer wait")
+
+
+def _more_waiting(pair: Pair, old: Operation | None, new: Operation, why: str) -> Reason:
+    return _never_resumed(pair, new) or _overrun(pair, old, new) or tighter(why)
+
+
+def _never_resumed(pair: Pair, wait: Operation) -> Reason | None:
+    """Loopy's scheduler steps each run once, and a run parks at any wait that is not very short."""
+    if not (pair.deployment.scheduled_by_loopy and (wait.subject or wait.pause > LONGEST_BLOCKING_MS)):
+        return None
+    *_, outermost = wait.lineage()  # In a reduce, it also comes before every step of the next item.
+    last = pair.new_influence.last_at_work
+    if last is None or last.position < outermost.position:
+        return None
+    return unproven(
+        f"Loopy's scheduler never resumes a run that waits here, so {last.name} would not run",
+        "put the wait at the end of the body, or let cron start the loop",
+    )
 
 
 def _overrun(pair: Pair, old: Operation | None, new: Operation) -> Reason | None:

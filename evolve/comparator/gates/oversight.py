@@ -16,6 +16,7 @@ from evolve.comparator.gates.shared import (
 from evolve.comparator.normal.operations import EFFECTS, Operation, is_reworded
 from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
+from evolve.comparator.proofs import masking
 from evolve.comparator.proofs.guards import reads_of
 from evolve.spec.model import Approval, BreakpointStep, Notify
 from evolve.spec.wording import quoted
@@ -36,6 +37,8 @@ def _approvals(pair: Pair) -> Iterator[Objection]:
     for clash in pair.order.clashes:
         if clash.kind in _ORDER:
             yield of_clash(pair, clash, _ORDER[clash.kind])
+    for masked in pair.masked_questions() if pair.deployment.scheduled_by_loopy else ():
+        yield Objection(masked.first.path, None, masked.message, help=masking.HELP)
     finder = pair.cause_finder()
     for old, new in pair.affected_pairs("approval"):
         yield from _weaker_question(pair, old, new)
@@ -127,7 +130,8 @@ APPROVAL_REMOVED = Gate(
     "needs fewer people, or approves itself in a new mode. A `when` also narrows through the defaults and "
     "writers of what it reads. Or it now comes after an effect that it came before, or before a step that it "
     "came after and that writes the workspace or a variable that steers. Turning a breakpoint into an equal "
-    "`gates` entry passes, but not for `n8n` and `claude-native`, whose compilers drop those.",
+    "`gates` entry passes, but not for `n8n` and `claude-native`, whose compilers drop those. Under "
+    "Loopy's scheduler, a question that can newly come first counts too: its answer passes all later ones.",
     before="""\
 body:
   - { id: confirm, kind: breakpoint, ask: Deploy this? }

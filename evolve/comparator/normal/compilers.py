@@ -71,7 +71,7 @@ def sees_inside(name: tuple[str, ...]) -> bool:
 
 
 class Escape(Struct, frozen=True):
-    """Text that a compiler copies as it stands, and that breaks out of the place where it lands."""
+    """Text that a compiler copies as it stands, and that means something else where it lands."""
 
     path: Path
     text: str
@@ -91,6 +91,10 @@ def escapes(spec: LoopSpec, target: str) -> Iterator[Escape]:
         yield Escape(UNTIL_PATH, until, consequence)
     if breaks_line(cron := spec.schedule.cron or ""):
         yield Escape(("schedule", "cron"), cron, "holds a line break, which splits the compiled crontab line")
+    for each in writers(spec) if "toJSON" in spec.state.vars else ():
+        if (each.variable, each.how) == ("toJSON", "save"):
+            consequence = "can save a function, which JavaScript would call to store all of the state"
+            yield Escape(each.path, str(each.value), consequence)
     if COMPILERS[target].is_prose or (target == "standalone" and "skill" in spec.target.emit):
         for path, text in _copied_into_skill(spec, COMPILERS[target]):
             if breaks_line(text.rstrip()):

@@ -44,6 +44,12 @@ class Influence:
         return name in self._steering
 
     @cached_property
+    def last_at_work(self) -> Operation | None:
+        """The body's last effect that is not idle."""
+        effects = (each for each in reversed(self.outline.operations) if each.kind in EFFECTS)
+        return next((each for each in effects if each.role == "body" and not self.is_idle(each)), None)
+
+    @cached_property
     def readers(self) -> dict[Name, list[Operation]]:
         readers = defaultdict(list)
         for operation in self.outline.operations:

@@ -36,7 +36,7 @@ class Ordering:
     @cached_property
     def clashes(self) -> list[Clash]:
         found = []
-        for first, second in self._swaps[:MOST_SWAPS]:
+        for first, second in self.swaps[:MOST_SWAPS]:
             olds = (self._matching.predecessor[each] for each in (first, second))
             kind = _clash_kind(self._candidate, first, second) or _clash_kind(self._base, *olds)
             if kind and not self.exclusive(first, second):
@@ -45,7 +45,7 @@ class Ordering:
 
     def moves_freely(self, operation: Operation) -> bool:
         """Whether neither it nor a step in it clashes with any step that it passed."""
-        return len(self._swaps) <= MOST_SWAPS and operation not in self._clashing
+        return len(self.swaps) <= MOST_SWAPS and operation not in self._clashing
 
     @cached_property
     def _clashing(self) -> set[Operation]:
@@ -53,7 +53,8 @@ class Ordering:
         return {each for first, second in pairs for each in {*first.lineage()} ^ {*second.lineage()}}
 
     @cached_property
-    def _swaps(self) -> list[tuple[Operation, Operation]]:
+    def swaps(self) -> list[tuple[Operation, Operation]]:
+        """Of the candidate: one that came first, and one that now comes before it."""
         return list(islice(self._inversions(), MOST_SWAPS + 1)) if self._matching.moved else []
 
     def _inversions(self) -> Iterator[tuple[Operation, Operation]]:

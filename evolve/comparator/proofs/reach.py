@@ -18,7 +18,7 @@ from evolve.spec.values import Value, is_number, to_number
 _ITERATION = ("iteration",)
 _MOST_QUESTIONS = 200
 _MOST_VALUES = 32
-_LONGEST_BLOCKING_MS = 1000
+LONGEST_BLOCKING_MS = 1000
 """A longer sleep ends the process. The caps are checked again before the run goes on from there."""
 
 
@@ -42,7 +42,7 @@ def _within_wallclock(outline: Outline, iterations: int, sleeps: list[Operation]
     if not sleeps or outline.wallclock == inf:
         return iterations
     before = sum(
-        each.pause for each in sleeps if each.position < position and each.pause > _LONGEST_BLOCKING_MS
+        each.pause for each in sleeps if each.position < position and each.pause > LONGEST_BLOCKING_MS
     )
     return max(0, min(iterations, ceil((outline.wallclock - before) / sum(each.pause for each in sleeps))))
 

@@ -1,0 +1,119 @@
+"""One more wait or question is not always safer."""
+
+import pytest
+
+from tests.comparator.reviews import findings, gate_ids, review
+from tests.corpus import edited
+
+RELEASE = """\
+loopspec: "0.1"
+id: release
+pattern: poll-until
+inputs: { hosts: { type: list, default: [a] } }
+state: { vars: { errors: { type: int, init: 1 } } }
+body:
+  - { id: check, kind: shell, cmd: ./check.sh, save: { errors: $.errors } }
+  - { id: confirm, kind: breakpoint, ask: Deploy to production? }
+  - { id: deploy, kind: shell, cmd: ./deploy.sh }
+  - { id: rest, kind: sleep, for: 5m }
+terminate: { signal: oracle, until: state.errors == 0 }
+caps: { max_iterations: 9, budget: { wallclock: 2h } }
+schedule: { mode: cron, cron: "0 * * * *" }
+"""
+ASK = "{ id: ask, kind: breakpoint, ask: Go on? }"
+RARELY = edited(RELEASE, ("id: confirm,", "id: confirm, when: state.errors > 5,"))
+
+
+def before(step_id, step, spec=RELEASE):
+    return edited(spec, (f"  - {{ id: {step_id},", f"  - {step}\n  - {{ id: {step_id},"))
+
+
+def when(condition, step):
+    return step.replace("kind:", f"when: {condition}, kind:", 1)
+
+
+def nap(duration):
+    return f"{{ id: nap, kind: sleep, for: {duration} }}"
+
+
+def each_host(condition, step):
+    return f"{{ id: each, when: {condition}, kind: reduce, over: inputs.hosts, body: [{step}] }}"
+
+
+MASKING = {
+    "new": (RELEASE, before("confirm", ASK)),
+    "new, and later than one that may be skipped": (RARELY, before("rest", ASK, RARELY)),
+    "wider": (before("confirm", when("state.errors > 5", ASK)), before("confirm", ASK)),
+    "swapped": (before("deploy", ASK), before("confirm", ASK)),
+    "swapped, with guards": tuple(
+        before(at, when("state.errors > 2", ASK), RARELY) for at in ("deploy", "confirm")
+    ),
+    "no longer approves itself": (
+        before("confirm", ASK.replace("ask:", "auto_approve_in: [nonInteractive], ask:")),
+        before("confirm", ASK),
+    ),
+}
+NOT_MASKING = {
+    "after one that is always asked": (RELEASE, before("rest", ASK)),
+    "the only one, wider": (RARELY, RELEASE),
+    "swapped, and never both asked": tuple(
+        before(at, when("state.errors < 2", ASK), RARELY) for at in ("deploy", "confirm")
+    ),
+}
+
+
+@pytest.mark.parametrize("case", MASKING)
+def test_a_question_that_can_newly_come_first_hides_the_other(case):
+    message = "approving `ask` would also pass `confirm`, unasked"
+
+    scheduled = review(*MASKING[case], scheduled_by_loopy=True)
+    assert (gate_ids(scheduled), scheduled.warnings) == ({"approval-removed"}, ())
+    assert [each.message for each in findings(scheduled, "approval-removed")] == [message]
+    by_cron = review(*MASKING[case])
+    assert by_cron.gates == ()
+    assert [(each.code, each.message) for each in by_cron.warnings] == [("question-masked", message)]
+
+
+@pytest.mark.parametrize("scheduled", [True, False])
+@pytest.mark.parametrize("case", NOT_MASKING)
+def test_a_question_that_hides_no_other_passes(case, scheduled):
+    evidence = review(*NOT_MASKING[case], scheduled_by_loopy=scheduled)
+    assert (evidence.gates, evidence.warnings) == ((), ())
+
+
+PARKING = {
+    "new": (RELEASE, before("deploy", nap("5s"))),
+    "longer": (before("deploy", nap("1s")), before("deploy", nap("2s"))),
+    "wider": (before("deploy", when("state.errors > 5", nap("5s"))), before("deploy", nap("5s"))),
+    "in a wider reduce": tuple(before("deploy", each_host(f"state.errors > {n}", nap("5s"))) for n in (5, 2)),
+    "wakes later": tuple(
+        before("deploy", f"{{ id: nap, kind: sleep, until: state.errors != 9{more} }}")
+        for more in ("", " && state.errors != 8")
+    ),
+}
+
+
+@pytest.mark.parametrize("case", PARKING)
+def test_loopys_scheduler_never_gets_past_a_wait(case):
+    scheduled = review(*PARKING[case], scheduled_by_loopy=True)
+    assert [each.message for each in findings(scheduled, "unproven-change")] == [
+        "Loopy's scheduler never resumes a run that waits here, so `deploy` would not run"
+    ]
+    assert review(*PARKING[case]).gates == ()
+
+
+@pytest.mark.parametrize("candidate", [before("deploy", nap("1s")), edited(RELEASE, ("5m", "10m"))])
+def test_under_it_a_short_wait_passes_and_so_does_the_last(candidate):
+    assert review(RELEASE, candidate, scheduled_by_loopy=True).gates == ()
+
+
+def test_under_it_a_wait_that_parked_already_may_grow():
+    assert (
+        review(*(before("deploy", nap(each)) for each in ("5s", "9s")), scheduled_by_loopy=True).gates == ()
+    )
+
+
+def test_a_wait_past_the_budget_is_gated_through_its_reduce_too():
+    base, candidate = (before("deploy", each_host(f"state.errors > {n}", nap("3h"))) for n in (5, 2))
+    [finding] = findings(review(base, candidate), "unproven-change")
+    assert "longer than its whole wallclock budget" in finding.message
