@@ -2,8 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -73,22 +72,7 @@ class Artifact:
     def keep_source(self, content: bytes | None) -> None:
         """Beside the source, before that is overwritten."""
         if content is not None:
-            _keep_beside(Path(self.path, SOURCE), content)
-
-    @contextmanager
-    def keeping_schedule(self, tell: Callable[[str], None]) -> Iterator[None]:
-        """People fill in the templates in `schedule/`, and Loopy's compiler writes them afresh."""
-        files = Path(self.path, "schedule").glob("*")
-        templates = (path for path in files if REPLACED not in path.name and path.name != "README.md")
-        before = {path: content for path in templates if path.is_file() and (content := read_file(path))}
-        copies = {path: _keep_beside(path, content) for path, content in before.items()}
-        try:
-            yield
-        finally:
-            for path in [path for path in copies if read_file(path) == before[path]]:
-                remove_file(copies.pop(path))
-            if copies:
-                tell(f"the rebuild changed `{self.path}/schedule`; the old files are there as `*{REPLACED}*`")
+            keep_beside(Path(self.path, SOURCE), content)
 
     def clean_up(self) -> None:
         """After a crash: removes the temporary file, and makes whichever source is there durable."""
@@ -101,7 +85,7 @@ class Artifact:
         return Path(os.path.realpath(f"{self.path}/{SOURCE}"))
 
 
-def _keep_beside(file: Path, content: bytes) -> Path:
+def keep_beside(file: Path, content: bytes) -> Path:
     copy = file.with_name(f"{file.name}{REPLACED}{short(digest(content))}")
     replace_file(copy, content, _access_to(file))
     return copy

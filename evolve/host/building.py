@@ -54,12 +54,17 @@ def run_build(command: str, folder: str, seconds: int, claim: int, claim_file: P
 def compiles_to(compiler: str, artifact: str, target: str, loop_id: str, seconds: int) -> bool:
     """Whether compiling the artifact's source in a scratch folder works, and gives the same program."""
     with tempfile.TemporaryDirectory(prefix="loopyd-") as scratch:
-        command, quiet = [compiler, "reprint", artifact, "--out", scratch], subprocess.DEVNULL
         try:
-            subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=seconds, check=True)
+            reprint(compiler, artifact, "--out", scratch, seconds=seconds)
             return program_text(scratch, target, loop_id) == program_text(artifact, target, loop_id)
         except (OSError, subprocess.SubprocessError):
             return False
+
+
+def reprint(compiler: str, *arguments: str, seconds: int) -> None:
+    """Into a scratch folder, which needs no claim."""
+    command, quiet = [compiler, "reprint", *arguments], subprocess.DEVNULL
+    subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=seconds, check=True)
 
 
 @contextmanager

@@ -69,6 +69,18 @@ def test_a_rebuild_may_write_only_what_differs_and_keeps_a_siblings_template(loo
     empty.ok(*loopy.approval(f"# A comment changes no program.\n{TALLY}")[1])
 
 
+@pytest.mark.parametrize("filled_in", [[], ["mine"]])
+def test_schedule_changes_leave_a_copy_only_of_a_template_that_was_filled_in(loopy, empty, filled_in):
+    schedule = loopy.install(TALLY) / "schedule"
+    for text in filled_in:
+        (schedule / "tally.service").write_text(text)
+    for edit in (('cron, cron: "*/5 * * * *"', "manual"), ("*/5", "*/10")):
+        empty.ok(*loopy.approval(edited(TALLY, edit))[1])
+    assert "*/10" in (schedule / "crontab.txt").read_text()
+    empty.ok("evolve", "rollback", "tally", "--to", "original", *WHY)
+    assert [path.read_text() for path in schedule.glob("*.replaced-*")] == filled_in
+
+
 def test_an_artifact_that_lost_its_files_gets_its_bundled_runtime_back(loopy, empty):
     empty.ok("install", folder := loopy.compile(TALLY) / "standalone")
     for name in ("loop.source.yaml", "loop.lock", "loop.mjs", "runtime.bundle.mjs"):

@@ -106,8 +106,12 @@ def test_a_template_that_was_filled_in_is_kept_when_a_rebuild_replaces_it(compil
     for name in ("a.service", "a.timer"):
         (schedule / name).write_text("mine")
     rebuild_with(compiled, "echo theirs > schedule/a.service")
-    assert "*.replaced-*" in compiled.ok("rebuild", LOOP).err
+    assert "`a.service.replaced-" in compiled.ok("rebuild", LOOP).err
     assert [path.read_text() for path in sorted(schedule.iterdir())] == ["theirs\n", "mine", "mine"]
+
+    rebuild_with(compiled, "echo newer | tee schedule/a.service schedule/a.timer")
+    assert "a.service" not in compiled.ok("rebuild", LOOP).err
+    assert [path.read_text() for path in sorted(schedule.iterdir())] == ["newer\n", "mine"] * 2
 
 
 def test_files_that_the_compiler_could_not_write_stop_an_approval_before_it_begins(compiled, monkeypatch):

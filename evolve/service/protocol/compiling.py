@@ -11,10 +11,12 @@ from evolve.host.building import run_build
 from evolve.host.output import VENDORED_RUNTIME
 from evolve.host.processes import find_program
 from evolve.host.run_directory import Version, version
+from evolve.host.templates import Templates
 from evolve.lifecycle.loop import Loop
 from evolve.service.copies import stored_copy
 from evolve.service.home import Home
 from evolve.service.output import COMPILER, compiler_agrees, programs_to_rewrite, stale_runner, stale_siblings
+from evolve.service.runs import CACHE
 from evolve.store.claims import Claims
 from evolve.wording import listed
 
@@ -25,12 +27,25 @@ def compile_output(home: Home, loop: Loop, claim: int) -> None:
     siblings = followers(home, loop)
     command, programs = rebuild_command(loop, siblings), programs_to_rewrite(loop)
     _bring_along(home, loop, siblings)
+    folders = [path, *(each.path for each in Artifact(path).siblings())]
+    templates = _templates(home, loop, folders)
     with ExitStack() as stack:
-        for each in (Artifact(path), *Artifact(path).siblings()):
-            stack.enter_context(each.keeping_schedule(home.tell))
+        for folder in folders:
+            stack.enter_context(templates.keeping_edits(folder, home.tell))
         claim_file = Claims(home.root, loop.id).file
         run_build(command, path, loop.state.policy.rebuild_timeout, claim, claim_file)
     _require_built(loop, programs)
+
+
+def _templates(home: Home, loop: Loop, folders: list[str]) -> Templates:
+    """If there are some that we did not see written, the compiler shows which are still its own."""
+    templates = Templates(home.root / CACHE / "templates")
+    if any(map(templates.unknown, folders)) and (compiler := find_program(COMPILER)):
+        with home.database.reading() as stream:
+            source = stored_copy(home, stream, loop.id, loop.state.built_from or loop.revision.spec_hash)
+        if source:
+            templates.learn(compiler, source, loop.state.policy.rebuild_timeout)
+    return templates
 
 
 def _require_built(loop: Loop, programs: dict[str, Version]) -> None:
