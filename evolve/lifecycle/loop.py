@@ -28,9 +28,13 @@ class Output(Struct, frozen=True):
     changed: tuple[str, ...] = ()
     """The files that are not as the last rebuild left them."""
     unreadable_lock: str | None = None
+    unproven: bool = False
+    """It was never shown to be from the source, so all its files count as changed."""
 
     @property
     def drift(self) -> str | None:
+        if self.changed and self.unproven:
+            return "its compiled output is not known to be from this source"
         if self.changed:
             return f"its compiled output was changed outside loopyd: {listed(self.changed)}"
         return None

@@ -14,17 +14,18 @@ from evolve.lifecycle.decide import installation
 from evolve.lifecycle.decide.installation import NewArtifact
 from evolve.lifecycle.decide.plan import Situation
 from evolve.lifecycle.loop import Loop
-from evolve.lifecycle.state import LoopState
 from evolve.lifecycle.values import Caller, Revision, encodable
 from evolve.service.home import Home
-from evolve.service.inspection import inspect, observe, require_imported, revision_of
-from evolve.service.output import compiler_agrees, first_hashes, output_of, sibling_notice, stale_siblings
-from evolve.service.protocol.session import Attempt, Session, deciding
+from evolve.service.inspection import awaits_import, inspect, observe, require_imported, revision_of
+from evolve.service.output import output_of, sibling_notice, stale_siblings
+from evolve.service.protocol.first_sight import first_hashes, vouched_hashes
+from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.protocol.switch import switch
 from evolve.service.queries.triggers import trigger_notices
 from evolve.service.records import Record
 from evolve.service.spec_files import located, require_within_limit
 from evolve.spec.problems import Problem
+from evolve.store.stream import Stream
 
 
 class Installation(Record, frozen=True):
@@ -47,21 +48,24 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     offered = Revision(artifact.path, manifest.target or "standalone", digest(source))
     require_within_limit(source)
     evidence = evaluate_alone(source)
-    as_offered = observe(loop_id, LoopState(), offered, None)
+    with home.database.reading() as stream:
+        as_offered = _at(home, stream, loop_id, offered)
     offer = NewArtifact(
         score=evidence.candidate.score if evidence.candidate else None,
         problems=_remarks(evidence),
-        output={} if compiler_agrees(as_offered) is False else first_hashes(as_offered),
+        output=None if awaits_import(home, as_offered) else _first_hashes(as_offered),
     )
 
     with deciding(home, caller, Attempt("install", loop_id, reason)) as (session, reason):
-        loop, registered = _at(session, loop_id, offered), home.registry.entries()
+        loop, registered = _at(home, session.stream, loop_id, offered), home.registry.entries()
         if loop_id not in registered:
             require_imported(home, loop)
         paths = {entry.id: entry.path for entry in registered.values()}
         plan = installation.install(loop, Situation(output=output_of(loop)), offer, paths, reason)
         if plan:
             switch(session, loop, plan)
+        elif offer.output is not None:
+            session.open(loop_id, offer.output)
         loop = inspect(home, session.stream, loop_id)
         installation.require_as_recorded(loop)
     notices = (
@@ -69,9 +73,8 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
         if plan
         else []
     )
-    if output_of(loop).changed:
-        fault = "was changed outside loopyd" if loop.state.output else "is not known to be from this source"
-        notices.append(f"its compiled output {fault}: run `loopyd rebuild {loop_id}`")
+    if how := output_of(loop).drift:
+        notices.append(f"{how}: run `loopyd rebuild {loop_id}`")
     return Installation(loop_id, loop.revision.path, plan is not None, tuple(notices))
 
 
@@ -101,12 +104,18 @@ def _no_source(folder: str) -> BadInput:
     )
 
 
-def _at(session: Session, loop_id: str, offered: Revision) -> Loop:
+def _at(home: Home, stream: Stream, loop_id: str, offered: Revision) -> Loop:
     """The loop as it would be in the offered folder."""
-    state, entry = session.stream.state(loop_id), session.home.registry.entries().get(loop_id)
+    state, entry = stream.state(loop_id), home.registry.entries().get(loop_id)
     recorded = revision_of(state, entry)
     revision = replace(recorded, path=offered.path, target=offered.target) if recorded else offered
     return observe(loop_id, state, revision, entry)
+
+
+def _first_hashes(loop: Loop) -> dict[str, str] | None:
+    """Having no registry entry is no drift in a loop that is new."""
+    is_new = not (loop.state.revision or loop.installed)
+    return vouched_hashes(loop) if is_new else first_hashes(loop)
 
 
 def _about_siblings(loop: Loop) -> list[str]:

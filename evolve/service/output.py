@@ -1,11 +1,10 @@
 """A loop's compiled output: how it stands, and how it is rebuilt."""
 
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 
 from evolve.errors import Refused, cause_of
-from evolve.host.artifact import SOURCE, Artifact, Manifest
+from evolve.host.artifact import SOURCE, Artifact
 from evolve.host.output import changed_files, output_files, output_hashes, runner_of, signed_programs
 from evolve.host.processes import find_program
 from evolve.host.run_directory import Version
@@ -13,8 +12,6 @@ from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
 
 COMPILER = "loopc"
-COMPILING_SECONDS = 5
-"""The compiler writes the source last, and a copy may take the files in any order."""
 
 
 def output_of(loop: Loop) -> Output:
@@ -32,23 +29,11 @@ def output_of(loop: Loop) -> Output:
     if state.unbuilt and compiled:
         return Output(True, out_of_date=True, unreadable_lock=unreadable)
     changed = () if state.output is None else changed_files(state.output, hashes_of(loop))
-    return Output(True, changed=changed, unreadable_lock=unreadable)
+    return Output(True, changed=changed, unreadable_lock=unreadable, unproven=state.output == {})
 
 
 def hashes_of(loop: Loop) -> dict[str, str]:
     return output_hashes(loop.revision.path, loop.revision.target, loop.id)
-
-
-def first_hashes(loop: Loop) -> dict[str, str]:
-    """For output that we did not see built. If it is plainly not from the source, none, so it is drift."""
-    hashes = hashes_of(loop)
-    with suppress(OSError, Refused):
-        manifest = Artifact(loop.revision.path).manifest()
-        if manifest.is_compiled and (
-            stale_runner(loop) or _predates_source(loop, hashes) or _other_caps(loop, manifest)
-        ):
-            return {}
-    return hashes
 
 
 def programs_to_rewrite(loop: Loop) -> dict[str, Version]:
@@ -72,12 +57,12 @@ def _signed_programs(loop: Loop) -> dict[str, Version]:
     return signed_programs(loop.revision.path, loop.revision.target, loop.id)
 
 
-def compiler_agrees(loop: Loop) -> bool | None:
+def compiler_agrees(loop: Loop, seconds: int | None = None) -> bool | None:
     """Whether Loopy's compiler makes this very output of the source. File times cannot tell, after a copy.
 
     None where it cannot be asked: it is not on PATH, or did not write this output.
     """
-    if not (_signed_programs(loop) and (compiler := find_program(COMPILER))):
+    if not ((compiler := find_program(COMPILER)) and _is_loopys(loop)):
         return None
     from evolve.host.building import compiles_to
 
@@ -85,8 +70,16 @@ def compiler_agrees(loop: Loop) -> bool | None:
     folders = {revision.path: revision.target}
     if runner := runner_of(Artifact(revision.path), revision.target):
         folders[runner.path] = "standalone"
-    seconds = loop.state.policy.rebuild_timeout
+    seconds = seconds or loop.state.policy.rebuild_timeout
     return all(compiles_to(compiler, path, target, loop.id, seconds) for path, target in folders.items())
+
+
+def _is_loopys(loop: Loop) -> bool:
+    """By the lock too, since a program that was replaced whole has lost its signature."""
+    with suppress(OSError, Refused):
+        if Artifact(loop.revision.path).manifest().loopspec_version:
+            return bool(hashes_of(loop).keys() - {"loop.lock"})
+    return bool(_signed_programs(loop))
 
 
 def read_only_files(loop: Loop) -> tuple[str, ...]:
@@ -102,25 +95,6 @@ def stale_runner(loop: Loop) -> str | None:
     """The sibling that runs in the artifact's place, if it is on another spec."""
     runner = runner_of(Artifact(loop.revision.path), loop.revision.target)
     return runner.path if runner and runner.path in stale_siblings(loop, loop.source) else None
-
-
-def _predates_source(loop: Loop, files: Iterable[str]) -> bool:
-    if loop.state.policy.rebuild:  # The owner's command may write files that we do not know.
-        return False
-    source, *output = (os.stat(f"{loop.revision.path}/{name}").st_mtime for name in (SOURCE, *files))
-    return source > max(output, default=source) + COMPILING_SECONDS
-
-
-def _other_caps(loop: Loop, manifest: Manifest) -> bool:
-    """Loopy's compilers copy the caps into the lock."""
-    from evolve.spec.document import read_spec
-
-    locked = manifest.caps
-    if not (isinstance(locked, dict) and (spec := read_spec(loop.source or b"").spec)):
-        return False
-    budget = locked["budget"] if isinstance(locked.get("budget"), dict) else {}
-    ours = (spec.caps.max_iterations, spec.caps.budget.tokens, spec.caps.budget.usd)
-    return (locked.get("max_iterations"), budget.get("tokens"), budget.get("usd")) != ours
 
 
 def edited_at(loop: Loop, output: Output) -> int | None:

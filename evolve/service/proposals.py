@@ -17,6 +17,7 @@ from evolve.lifecycle.values import Caller
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
 from evolve.service.limits import TooMany
+from evolve.service.protocol.first_sight import first_hashes
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, require_present, writing
 from evolve.service.queries import drafts
 from evolve.service.queries.drafts import Draft, Judged
@@ -86,13 +87,15 @@ class Proposer(msgspec.Struct, frozen=True):
                     draft = gather(session.stream, session.open(self.loop_id))
             if self.charge:  # Its base is stored with it, so a tiny draft can take much room too.
                 self.charge(max(len(draft.source), len(draft.installed or b"")))
-            judged = drafts.judge(home, draft)
+            judged, output = drafts.judge(home, draft), first_hashes(draft.loop)
             with writing(home, caller) as session:
                 require_present(caller)
-                return self._record(session, draft, judged, reason)
+                return self._record(session, session.open(self.loop_id, output), draft, judged, reason)
 
-    def _record(self, session: Session, draft: Draft, judged: Judged, reason: str) -> CandidateRecord:
-        loop, stream = session.open(self.loop_id), session.stream
+    def _record(
+        self, session: Session, loop: Loop, draft: Draft, judged: Judged, reason: str
+    ) -> CandidateRecord:
+        stream = session.stream
         new_id = _free_id(session, loop.id, judged.evidence.candidate_spec_hash)
         submission = Submission(draft.installed, judged.source)
         fact, files = proposal_of(loop.id, new_id, submission, judged.evidence, draft.loop.revision.spec_hash)

@@ -59,6 +59,14 @@ def test_an_edit_of_what_runs_is_drift_at_install(loopy, empty, target, installe
     assert "not known to be from this source" in empty.ok("install", folder / installed).err
 
 
+@pytest.mark.parametrize("program", [None, "console.log(1)"])
+def test_the_program_of_a_loop_that_loopy_registered_is_checked_before_it_runs(loopy, empty, program):
+    loopy.operator("install", artifact := loopy.compile(TALLY) / "standalone")
+    if program:
+        (artifact / "loop.mjs").write_text(program)
+    assert loopy.step().status == (1 if program else 0)
+
+
 def test_a_rebuild_may_write_only_what_differs_and_keeps_a_siblings_template(loopy, empty):
     folder = loopy.compile(TALLY, "all")
     empty.ok("install", folder / "n8n")

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests.corpus import PROJECT, base, edited
-from tests.world import COSTLIER, HARMLESS, LOOP, hash_of
+from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, hash_of
 
 WHY = ("--reason", "reviewed")
 ENTRIES = {
@@ -19,7 +19,10 @@ ENTRIES = {
 }
 CASES = " ".join(f"{target}) cp loop.source.yaml {entry};;" for target, entry in ENTRIES.items())
 LOOPC = f"""#!/bin/sh
-cd "$2" && target=$(basename "$2") && cp {PROJECT}/golden/locks/$target.json loop.lock || exit
+echo "$3" >> "$0.calls"
+target=$(basename "$2")
+[ "$3" != --out ] || {{ cp -R "$2/." "$4" && set -- reprint "$4"; }}
+cd "$2" && cp {PROJECT}/golden/locks/$target.json loop.lock || exit
 echo "$3 $4" > arguments
 case $target in {CASES} esac
 """
@@ -75,6 +78,58 @@ def test_output_is_guarded_from_the_install_on_and_through_a_second_install(empt
     assert name in empty.refused("exec", LOOP, "--", "true")
 
 
+def test_the_compiler_is_asked_at_the_first_install_only(empty):
+    (entry,) = compiled(empty, "standalone")
+    empty.ok("install", entry.parent)
+    empty.ok("uninstall", LOOP)
+    empty.ok("install", entry.parent)
+    empty.ok("exec", LOOP, "--", "true")
+    assert (empty.folder / "bin" / "loopc.calls").read_text() == "--out\n"
+
+
+def registered_by_loopy(world):
+    """Its registry is all that is left of the state root."""
+    (entry,) = compiled(world, "standalone")
+    registry = (world.root / "registry.json").read_bytes()
+    shutil.rmtree(world.root)
+    world.root.mkdir()
+    (world.root / "registry.json").write_bytes(registry)
+    return entry
+
+
+FIRST_SIGHTS = {
+    "exec": lambda world: world.run("exec", LOOP, "--", "true"),
+    "install": lambda world: world.ok("install", world.source().parent),
+    "propose": lambda world: world.propose(HARMLESS),
+    "policy": lambda world: world.ok("policy", "set", LOOP, "second-person", "on"),
+}
+
+
+@pytest.mark.parametrize("first", FIRST_SIGHTS)
+@pytest.mark.parametrize("is_right", [True, False])
+def test_the_compiler_checks_a_loop_that_loopy_registered_once(empty, first, is_right):
+    entry = registered_by_loopy(empty)
+    if is_right:
+        for path in (entry, entry.with_name("loop.lock")):
+            os.utime(path, (1, 1))  # The compiler's word outranks file times.
+    else:
+        entry.write_text("another spec")
+    (calls := empty.folder / "bin" / "loopc.calls").unlink()
+    FIRST_SIGHTS[first](empty)
+    assert empty.loop()["drifted"] != is_right
+    ran = empty.run("exec", LOOP, "--", "true")
+    assert (ran.status == 0, "not known to be from this source" not in ran.err) == (is_right, is_right)
+    assert calls.read_text() == "--out\n"
+
+
+def test_output_of_a_hand_edit_is_not_trusted_once_that_edit_is_undone(empty):
+    entry = registered_by_loopy(empty)
+    entry.write_bytes(empty.hand_edit(REWORDED))
+    empty.ok("policy", "set", LOOP, "second-person", "on")
+    empty.source().write_text(base(LOOP))
+    assert "not known to be from this source" in empty.refused("exec", LOOP, "--", "true")
+
+
 def test_what_runs_and_people_write_is_no_output_and_the_inputs_are_on_record(empty):
     (entry,) = compiled(empty, "standalone")
     script = "mkdir -p reports schedule; touch reports/a.md schedule/crontab.txt README.md loop.log"
@@ -126,6 +181,7 @@ def test_a_source_only_artifact_that_is_compiled_behind_our_back_has_drifted(wor
 
 @pytest.mark.parametrize("sign", ["other caps", "older"])
 def test_output_that_is_plainly_not_from_the_source_is_not_taken_on_trust(empty, sign):
+    empty.env["PATH"] = ""  # No compiler to ask.
     folder = empty.artifact(spec=edited(base(LOOP), COSTLIER) if sign == "other caps" else None)
     shutil.copy(PROJECT / "golden" / "locks" / "standalone.json", folder / "loop.lock")
     if sign == "older":

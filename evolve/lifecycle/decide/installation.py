@@ -17,7 +17,7 @@ class NewArtifact(Struct, frozen=True, kw_only=True):
     score: int | None
     """None for a spec that is not valid."""
     problems: tuple[str, ...] = ()
-    output: dict[str, str] = {}
+    output: dict[str, str] | None = None
 
 
 def install(

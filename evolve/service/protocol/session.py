@@ -12,13 +12,15 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
-from evolve.service.output import first_hashes, output_of
+from evolve.service.protocol.first_sight import first_hashes
 from evolve.service.protocol.recovery import Recovery, recover
 from evolve.service.protocol.refusals import end_streaks, record_refusal
 from evolve.store.files import kept_file
 from evolve.store.stream import Stream
 
 FIRST_SIGHT = "found in the registry"
+LOCKED_CHECK_SECONDS = 10
+"""For the compiler, under the write lock. It is less than other writers wait for that."""
 
 
 class Session(Struct, frozen=True):
@@ -31,22 +33,27 @@ class Session(Struct, frozen=True):
         with self.home.files.adding(self.stream.head()[0] + 1, files or {}):
             return self.stream.append(loop, self.caller, now(), events)
 
-    def open(self, loop_id: str) -> Loop:
-        """A loop that may be changed. One that only Loopy's registry knows enters the record here."""
+    def open(self, loop_id: str, output: dict[str, str] | None = None) -> Loop:
+        """A loop that may be changed. One that only Loopy's registry knows enters the record here.
+
+        `output` is its `first_hashes`, from a caller that asked before taking the lock.
+        """
         loop = inspect(self.home, self.stream, loop_id)
         if cause := self.recovery.stuck.get(loop_id):
             message = f"an interrupted change to `{loop_id}` cannot be recovered: {cause}"
             raise Refused("interrupted", message, hint="mend that, and try again")
         require_changeable(self.home, loop)
+        if output is None:
+            output = first_hashes(loop, LOCKED_CHECK_SECONDS)
         if loop.state.revision is None:
-            self._record_first_sight(loop)
-        elif loop.state.output is None and not loop.drift and _has_unrecorded_output(loop):
-            self.append(loop_id, ev.NewEvent(ev.OutputRecorded(first_hashes(loop))))
+            self._record_first_sight(loop, output)
+        elif loop.state.output is None and output is not None:
+            self.append(loop_id, ev.NewEvent(ev.OutputRecorded(output)))
         else:
             return loop
         return inspect(self.home, self.stream, loop_id)
 
-    def _record_first_sight(self, loop: Loop) -> None:
+    def _record_first_sight(self, loop: Loop, output: dict[str, str] | None) -> None:
         spec_hash = loop.revision.spec_hash
         copy = (
             {kept_file(loop.id, spec_hash): loop.source} if loop.source is not None and not loop.drift else {}
@@ -55,14 +62,9 @@ class Session(Struct, frozen=True):
             reason=FIRST_SIGHT,
             revision=loop.revision,
             kept=spec_hash if copy else None,
-            output=first_hashes(loop),
+            output=output,
         )
         self.append(loop.id, ev.NewEvent(installed), files=copy)
-
-
-def _has_unrecorded_output(loop: Loop) -> bool:
-    output = output_of(loop)
-    return output.compiled and not output.out_of_date
 
 
 class Attempt(Struct, frozen=True):
