@@ -62,6 +62,7 @@ REASON = Argument("--reason", "why, for the record", required=True, metavar="TEX
 NOTE = Argument("--reason", "why, for the record", metavar="TEXT")
 JSON = switch("--json", "print JSON")
 DRY_RUN = switch("--dry-run", "make every check and say what would happen, but write nothing")
+RETIRE_RUNS = switch("--retire-runs", "set aside the unfinished runs that the change would break")
 WAIVE = Argument(
     "--waive",
     "exact gate ids, with commas; may repeat",

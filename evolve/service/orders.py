@@ -40,7 +40,7 @@ def settle(home: Home, caller: Caller, loop_id: str, wait_ms: int = 0) -> None:
         loop, order, result = facts.loop, facts.loop.state.order, _result(facts)
     if loop.installed and loop.state.left_unbuilt_by_order and can_rebuild(loop):
         with suppress(Busy):
-            rebuild(home, caller, loop_id)
+            rebuild(home, caller, loop_id, retire_runs=True)
     if order is None or result is None or not loop.installed:
         return
     if isinstance(result, ev.TrialPassed):

@@ -37,15 +37,15 @@ def hashes_of(loop: Loop) -> dict[str, str]:
 
 
 def programs_to_rewrite(loop: Loop) -> dict[str, Version]:
-    return {} if _is_as_built(loop) else _signed_programs(loop)
+    return {} if is_as_built(loop) else _signed_programs(loop)
 
 
 def needs_no_compiling(loop: Loop) -> bool:
     """Only Loopy's compiler is known to write nothing but the files that we hash."""
-    return not loop.state.policy.rebuild and _is_as_built(loop) and bool(_signed_programs(loop))
+    return not loop.state.policy.rebuild and is_as_built(loop) and bool(_signed_programs(loop))
 
 
-def _is_as_built(loop: Loop) -> bool:
+def is_as_built(loop: Loop) -> bool:
     """Whether the output is what was recorded for this very spec."""
     recorded = loop.state.output
     if recorded is None or loop.state.built_from != loop.revision.spec_hash:

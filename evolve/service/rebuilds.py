@@ -3,28 +3,37 @@
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide import building
+from evolve.lifecycle.decide.plan import Plan
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home
 from evolve.service.protocol.building import Builder
 from evolve.service.protocol.exclusive import Exclusive
+from evolve.service.protocol.exposure import exposed_runs
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
+from evolve.service.protocol.switch import switch
 from evolve.store.claims import REBUILD
 
+Ruling = tuple[Plan | None, ev.Rebuilding]
 
-def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
+
+def rebuild(home: Home, caller: Caller, loop_id: str, *, retire_runs: bool = False) -> Revision:
     attempt = Attempt("rebuild", loop_id)
-    warnings: list[str] = []
     with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as exclusive:
 
-        def rules(facts: LoopFacts) -> ev.Rebuilding:
-            rebuilding = building.rebuild(facts.loop, situation := facts.situation())
-            warnings[:] = building.exposed_runs(facts.loop, situation, facts.runs.defaults())
-            return rebuilding
+        def rules(facts: LoopFacts) -> Ruling:
+            loop, situation = facts.loop, facts.situation()
+            rebuilding = building.rebuild(loop, situation)
+            exposed = exposed_runs(facts.stream, loop, facts.runs.defaults())
+            return building.retire_exposed(loop, situation, exposed, retire=retire_runs), rebuilding
 
-        def begin(session: Session, loop: Loop, rebuilding: ev.Rebuilding) -> tuple[Revision, int]:
+        def begin(session: Session, loop: Loop, ruling: Ruling) -> tuple[Revision, int]:
+            retiring, rebuilding = ruling
             exclusive.claim(loop, REBUILD)
+            if retiring:
+                switch(session, loop, retiring)
+                home.tell(*retiring.notices)
             return loop.revision, session.append(loop_id, ev.NewEvent(rebuilding, loop.revision.active))
 
         revision, seq = exclusive.decide(rules, begin)
@@ -37,6 +46,4 @@ def rebuild(home: Home, caller: Caller, loop_id: str) -> Revision:
             details=failure.details,
         )
     exclusive.claims.mark_reported(seq)  # That finishes any decision which was cut short in its rebuild.
-    for warning in warnings:
-        home.tell(warning)
     return revision

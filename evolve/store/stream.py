@@ -58,9 +58,13 @@ class Stream:
         return seq
 
     def state(self, loop: str) -> LoopState:
+        return fold_loop(self.latest(loop, HEAD_FACTS))
+
+    def latest(self, loop: str, kinds: Kinds) -> Iterator[ev.Event]:
+        """One event of each type."""
         latest = """SELECT (SELECT max(seq) FROM events WHERE loop = ? AND type = kind.value)
                     FROM json_each(?) AS kind"""
-        return fold_loop(self.events(f"seq IN ({latest})", loop, type_names(HEAD_FACTS)))
+        return self.events(f"seq IN ({latest})", loop, type_names(kinds))
 
     def candidate(self, loop: str, candidate: str) -> Candidate | None:
         own = """SELECT seq FROM events

@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 
@@ -87,6 +88,20 @@ def test_schedule_changes_leave_a_copy_only_of_a_template_that_was_filled_in(loo
     assert "*/10" in (schedule / "crontab.txt").read_text()
     empty.ok("evolve", "rollback", "tally", "--to", "original", *WHY)
     assert [path.read_text() for path in schedule.glob("*.replaced-*")] == filled_in
+
+
+def test_an_answer_that_other_output_got_passes_no_approved_breakpoint(loopy, empty):
+    ship = '  - { id: ship, kind: shell, cmd: "touch shipped" }\nterminate:'
+    ask = '  - { id: ask, kind: breakpoint, ask: "Ship?" }\n  - { id: rest'
+    approved = edited(PARKING, ("  - { id: rest", ask), ("terminate:", ship))
+    other = edited(approved, ('"Ship?"', '"Go on?", auto_approve_in: [nonInteractive]'))
+    artifact = loopy.install(approved)
+    shutil.copy(loopy.compile(other, out="other") / "standalone" / "loop.mjs", artifact)
+    assert "waiting" in loopy.run("node", "loop.mjs", "step", cwd=artifact)
+    assert "nobody approved" in empty.refused("rebuild", "tally")
+    empty.ok("rebuild", "tally", "--retire-runs")
+    assert "Ship?" in loopy.step().out
+    assert not (artifact / "shipped").exists()
 
 
 def test_an_artifact_that_lost_its_files_gets_its_bundled_runtime_back(loopy, empty):

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from evolve.service.home import now
 from tests.corpus import PROJECT, base, edited
 from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, hash_of
 
@@ -139,12 +140,44 @@ def test_what_runs_and_people_write_is_no_output_and_the_inputs_are_on_record(em
     assert (entry.with_name("loop.log").exists(), empty.loop()["drifted"]) == (True, False)
 
 
-@pytest.mark.parametrize(("at", "warned"), [(1, False), (2**42, True)])
-def test_a_rebuild_names_a_run_that_is_parked_on_the_output_that_it_replaces(empty, at, warned):
+@pytest.mark.parametrize("command", ["rebuild", "approve", "rollback"])
+def test_a_run_that_is_parked_on_edited_output_is_not_carried_on(empty, command):
     (entry,) = compiled(empty, "standalone")
-    entry.write_text("another spec")
-    empty.journal("default", "parked in a sleep", at=at)
-    assert ("loopyd retire" in empty.ok("rebuild", LOOP).err) == warned
+    empty.activate(HARMLESS)
+    words = {
+        "rebuild": ("rebuild", LOOP),
+        "approve": ("evolve", "approve", LOOP, empty.propose(("iterations: 30", "iterations: 20")), *WHY),
+        "rollback": ("evolve", "rollback", LOOP, *WHY),
+    }[command]
+    run = empty.journal("default", "parked in a sleep", at=now())
+    entry.write_text("edited once more, after that run was parked")
+    assert "output that nobody approved: `default`" in empty.refused(*words)
+    assert "`default`" in empty.ok(*words, "--retire-runs").err
+    assert (run.exists(), entry.read_bytes()) == (False, empty.source().read_bytes())
+    empty.assert_consistent()
+
+
+def test_nor_is_one_that_was_parked_on_output_which_a_rollback_left_out_of_date(empty):
+    compiled(empty, "standalone")
+    empty.activate(HARMLESS)
+    empty.ok("policy", "set", LOOP, "rebuild", "test -f mended && cp loop.source.yaml loop.mjs", *WHY)
+    assert empty.run("evolve", "rollback", LOOP, *WHY).status == 1
+    empty.journal("default", "parked in a sleep", at=now())
+    empty.source().with_name("mended").touch()
+    assert f"rebuild {LOOP} --retire-runs" in empty.refused("evolve", "rollback", LOOP, *WHY)
+    empty.ok("rebuild", LOOP, "--retire-runs")
+    assert not empty.loop()["outOfDate"]
+
+
+@pytest.mark.parametrize(("edited_file", "parked_by_exec"), [("loop.mjs", True), ("package.json", False)])
+def test_a_run_that_is_parked_on_the_approved_program_goes_on(empty, edited_file, parked_by_exec):
+    (entry,) = compiled(empty, "standalone")
+    run = empty.journal("default", "parked in a sleep", at=now())
+    if parked_by_exec:
+        empty.ok("exec", LOOP, "--", "true")
+    entry.with_name(edited_file).write_text("edited")
+    empty.ok("rebuild", LOOP, "--retire-runs")
+    assert run.exists()
 
 
 def test_a_lock_that_names_another_target_does_not_steer_the_rebuild(empty):

@@ -24,6 +24,10 @@ class OneLoop(Record, frozen=True):
     version: str
 
 
+class RebuildBody(Signed, frozen=True, kw_only=True):
+    retire_runs: bool = False
+
+
 class RetireBody(Noted, frozen=True, kw_only=True):
     run: Name
 
@@ -42,9 +46,9 @@ def loop(call: Call, asked: Query) -> OneLoop:
     return OneLoop(loops.one_loop(call.home, call.loop), version)
 
 
-def rebuild(call: Call, asked: Signed) -> Ok:
+def rebuild(call: Call, asked: RebuildBody) -> Ok:
     """Rebuild the loop's compiled output."""
-    rebuilds.rebuild(call.home, call.caller(asked.actor), call.loop)
+    rebuilds.rebuild(call.home, call.caller(asked.actor), call.loop, retire_runs=asked.retire_runs)
     return Ok(True)
 
 

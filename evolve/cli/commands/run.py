@@ -12,6 +12,6 @@ def execute(arguments: Namespace) -> int:
 
 
 def rebuild(arguments: Namespace) -> None:
-    spec_hash = rebuilds.rebuild(*acting(arguments), arguments.loop).spec_hash
-    record = {"loopId": arguments.loop, "specHash": spec_hash}
-    report(arguments, record, f"rebuilt '{arguments.loop}' on spec {short(spec_hash)}")
+    revision = rebuilds.rebuild(*acting(arguments), arguments.loop, retire_runs=arguments.retire_runs)
+    record = {"loopId": arguments.loop, "specHash": revision.spec_hash}
+    report(arguments, record, f"rebuilt '{arguments.loop}' on spec {short(revision.spec_hash)}")

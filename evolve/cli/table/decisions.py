@@ -1,12 +1,11 @@
 """The decisions that change what is installed."""
 
 from evolve.cli import arguments as a
-from evolve.cli.arguments import ACTOR, CANDIDATE, DRY_RUN, JSON, LOOP, REASON, WAIVE, Argument, switch
+from evolve.cli.arguments import ACTOR, CANDIDATE, DRY_RUN, JSON, LOOP, REASON, RETIRE_RUNS, WAIVE, Argument
 from evolve.cli.table.command import Command
 from evolve.lifecycle.values import MAX_TRIAL
 from evolve.wording import as_unicode
 
-RETIRE_RUNS = switch("--retire-runs", "set aside the unfinished runs that the change would break")
 WAIT = Argument("--wait", "wait this long for a live run to end, and let no new one start",
                 type=a.duration, default=0, metavar="DURATION")  # fmt: skip
 EXPECT = Argument("--expect", "only if this is the active revision", type=as_unicode, metavar="CANDIDATE")

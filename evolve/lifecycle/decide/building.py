@@ -1,12 +1,9 @@
 """The rules about compiled output."""
 
-from collections.abc import Iterable
-
-from evolve.comparator.runs import RunSummary
 from evolve.errors import Refused
 from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.drift import require_no_drift
-from evolve.lifecycle.decide.plan import Situation, require_idle
+from evolve.lifecycle.decide.plan import Impact, Plan, Situation, as_found, require_idle, runs_to_retire
 from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
 from evolve.wording import listed
@@ -26,19 +23,13 @@ def rebuild(loop: Loop, situation: Situation) -> ev.Rebuilding:
     return ev.Rebuilding(loop.revision.spec_hash, situation.edited_at, situation.output.changed)
 
 
-def exposed_runs(loop: Loop, situation: Situation, defaults: Iterable[RunSummary]) -> list[str]:
-    """Warnings about runs that went round `exec` and began an iteration on the wrong output.
-
-    We have no spec for that output, so whether they can go on is more than we can tell.
-    """
-    changed = loop.state.last_change
-    wrong_since = changed.at if changed and situation.output.out_of_date else situation.edited_at
-    return [
-        f"run `{run.run_id}` is in the middle of an iteration of the output that was replaced;"
-        f" if it now fails, `loopyd retire {loop.id} {run.run_id}`"
-        for run in defaults
-        if run.mid_iteration and wrong_since and (run.last_event_at or 0) >= wrong_since
-    ]
+def retire_exposed(loop: Loop, situation: Situation, runs: tuple[str, ...], *, retire: bool) -> Plan | None:
+    """What must come before a rebuild, which would otherwise carry those runs on."""
+    if not (retires := runs_to_retire(loop, Impact(exposed_runs=runs), retire=retire)):
+        return None
+    reason = "it may have begun its iteration on output that nobody approved"
+    intent = ev.Retiring(**as_found(loop, situation), reason=reason, revision=loop.revision, retires=retires)
+    return Plan(intent, notices=(f"retired {listed(retires)}, so the next firing starts afresh",))
 
 
 def require_buildable(loop: Loop, situation: Situation) -> None:

@@ -13,6 +13,7 @@ from evolve.lifecycle.values import Running
 from evolve.wording import listed
 
 MOST_NAMED = 20
+RETIRE_IT = "add --retire-runs to set it aside, so that the next firing starts afresh"
 
 
 class Situation(Struct, frozen=True, kw_only=True):
@@ -38,6 +39,8 @@ class Impact(Struct, frozen=True, kw_only=True):
     """Unfinished runs that could not go on afterwards."""
     may_lack_key: bool = False
     """One of those may only seem unfinished, because we cannot verify its journal."""
+    exposed_runs: tuple[str, ...] = ()
+    """Runs in the middle of an iteration that they may have begun on output which nobody approved."""
     dead_runs: tuple[str, ...] = ()
     """Runs that every firing returns to, and that have failed, are damaged, or would be past a cap."""
     completed_runs: tuple[str, ...] = ()
@@ -112,10 +115,17 @@ def require_readable_claims(situation: Situation) -> None:
 
 def runs_to_retire(loop: Loop, impact: Impact, *, retire: bool) -> tuple[str, ...]:
     if retire:
-        return tuple(dict.fromkeys((*impact.broken_runs, *impact.dead_runs)))
+        return tuple(dict.fromkeys((*impact.broken_runs, *impact.exposed_runs, *impact.dead_runs)))
     if impact.broken_runs:
         raise _would_break(loop, impact)
+    require_none_exposed(impact.exposed_runs, f"{RETIRE_IT}; or first `loopyd retire {loop.id} <run>`")
     return ()
+
+
+def require_none_exposed(runs: Sequence[str], hint: str) -> None:
+    if runs:
+        message = f"a run may have begun its iteration on output that nobody approved: {listed(runs)}"
+        raise Refused("unfinished-runs", message, hint=hint)
 
 
 def left_dead(loop: Loop, impact: Impact, retires: Sequence[str]) -> list[str]:
@@ -129,10 +139,7 @@ def left_dead(loop: Loop, impact: Impact, retires: Sequence[str]) -> list[str]:
 def _would_break(loop: Loop, impact: Impact) -> Refused:
     runs = impact.broken_runs
     more = f" and {len(runs) - MOST_NAMED:,} more" if len(runs) > MOST_NAMED else ""
-    hint = (
-        "add --retire-runs to set it aside, so that the next firing starts afresh;"
-        f" or let it finish first, or `loopyd retire {loop.id} <run> --reason …`"
-    )
+    hint = f"{RETIRE_IT}; or let it finish first, or `loopyd retire {loop.id} <run> --reason …`"
     if impact.may_lack_key:
         hint = f"its journal does not verify: set the loop's LOOPY_JOURNAL_KEY, if it has one; or {hint}"
     return Refused(

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from evolve.errors import LoopydError
 from evolve.lifecycle import events as ev
-from evolve.lifecycle.decide.plan import Plan, Situation
+from evolve.lifecycle.decide.plan import Plan, Situation, require_none_exposed
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.outcome import writes_source
 from evolve.lifecycle.values import Caller
 from evolve.service.home import Home
 from evolve.service.inspection import inspect, require_changeable
 from evolve.service.protocol.exclusive import Exclusive
+from evolve.service.protocol.exposure import exposed_runs
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
 from evolve.service.protocol.switch import switch
@@ -73,4 +74,7 @@ def change(home: Home, caller: Caller, attempt: Attempt, rules: Rules, wait_ms: 
 def _planned(facts: LoopFacts, situation: Situation, rules: Rules, reason: str) -> PlannedChange:
     plan = rules(facts, situation, reason)
     needed = writes_source(plan.intent) and (not plan.retried or situation.output.out_of_date)
+    if needed and plan.retried:  # Its rules looked at the runs only the first time.
+        exposed = exposed_runs(facts.stream, facts.loop, facts.runs.defaults())
+        require_none_exposed(exposed, f"finish it with `loopyd rebuild {facts.loop.id} --retire-runs`")
     return PlannedChange(plan, rebuilds=needed and situation.can_rebuild)

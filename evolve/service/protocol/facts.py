@@ -72,7 +72,7 @@ class LoopFacts:
             failed = tuple(failing_since(home, loop, candidate))
         except Refused as damage:
             return damage
-        impact = Replacement(loop, self.runs, content, evidence, evidence.resume_risk).impact()
+        impact = Replacement(self.stream, loop, self.runs, content, evidence, evidence.resume_risk).impact()
         return Review(content=content, evidence=evidence, failed_fixtures=failed, impact=impact)
 
     def way_back(self, to: str | None) -> RollbackPath:
@@ -92,7 +92,7 @@ class LoopFacts:
             with suppress(Refused):
                 evidence = home.files.evidence(loop.id, newest.id, newest.proposal)
         replacement = Replacement(
-            loop, self.runs, content, evidence, evidence.undo_risk if evidence else None
+            self.stream, loop, self.runs, content, evidence, evidence.undo_risk if evidence else None
         )
         return replace(way, content=content, source_is_stored=stored is not None, impact=replacement.impact())
 

@@ -15,6 +15,8 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import NO_REBUILD
 from evolve.service.home import now
 from evolve.service.output import output_of
+from evolve.service.protocol.exposure import exposed_runs
+from evolve.store.stream import Stream
 
 if TYPE_CHECKING:
     from evolve.spec.model import Caps, LoopSpec
@@ -25,13 +27,14 @@ class Replacement:
 
     def __init__(
         self,
+        stream: Stream,
         loop: Loop,
         runs: RunFolders,
         content: bytes | None,
         evidence: Evidence | None = None,
         risk: ResumeRisk | None = None,
     ) -> None:
-        self._loop, self._runs, self._content = loop, runs, content
+        self._stream, self._loop, self._runs, self._content = stream, loop, runs, content
         self._evidence, self._risk = evidence, risk
 
     def impact(self) -> Impact:
@@ -39,6 +42,7 @@ class Replacement:
         broken = self._broken_runs()
         return Impact(
             broken_runs=tuple(run.run_id for run in broken),
+            exposed_runs=exposed_runs(self._stream, self._loop, defaults),
             may_lack_key=any(run.may_lack_key for run in broken),
             dead_runs=tuple(run.run_id for run in defaults if self._is_dead(run)),
             completed_runs=tuple(run.run_id for run in defaults if run.status == "completed"),
