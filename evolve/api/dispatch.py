@@ -27,6 +27,7 @@ class Dispatcher:
         self._refusals = rates.Quota("refusals", rates.REFUSALS_AN_HOUR)
 
     def answer(self, route: Route, request: Request, bearer: Bearer, path: dict[str, str]) -> Response:
+        self._home.require_not_stopping()  # It may have waited in a lane.
         _require_in_scope(route, bearer, path.get("loop"))
         asked = read_input(request, route.takes)
         token = token_in(request.environ)

@@ -58,6 +58,7 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
 
         # A decision that has begun is finished and answered, unless a second signal insists.
         stopping.set()
+        home.stopping = True
         connections.stop_accepting()
         deadline = time.monotonic() + GRACE_SECONDS
         while connections.is_busy() or any(worker.is_alive() for worker in workers):

@@ -45,9 +45,11 @@ class RegistryLock:
             self._back_off(deadline)
             self.await_free(deadline)
 
-    def await_free(self, deadline: float | None = None) -> None:
+    def await_free(self, deadline: float | None = None, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """`meanwhile` may raise, to end the wait."""
         deadline = deadline or time.monotonic() + WAIT_SECONDS
         while self._holder():
+            meanwhile()
             self._back_off(deadline)
 
     def sweep(self, *files: Path) -> None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from evolve.errors import Unavailable
 from evolve.host.registry import Registry
 from evolve.host.scheduler import Scheduler
 from evolve.lifecycle.values import MAX_NAME, Caller, Role, encodable, stated
@@ -21,12 +22,20 @@ class Home:
         """`tell` hears of what was done in passing, such as a recovery."""
         self.root = root.absolute()
         self.tell = tell
+        self.stopping = False
+        """Set by a server that was told to stop."""
         encodable("state root's path", str(self.root))
         self.database = Database(self.root)
         self.files = Files(self.root)
         self.pending = PendingCounts()
         self.registry = Registry(self.root)
         self.scheduler = Scheduler(self.root)
+
+    def require_not_stopping(self) -> None:
+        """For whatever waits and has changed nothing yet. Work that has begun is finished."""
+        if self.stopping:
+            message = "the server is stopping, so nothing was done"
+            raise Unavailable("stopping", message, hint="ask again once it is up, or use the command line")
 
     @classmethod
     def from_environment(cls) -> "Home":

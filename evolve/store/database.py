@@ -68,12 +68,14 @@ class Database:
                 yield Stream(connection)
 
     @contextmanager
-    def writing(self, caller: Caller, tell: Callable[[str], None]) -> Iterator[Stream]:
+    def writing(
+        self, caller: Caller, tell: Callable[[str], None], meanwhile: Callable[[], None]
+    ) -> Iterator[Stream]:
         """Holds the write lock until the connection is closed, because closing may checkpoint.
 
         An older database is migrated first, so that an upgrade stops neither cron nor a rollback.
         """
-        with self.locked():
+        with self.locked(meanwhile):
             if not self.exists():
                 from evolve.store.migrate import create
 
@@ -88,11 +90,11 @@ class Database:
                 yield Stream(connection)
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, meanwhile: Callable[[], None] = lambda: None) -> Iterator[None]:
         from evolve.store.lock import write_lock
 
         self.require_owner()
-        with write_lock(self.root):
+        with write_lock(self.root, meanwhile):
             yield
 
     def connect(self, mode: str) -> sqlite3.Connection:

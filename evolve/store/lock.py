@@ -3,8 +3,9 @@
 import fcntl
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from fasteners import InterProcessLock
@@ -13,15 +14,17 @@ from evolve.disk import make_folder, read_file
 from evolve.errors import Unavailable
 
 WAIT_SECONDS = 15
+TRY_SECONDS = 0.25
 
 # File locks do not exclude threads, and closing any descriptor of the file releases them.
 _threads = threading.Lock()
 
 
 @contextmanager
-def write_lock(root: Path) -> Iterator[None]:
+def write_lock(root: Path, meanwhile: Callable[[], None]) -> Iterator[None]:
+    """`meanwhile` is called as it waits, and may raise to end that."""
     path = root / "audit.lock"
-    if not _threads.acquire(timeout=WAIT_SECONDS):
+    if not _acquired(_threads.acquire, meanwhile):
         raise _busy(path, f"pid {os.getpid()} (another request to this server)")
     try:
         make_folder(root)
@@ -29,9 +32,12 @@ def write_lock(root: Path) -> Iterator[None]:
             path.touch(mode=0o600)
             path.chmod(0o600)
         lock = InterProcessLock(path)
-        if not lock.acquire(delay=0.002, max_delay=0.02, timeout=WAIT_SECONDS):
+        try:
+            if not _acquired(partial(lock.acquire, delay=0.002, max_delay=0.02), meanwhile):
+                raise _busy(path, f"pid {(read_file(path) or b'unknown').decode(errors='replace').strip()}")
+        except Unavailable:
             lock.lockfile.close()
-            raise _busy(path, f"pid {(read_file(path) or b'unknown').decode(errors='replace').strip()}")
+            raise
         try:
             _sign(lock.lockfile.fileno())
             yield
@@ -39,6 +45,14 @@ def write_lock(root: Path) -> Iterator[None]:
             lock.release()
     finally:
         _threads.release()
+
+
+def _acquired(acquire: Callable[..., bool], meanwhile: Callable[[], None]) -> bool:
+    for _ in range(max(1, round(WAIT_SECONDS / TRY_SECONDS))):
+        if acquire(timeout=TRY_SECONDS):
+            return True
+        meanwhile()
+    return False
 
 
 def _sign(descriptor: int) -> None:

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from textwrap import dedent
 
 import psutil
@@ -14,6 +15,7 @@ import pytest
 
 from evolve.api import daemon, jobs
 from evolve.service.home import Home
+from evolve.store.claims import Claims
 from tests.api.client import CANDIDATES, EVOLUTION, WireClient, named_token
 from tests.serving import serving
 from tests.world import HARMLESS, LOOP, dead_pid, finish, wait_until
@@ -146,9 +148,34 @@ def test_a_stopping_server_finishes_the_decision_that_it_began(empty):
     with serving(empty) as server, ThreadPoolExecutor() as pool:
         decision = pool.submit(WireClient(empty, server.port).decide, candidate)
         wait_until((folder / "begun").exists)
-        daemon.stop(empty.home)
+        with empty.home.database.locked():  # Which it must wait for, to record the rebuild.
+            os.kill(server.pid, signal.SIGTERM)
+            with pytest.raises(TimeoutError):
+                decision.result(0.8)
         assert decision.result()["candidate"]["status"] == "active"
     assert empty.types()[-1] == "rebuilt"
+
+
+@pytest.mark.parametrize("obstacle", ["a run", "the loop's lock", "the write lock", "the registry's lock"])
+def test_a_stopping_server_at_once_tells_a_request_that_only_waits(world, obstacle):
+    candidate = world.activate(HARMLESS)
+    with serving(world) as server, ThreadPoolExecutor() as pool, ExitStack() as held:
+        match obstacle:
+            case "a run":
+                world.claim(os.getpid())
+            case "the loop's lock":
+                held.callback(os.close, Claims(world.root, LOOP).try_lock())
+            case "the write lock":
+                held.enter_context(world.home.database.locked())
+            case _:
+                (world.root / "registry.lock").write_text(str(os.getpid()))
+        client = WireClient(world, server.port)
+        waiting = pool.submit(client.post, f"{EVOLUTION}/rollback", 503, reason="later", wait="1h")
+        with pytest.raises(TimeoutError):
+            waiting.result(0.3)
+        os.kill(server.pid, signal.SIGTERM)
+        assert waiting.result()["code"] == "stopping"
+    assert world.show(candidate)["status"] == "active"
 
 
 def test_the_server_rolls_back_a_temporary_approval_by_itself(world, wire):

@@ -43,7 +43,7 @@ class Builder(Struct, frozen=True):
         revision = loop.revision
         # A broken compiler must not stop a loop whose output is right as it is.
         output = hashes_of(loop) if not failure or needs_no_compiling(loop) else None
-        with writing(home, self.caller) as session:
+        with writing(home, self.caller, finishing=True) as session:
             if failure:
                 failed = ev.RebuildFailed(revision.spec_hash, failure.message)
                 session.append(loop.id, ev.NewEvent(failed, revision.active))
@@ -86,7 +86,7 @@ class Builder(Struct, frozen=True):
             way = LoopFacts(self.home, stream, loop).way_back(None)
         # Nothing has run since the activation, so going back can break no run.
         way = replace(way, impact=Impact(new_trigger=way.impact.new_trigger))
-        with writing(self.home, self.caller) as session:
+        with writing(self.home, self.caller, finishing=True) as session:
             loop, command = session.open(self.loop_id), rollback.RollBack(cause="rebuild-failed")
             switch(session, loop, rollback.roll_back(loop, OURS_ALONE, way, command, _because(failure)))
         return way.undone[0].id

@@ -51,8 +51,7 @@ class Exclusive:
                 inspect(self.home, stream, self.attempt.loop)
         patience, tries = max(self._wait_until, time.monotonic() + LOCK_SECONDS), 0
         while (descriptor := self.claims.try_lock()) is None:
-            time.sleep(min(PAUSE_SECONDS, 0.002 * (tries := tries + 1)))
-            require_present(self.caller)
+            self._pause(min(PAUSE_SECONDS, 0.002 * (tries := tries + 1)))
             # Whoever holds the lock may be waiting for a run that we would not wait for.
             if tries % 10 == 0 and time.monotonic() > self._wait_until and (found := self._running()):
                 raise busy(self.attempt.loop, found)
@@ -91,6 +90,7 @@ class Exclusive:
         beside_it = any(each.scheduler_authority == "operator" for each in home.registry.entries().values())
         wanted = loop.disk.scheduler_authority == "operator" or (claiming and not beside_it)
         if wanted and not self._shown and loopys_claims(home)[1] is None:
+            home.registry.lock.await_free(meanwhile=home.require_not_stopping)
             self._shown = True  # Already, since a write that reports an error may have happened.
             if rival := home.scheduler.announce(loop.id, run_id, self.attempt.action, now()):
                 self._shown = False
@@ -133,11 +133,15 @@ class Exclusive:
 
     def _await_idle(self) -> bool:
         while time.monotonic() < self._wait_until:
-            time.sleep(PAUSE_SECONDS)
-            require_present(self.caller)
+            self._pause(PAUSE_SECONDS)
             if not self._running():
                 return True
         return False
+
+    def _pause(self, seconds: float) -> None:
+        time.sleep(seconds)
+        self.home.require_not_stopping()
+        require_present(self.caller)
 
     def _running(self) -> Running | None:
         with self.home.database.reading() as stream:

@@ -1,6 +1,6 @@
 """One spell under the write lock: recovery first, then the caller's own events."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from msgspec import Struct
@@ -28,6 +28,7 @@ class Session(Struct, frozen=True):
     stream: Stream
     caller: Caller
     recovery: Recovery
+    while_waiting: Callable[[], None]
 
     def append(self, loop: str | None, *events: ev.NewEvent, files: Mapping[str, bytes] | None = None) -> int:
         with self.home.files.adding(self.stream.head()[0] + 1, files or {}):
@@ -83,9 +84,11 @@ class Attempt(Struct, frozen=True):
 
 
 @contextmanager
-def writing(home: Home, caller: Caller) -> Iterator[Session]:
-    with home.database.writing(caller, home.tell) as stream:
-        yield Session(home, stream, caller, recover(home, stream, caller))
+def writing(home: Home, caller: Caller, *, finishing: bool = False) -> Iterator[Session]:
+    """A stopping server waits for a lock only for `finishing` a change that has begun."""
+    while_waiting = (lambda: None) if finishing else home.require_not_stopping
+    with home.database.writing(caller, home.tell, while_waiting) as stream:
+        yield Session(home, stream, caller, recover(home, stream, caller), while_waiting)
 
 
 @contextmanager

@@ -27,7 +27,7 @@ def switch(session: Session, loop: Loop, plan: Plan) -> int:
     # What is sure to stop the change halfway had better stop it before it begins.
     if writes_source(intent):
         read_pointer(pointer_path(home.root, loop.id))
-    home.registry.lock.await_free()
+    home.registry.lock.await_free(meanwhile=session.while_waiting)
     copies = {kept_file(loop.id, intent.kept): plan.keep} if intent.kept and plan.keep is not None else {}
     seq = session.append(loop.id, ev.NewEvent(intent, plan.candidate), files=copies)
 
