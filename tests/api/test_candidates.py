@@ -68,6 +68,9 @@ def test_the_inbox_has_what_waits_in_the_loops_that_a_token_sees(world, api):
     first = api.get(f"{INBOX}?limit=2")
     (last,) = api.get(f"{INBOX}?before={first['next']}")["candidates"]
     assert (ids(first), first["total"], last["id"], last["stale"]) == ([newest, elsewhere], 3, stale, True)
+    assert (last["verdictLapsed"], "verdictLapsed" in first["candidates"][0]) == (True, False)
+    fair = api.get(f"{INBOX}?perLoop=1")
+    assert (ids(fair), fair["total"], "next" in fair) == ([newest, elsewhere], 3, False)
     kept = Client(world, named_token(world, "kept", "viewer", "other")).get(f"{INBOX}?limit=1")
     assert (ids(kept), kept["total"], "next" in kept) == ([elsewhere], 1, False)
 

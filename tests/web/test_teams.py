@@ -18,6 +18,21 @@ def test_the_inbox_holds_what_waits_in_every_loop(world, page):
     expect(page.get_by_text("1 candidate waiting")).to_be_visible()
 
 
+def test_one_loops_flood_hides_no_other_loops_candidate(world, page):
+    world.install("quiet")
+    world.ok("evolve", "propose", "quiet", world.draft(HARMLESS, loop="quiet"), "--reason", "the first")
+    for number in range(101):
+        world.propose(("max_files: 50", f"max_files: {100 + number}"))
+    for path, shown in (("/", 3), ("/inbox", 5)):
+        page.goto(path)
+        expect(page.get_by_text("the first")).to_be_visible()
+        expect(page.locator(".candidate-row")).to_have_count(shown + 1)
+        expect(page.locator(".more")).to_have_text([f"{101 - shown} more to review"])
+    expect(page.get_by_text("102 candidates waiting")).to_be_visible()
+    link(page, "96 more to review").click()
+    expect(page.locator(".candidate-row")).to_have_count(20)
+
+
 def test_rejecting_many_spares_what_was_unticked_or_never_shown(world, page):
     flood = [world.propose(edit, actor="agent") for edit in (HARMLESS, TIGHTER, TIGHTEST)]
     world.propose(COSTLIER, actor="pat")

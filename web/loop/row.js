@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { age, number, shortId } from "../lib/format.js";
 import { loopUrl } from "../lib/router.js";
 import { badge } from "../parts/badges.js";
-import { candidateRow } from "../parts/candidate-row.js";
+import { candidateRow, moreRow } from "../parts/candidate-row.js";
 
 export const hasStuckRuns = ({ attention = [], failedFiring }) =>
   attention.length > 0 || Boolean(failedFiring);
@@ -42,8 +42,6 @@ export const byUrgency = (one, other) => urgency(other) - urgency(one);
 
 export function loopRow(loop, pending = []) {
   const revision = loop.active ? ["Revision ", h("span.mono", shortId(loop.active))] : "Original spec";
-  const more = loop.pending - pending.length;
-  const toReview = loopUrl(loop.id, "", { status: "candidate" });
   return h(
     "li",
     h(
@@ -59,10 +57,6 @@ export function loopRow(loop, pending = []) {
       ),
     ),
     pending.length > 0 &&
-      h(
-        "ul.rows.nested",
-        pending.map(candidateRow),
-        more > 0 && h("li.more", h("a", { href: toReview }, `${number(more)} more to review`)),
-      ),
+      h("ul.rows.nested", pending.map(candidateRow), moreRow(loop, loop.pending - pending.length)),
   );
 }

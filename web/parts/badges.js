@@ -44,16 +44,13 @@ export const traitBadges = (candidate) => [
   ],
 ];
 
-/** Whether what the gates said of it still holds. If not, it claims no pass, and hides no fatal gate either. */
-export const verdictHolds = ({ stale, outdated, successor, untriedFixtures, failingFixtures = [] }) =>
-  !(stale || outdated || successor || untriedFixtures || failingFixtures.length > 0);
-
+/** A verdict that has lapsed claims no pass, and hides no fatal gate either. */
 export function gatesBadge(candidate) {
-  const { fatalGates, requiredWaivers, damaged, redacted } = candidate;
+  const { fatalGates, requiredWaivers, damaged, redacted, verdictLapsed } = candidate;
   if (damaged) return badge("bad", "blocked", "Damaged");
   if (fatalGates.length) return badge("bad", "blocked", "Fatal");
   if (redacted) return badge("neutral", "lock", "Redacted");
-  if (!verdictHolds(candidate)) return null;
+  if (verdictLapsed) return null;
   if (requiredWaivers.length === 0) return badge("good", "check", "No gates");
   return badge("warn", "warning", count(requiredWaivers.length, isWaiting(candidate) ? "waiver" : "gate"));
 }

@@ -1,9 +1,17 @@
 // One candidate in a list.
 
 import { h } from "../lib/dom.js";
-import { age, person, shortId } from "../lib/format.js";
-import { candidateUrl } from "../lib/router.js";
+import { age, number, person, shortId } from "../lib/format.js";
+import { candidateUrl, loopUrl } from "../lib/router.js";
 import { gatesBadge, scoreMovement, stateBadge, traitBadges } from "./badges.js";
+
+/** Ends a list that leaves out some of the loop's waiting candidates. */
+export const moreRow = ({ id }, amount) =>
+  amount > 0 &&
+  h(
+    "li.more",
+    h("a", { href: loopUrl(id, "", { status: "candidate" }) }, `${number(amount)} more to review`),
+  );
 
 export function candidateRow(candidate) {
   const { id, loopId, summary, proposer, reason, createdAt } = candidate;

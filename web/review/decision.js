@@ -5,7 +5,7 @@ import { fill, focusMain, h } from "../lib/dom.js";
 import { shortId } from "../lib/format.js";
 import { cannotAct } from "../loop/obstacles.js";
 import { attempts, disableIf } from "../parts/attempts.js";
-import { isWaiting, verdictHolds } from "../parts/badges.js";
+import { isWaiting } from "../parts/badges.js";
 import { card } from "../parts/cards.js";
 import { clear, signatureFields } from "../parts/forms.js";
 import { notice } from "../parts/notices.js";
@@ -91,7 +91,7 @@ export function decisionPanel({ id, loopId, requiredWaivers }) {
     update(...fresh) {
       [candidate, loop] = fresh;
       form.hidden = !isWaiting(candidate);
-      toActivate.hidden = !verdictHolds(candidate) || candidate.fatalGates.length > 0;
+      toActivate.hidden = candidate.verdictLapsed || candidate.fatalGates.length > 0;
       sync();
     },
   };

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { age, codes, count, people, person, sentence } from "../lib/format.js";
-import { isWaiting, revisionLink, stateOf, verdictHolds } from "../parts/badges.js";
+import { isWaiting, revisionLink, stateOf } from "../parts/badges.js";
 import { decisionNote } from "../parts/decision-note.js";
 import { notice } from "../parts/notices.js";
 
@@ -59,7 +59,7 @@ export function verdict(candidate, loop) {
       ),
     isWaiting(candidate) && takenBack(loopId, candidate),
     undecided && overtaken(candidate, loop),
-    undecided && !damaged && (verdictHolds(candidate) || fatalGates.length > 0) && gatesVerdict(candidate),
+    undecided && !damaged && (!candidate.verdictLapsed || fatalGates.length > 0) && gatesVerdict(candidate),
     !undecided && decided(candidate),
     background(candidate),
   ];

@@ -7,11 +7,13 @@ import { loopUrl } from "../lib/router.js";
 import { rejectManyButton } from "../loop/reject-many.js";
 import { byUrgency, hasProblems, loopRow } from "../loop/row.js";
 import { tally } from "../parts/badges.js";
-import { candidateRow } from "../parts/candidate-row.js";
+import { candidateRow, moreRow } from "../parts/candidate-row.js";
 import { card, heading, pager } from "../parts/cards.js";
 import { empty } from "../parts/notices.js";
 
-const PAGE = 50;
+const PAGE = 100;
+/** So that one loop's flood hides no other loop's candidates. */
+const PER_LOOP = 5;
 
 export function inboxView({ before }) {
   const [summary, lists] = [h("span"), h("div.stack")];
@@ -21,7 +23,7 @@ export function inboxView({ before }) {
     element: h("div.stack", heading("Inbox", summary), lists),
     async refresh() {
       const [{ candidates, total, next }, { loops }] = await Promise.all([
-        get("/inbox", { before, limit: PAGE }),
+        get("/inbox", { before, limit: PAGE, perLoop: PER_LOOP }),
         get("/loops"),
       ]);
       const troubled = before ? [] : loops.filter(hasProblems).sort(byUrgency);
@@ -51,5 +53,5 @@ const waitingIn = (loop, candidates) =>
   card(
     [h("a", { href: loopUrl(loop.id) }, loop.id), tally(loop.pending + loop.stale)],
     rejectManyButton(loop),
-    h("ul.rows", candidates.map(candidateRow)),
+    h("ul.rows", candidates.map(candidateRow), moreRow(loop, loop.pending + loop.stale - candidates.length)),
   );

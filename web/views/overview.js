@@ -79,7 +79,7 @@ export function overview({ find = "", only, shown }) {
         null,
         h(
           "ul.rows",
-          members.map((loop) => loopRow(loop, previews.get(loop.id)?.slice(0, PREVIEWED_CANDIDATES))),
+          members.map((loop) => loopRow(loop, previews.get(loop.id))),
         ),
       );
     fill(
@@ -100,7 +100,10 @@ export function overview({ find = "", only, shown }) {
     element: h("div.stack", heading("Loops", total, search), tiles, lists),
     async refresh() {
       // A preview is a convenience: one candidate's trouble must not take the overview down.
-      const [all, { candidates = [] }] = await Promise.all([get("/loops"), get("/inbox").catch(() => ({}))]);
+      const [all, { candidates = [] }] = await Promise.all([
+        get("/loops"),
+        get("/inbox", { perLoop: PREVIEWED_CANDIDATES }).catch(() => ({})),
+      ]);
       loops = all.loops.sort(byUrgency);
       previews = Map.groupBy(
         candidates.filter(({ stale }) => !stale),

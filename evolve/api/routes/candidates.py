@@ -33,6 +33,10 @@ class PageQuery(Query, frozen=True):
     limit: PageSize = 100
 
 
+class InboxQuery(PageQuery, frozen=True):
+    per_loop: Count | None = None
+
+
 class DraftBody(Body, frozen=True, kw_only=True):
     yaml: str
     base_spec_hash: Name | None = None
@@ -72,9 +76,11 @@ def gates(_call: Call, asked: Query) -> Gates:
     return Gates(catalogue.gates())
 
 
-def inbox(call: Call, asked: PageQuery) -> listings.Inbox:
+def inbox(call: Call, asked: InboxQuery) -> listings.Inbox:
     """What waits for a decision in every loop, newest first."""
-    return listings.inbox(call.home, call.bearer.sees, limit=asked.limit, before=asked.before)
+    return listings.inbox(
+        call.home, call.bearer.sees, limit=asked.limit, before=asked.before, per_loop=asked.per_loop
+    )
 
 
 def candidates(call: Call, asked: CandidatesQuery) -> Response:

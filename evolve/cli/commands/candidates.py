@@ -77,6 +77,6 @@ def _short_row(record: CandidateRecord) -> Line:
 def _gates(record: CandidateRecord) -> str:
     if record.fatal_gates and not record.outdated:
         return "fatal"
-    if not record.verdict_holds:
+    if record.verdict_lapsed:
         return "?"
     return counted(len(record.required_waivers), "waiver") if record.required_waivers else "pass"

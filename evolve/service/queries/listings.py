@@ -75,18 +75,28 @@ def revisions(home: Home, loop_id: str, *, limit: int, before: int | None = None
         return Briefs([_brief_of(home, stream, loop, name) for _, name in found[:limit]], _next(found, limit))
 
 
-def inbox(home: Home, sees: Callable[[str], bool], *, limit: int, before: int | None = None) -> Inbox:
-    """What waits in the installed loops that the caller may see."""
+def inbox(
+    home: Home,
+    sees: Callable[[str], bool],
+    *,
+    limit: int,
+    before: int | None = None,
+    per_loop: int | None = None,
+) -> Inbox:
+    """What waits in the installed loops that the caller may see. `per_loop` keeps only each one's newest."""
     with home.database.reading() as stream:
-        waiting = [
+        waiting = {
+            name: home.pending.waiting(stream, name) for name in filter(sees, views.installed_loops(stream))
+        }
+        listed = (
             (each.seq, loop_id, each.id)
-            for loop_id in filter(sees, views.installed_loops(stream))
-            for each in home.pending.waiting(stream, loop_id)
-        ]
-        found = sorted((each for each in waiting if each[0] < (before or views.NEWEST)), reverse=True)
+            for loop_id, its_own in waiting.items()
+            for each in its_own[::-1][:per_loop]
+        )
+        found = sorted((each for each in listed if each[0] < (before or views.NEWEST)), reverse=True)
         loop_of = cache(lambda loop_id: inspect(home, stream, loop_id))
         briefs = [_brief_of(home, stream, loop_of(loop_id), name) for _, loop_id, name in found[:limit]]
-    return Inbox(briefs, len(waiting), _next(found, limit))
+    return Inbox(briefs, sum(map(len, waiting.values())), _next(found, limit))
 
 
 def _brief_of(home: Home, stream: Stream, loop: Loop, name: str) -> Brief:

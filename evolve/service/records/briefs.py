@@ -16,7 +16,7 @@ SHARED = (
     *("id", "loop_id", "seq", "status", "stale", "proposer", "created_at", "updated_at"),
     *("summary", "reason", "reason_by", "base_score", "candidate_score", "fatal_gates", "required_waivers"),
     *("successor", "outdated", "untried_fixtures", "withdrawn", "adopted", "imported"),
-    *("redacted", "base_redacted", "interrupted", "damaged"),
+    *("redacted", "base_redacted", "interrupted", "damaged", "verdict_lapsed"),
 )
 """Their types and defaults are those of `CandidateRecord`. A struct cannot inherit only some fields."""
 

@@ -1,5 +1,7 @@
 """A candidate, and what the comparator found."""
 
+from msgspec.structs import force_setattr
+
 from evolve.comparator.evidence import Assessment, Change, FixtureResult, GateResult
 from evolve.comparator.runs import Runs
 from evolve.lifecycle.candidate import Decision
@@ -80,17 +82,18 @@ class CandidateRecord(Verdict, frozen=True, kw_only=True):
     interrupted: bool = False
     damaged: str | None = None
     """Why its files cannot be trusted. What is left here comes from the stream."""
+    verdict_lapsed: bool = False
+    """What the gates said can no longer be relied on. It follows from the other fields."""
+
+    def __post_init__(self) -> None:
+        overtaken = self.stale or self.outdated or self.successor
+        lapsed = overtaken or self.damaged or self.failing_fixtures or self.untried_fixtures
+        force_setattr(self, "verdict_lapsed", bool(lapsed))
 
     @property
     def intact(self) -> bool:
         """Its two specs and its evidence can all be read."""
         return not (self.damaged or self.redacted or self.base_redacted)
-
-    @property
-    def verdict_holds(self) -> bool:
-        """Whether what the gates said can still be relied on."""
-        overtaken = self.stale or self.outdated or self.successor
-        return not (overtaken or self.damaged or self.failing_fixtures or self.untried_fixtures)
 
 
 class Rejections(Record, frozen=True, kw_only=True):
