@@ -11,6 +11,8 @@ from evolve.spec.cron import Cron, parse_cron
 WEEKDAYS = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat")
 HIGHEST = (59, 23, 31, 12, 7)
 """Of each field of a crontab line."""
+ESCAPES = {"%": r"\%", "#": r'''"$(printf '\43')"'''}
+"""Even in quotes, Vixie's cron ends a command at `%`, and BusyBox's at `#`."""
 
 
 class CronJob(Struct, frozen=True, kw_only=True):
@@ -27,18 +29,36 @@ def crontab_line(job: CronJob) -> str | None:
     """None for a job that starts several times a minute, which cron cannot do."""
     if len(parse_cron(job.cron).seconds) > 1:
         return None
-    # Cron takes a step only after a range, so `5/15` is spelled `5-59/15`.
-    fields = (
-        re.sub(r"(^|,)(\d+)/", rf"\1\2-{highest}/", field)
-        for field, highest in zip(job.cron.split()[-5:], HIGHEST, strict=True)
-    )
     variables = (f"{name}={_for_cron(value)}" for name, value in job.environment.items())
-    return " ".join((*fields, *variables, *map(_for_cron, job.argv), ">>", _for_cron(job.log), "2>&1"))
+    command = (*variables, *map(_for_cron, job.argv), ">>", _for_cron(job.log), "2>&1")
+    return " ".join((*_fields(job.cron), *command))
+
+
+def _fields(text: str) -> tuple[str, ...]:
+    """Spelled so that Vixie's cron and BusyBox's agree.
+
+    The first takes a step only after a range. The second counts `*/2` from 0 even for days and months, and
+    fires every day for the weekday 7.
+    """
+    cron = parse_cron(text)
+    minute, hour, day, month, weekday = (
+        re.sub(r"(^|,)(\d+)/", rf"\1\2-{highest}/", field)
+        for field, highest in zip(text.split()[-5:], HIGHEST, strict=True)
+    )
+    every_weekday = len(cron.weekdays) == len(WEEKDAYS)
+    if cron.either_day and (every_weekday or len(cron.days) == 31):
+        day, weekday = "*", "*"
+    elif every_weekday:  # Otherwise a day's `*` must stay, since it means that both fields must match.
+        day, weekday = day.replace("*/", "1-31/"), "*"
+    elif "7" in weekday and not weekday.startswith("*"):
+        weekday = ",".join(map(str, sorted(cron.weekdays)))
+    return minute, hour, day, month.replace("*/", "1-12/"), weekday
 
 
 def _for_cron(word: str) -> str:
-    """Cron ends a command at `%`, even in quotes. `''` keeps a backslash from escaping what follows it."""
-    return shlex.quote(word).replace("\\", "\\''").replace("%", "\\%")
+    """`''` keeps a backslash from escaping what follows it."""
+    parts = filter(None, re.split("([%#])", word))
+    return "".join(ESCAPES.get(part) or shlex.quote(part).replace("\\", "\\''") for part in parts) or "''"
 
 
 def service_unit(job: CronJob) -> str:

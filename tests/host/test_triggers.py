@@ -26,9 +26,13 @@ def job(cron="* * * * *", argv=("/bin/true",)):
     return CronJob(name="a", cron=cron, environment={"A": AWKWARD}, argv=argv, log="/dev/stdout")
 
 
-def as_cron_would(line):
-    """Cron gives the shell what stands before the first bare `%`, with each `\\%` as `%`."""
-    command = re.split(r"(?<!\\)%", line.split(" ", 5)[5])[0].replace("\\%", "%")
+def as_cron_would(line, busybox=False):
+    """Cron gives the shell what stands before the first bare `%`, with each `\\%` as `%`.
+
+    BusyBox's gives it what stands before the first `#`, unchanged.
+    """
+    command = line.split(" ", 5)[5]
+    command = command.split("#")[0] if busybox else re.split(r"(?<!\\)%", command)[0].replace("\\%", "%")
     return subprocess.run(["sh", "-c", command], env={}, capture_output=True, text=True, check=True).stdout
 
 
@@ -54,14 +58,24 @@ def test_a_pause_gives_the_cadence_that_loopy_writes(pause, cron):
     assert cron_for_pause(pause) == cron
 
 
-def test_cron_passes_awkward_words_on_unchanged():
-    line = crontab_line(job(argv=("/bin/sh", "-c", 'printf "%s|%s" "$A" "$0"', AWKWARD)))
-    assert as_cron_would(line.replace(">> /dev/stdout", "")) == f"{AWKWARD}|{AWKWARD}"
+@pytest.mark.parametrize("busybox", [False, True])
+@pytest.mark.parametrize("word", [AWKWARD, "#1 \\#a#", ""])
+def test_cron_passes_awkward_words_on_unchanged(word, busybox):
+    line = crontab_line(job(argv=("/bin/sh", "-c", 'printf "%s|%s" "$A" "$0"', word)))
+    assert as_cron_would(line.replace(">> /dev/stdout", ""), busybox) == f"{AWKWARD}|{word}"
 
 
 @pytest.mark.parametrize(
     ("cron", "fields"),
-    [("5/15,7 2/6 * * 1-5/2", "5-59/15,7 2-23/6 * * 1-5/2"), ("30 0 3 * * *", "0 3 * * *")],
+    [
+        ("5/15,7 2/6 * * 1-5/2", "5-59/15,7 2-23/6 * * 1-5/2"),
+        ("30 0 3 * * *", "0 3 * * *"),
+        ("0 3 * * 7", "0 3 * * 0"),
+        ("0 3 1 * 3/2", "0 3 1 * 0,3,5"),
+        ("0 3 */2 */3 0-6", "0 3 1-31/2 1-12/3 *"),
+        ("0 3 */2 * 1", "0 3 */2 * 1"),
+        ("0 3 1 * 1-7", "0 3 * * *"),
+    ],
 )
 def test_a_schedule_is_spelled_as_cron_takes_it(cron, fields):
     assert crontab_line(job(cron)).startswith(f"{fields} A=")
