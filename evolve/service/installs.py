@@ -17,8 +17,7 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Revision, encodable
 from evolve.service.home import Home
 from evolve.service.inspection import awaits_import, inspect, observe, require_imported, revision_of
-from evolve.service.output import output_of, sibling_notice, stale_siblings
-from evolve.service.protocol.first_sight import first_hashes, vouched_hashes
+from evolve.service.output import first_hashes, output_of, sibling_notice, stale_siblings, vouched_hashes
 from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.protocol.switch import switch
 from evolve.service.queries.triggers import trigger_notices

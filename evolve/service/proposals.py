@@ -17,7 +17,7 @@ from evolve.lifecycle.values import Caller
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
 from evolve.service.limits import TooMany
-from evolve.service.protocol.first_sight import first_hashes
+from evolve.service.output import first_hashes
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, require_present, writing
 from evolve.service.queries import drafts
 from evolve.service.queries.drafts import Draft, Judged

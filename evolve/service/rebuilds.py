@@ -9,8 +9,8 @@ from evolve.lifecycle.values import Caller, Revision
 from evolve.service.home import Home
 from evolve.service.protocol.building import Builder
 from evolve.service.protocol.exclusive import Exclusive
-from evolve.service.protocol.exposure import exposed_runs
 from evolve.service.protocol.facts import LoopFacts
+from evolve.service.protocol.impact import exposed_runs
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
 from evolve.service.protocol.switch import switch
 from evolve.store.claims import REBUILD

@@ -17,8 +17,8 @@ from evolve.lifecycle.values import Caller, Running
 from evolve.service.claims import loopys_claims
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
+from evolve.service.output import first_hashes
 from evolve.service.protocol.facts import LoopFacts
-from evolve.service.protocol.first_sight import first_hashes
 from evolve.service.protocol.refusals import end_streaks
 from evolve.service.protocol.session import Attempt, Session, require_present, writing
 from evolve.store.claims import Claims

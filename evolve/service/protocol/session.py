@@ -12,7 +12,7 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
-from evolve.service.protocol.first_sight import first_hashes
+from evolve.service.output import first_hashes
 from evolve.service.protocol.recovery import Recovery, recover
 from evolve.service.protocol.refusals import end_streaks, record_refusal
 from evolve.store.files import kept_file
