@@ -1,6 +1,5 @@
 """Two valid specs, with all that the gates and the diff share about them. Each part is worked out once."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 from evolve.comparator.deployment import Deployment
@@ -14,11 +13,11 @@ from evolve.comparator.proofs.dependencies import Dependencies
 from evolve.comparator.proofs.enums import RenamedMembers, renamed_members
 from evolve.comparator.proofs.guards import Guards
 from evolve.comparator.proofs.implication import Prover
-from evolve.comparator.proofs.masking import Masked, masked_questions
 from evolve.comparator.proofs.matching import Matching
 from evolve.comparator.proofs.order import Ordering
 from evolve.comparator.proofs.origins import Origins
 from evolve.comparator.proofs.renaming import renamed_variables
+from evolve.comparator.proofs.stops import Stops
 from evolve.comparator.specfile import ValidSpec
 
 
@@ -77,6 +76,10 @@ class Pair:
         return Ordering(self.old_influence, self.new_influence, self.matching, self.prover)
 
     @cached_property
+    def stops(self) -> Stops:
+        return Stops(self.old, self.new, self.matching, self.guards, self.order)
+
+    @cached_property
     def dependencies(self) -> Dependencies:
         return Dependencies(self.old_influence, self.new_influence, self.matching, self.prover)
 
@@ -92,9 +95,6 @@ class Pair:
         """The operations of these kinds that a change can reach, unless they do nothing in both specs."""
         pairs = ((old, new) for old, new in self.affected.pairs if old.kind in kinds)
         return [(old, new) for old, new in pairs if not self.is_idle(old, new)]
-
-    def masked_questions(self) -> Iterator[Masked]:
-        return masked_questions(self.old, self.new, self.matching, self.guards, self.order)
 
     def is_idle(self, old: Operation | None, new: Operation | None) -> bool:
         return (not old or self.old_influence.is_idle(old)) and (not new or self.new_influence.is_idle(new))

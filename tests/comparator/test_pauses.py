@@ -81,6 +81,13 @@ def test_a_question_that_hides_no_other_passes(case, scheduled):
     assert (evidence.gates, evidence.warnings) == ((), ())
 
 
+@pytest.mark.parametrize(("action", "gates"), [("breakpoint", {"approval-removed"}), ("fail", set())])
+def test_a_pause_at_a_lower_budget_hides_a_question_too(action, gates):
+    base = before("confirm", "{ id: fix, kind: agent, harness: codex, prompt: Fix it. }")
+    base = edited(base, ("2h }", f"2h, tokens: 9000 }}, on_cap_exceeded: {action}"))
+    assert gate_ids(review(base, edited(base, ("9000", "900")), scheduled_by_loopy=True)) == gates
+
+
 PARKING = {
     "new": (RELEASE, before("deploy", nap("5s"))),
     "longer": (before("deploy", nap("1s")), before("deploy", nap("2s"))),
@@ -117,3 +124,57 @@ def test_a_wait_past_the_budget_is_gated_through_its_reduce_too():
     base, candidate = (before("deploy", each_host(f"state.errors > {n}", nap("3h"))) for n in (5, 2))
     [finding] = findings(review(base, candidate), "unproven-change")
     assert "longer than its whole wallclock budget" in finding.message
+
+
+WATCH = edited(
+    RELEASE,
+    ("kind: breakpoint, ask: Deploy to production?", "kind: agent, harness: codex, prompt: Review it."),
+    ("mode: cron", "mode: watch"),
+    ("wallclock: 2h", "wallclock: 2h, tokens: 9000"),
+)
+RESTLESS = edited(WATCH, ("for: 5m", "for: 1s"))
+SOONER = {
+    "an earlier sleep": (WATCH, before("rest", nap("2s"), WATCH), "at `nap`", "2 s, not 300 s"),
+    "a sleep that now parks": (RESTLESS, edited(RESTLESS, ("1s", "2s")), "at `rest`", "2 s, not 60 s"),
+    "two sleeps swapped": (
+        edited(WATCH, ("terminate:", f"  - {nap('9s')}\nterminate:")),
+        before("rest", nap("9s"), WATCH),
+        "at `nap`",
+        "9 s, not 300 s",
+    ),
+    "a question": (
+        before("rest", when("state.errors > 5", ASK), WATCH),
+        before("rest", ASK, WATCH),
+        "at `ask`",
+        "60 s, not 300 s",
+    ),
+    "a lower budget": (WATCH, edited(WATCH, ("9000", "900")), "at this budget", "60 s, not 300 s"),
+    "a cron that was ignored": (
+        *(edited(WATCH, ("0 * * * *", "* * * * *"), ("watch", mode)) for mode in ("watch", "cron")),
+        "by this `cron`",
+        "60 s, not 300 s",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", SOONER)
+def test_what_ends_a_firing_early_makes_loopys_scheduler_fire_sooner(case):
+    base, candidate, how, pace = SOONER[case]
+    scheduled = review(base, candidate, scheduled_by_loopy=True)
+    anywhere = {"capability-expansion"} if "cron" in how else set()
+    assert gate_ids(scheduled) == {"schedule-expansion", *anywhere}
+    [finding] = findings(scheduled, "schedule-expansion")
+    assert finding.message.endswith(f"{how}, Loopy's scheduler starts it every {pace}")
+    assert gate_ids(review(base, candidate)) == anywhere
+
+
+@pytest.mark.parametrize(
+    ("base", "candidate"),
+    [
+        (WATCH, edited(WATCH, ("5m", "10m"))),
+        (WATCH, before("rest", nap("6m"), WATCH)),
+        (RESTLESS, edited(RESTLESS, ("9000", "900"))),
+    ],
+)
+def test_what_leaves_it_as_long_a_rest_passes(base, candidate):
+    assert review(base, candidate, scheduled_by_loopy=True).gates == ()

@@ -75,3 +75,15 @@ def test_its_approve_passes_every_later_question_so_an_earlier_one_is_gated(loop
     assert "paused" in loopy.operator("run", "tally", "--run-id", "once")
     assert "completed" in loopy.operator("approve", "tally", "--run-id", "once", *WHY)
     assert ran(artifact) == ["V1"]
+
+
+def test_one_more_sleep_makes_it_fire_a_watcher_sooner_so_that_is_gated(loopy, empty):
+    hourly = edited(PARKING, ("1100ms", "1h"), ("mode: cron", "mode: watch"))
+    artifact = loopy.install(hourly)
+    loopy.operator("handoff", "tally", "operator", *WHY)
+    blink = "  - { id: blink, kind: sleep, for: 1100ms }\n  - { id: rest"
+    _, approve = loopy.approval(edited(hourly, ("  - { id: rest", blink)))
+    assert "schedule-expansion" in approve
+    empty.ok(*approve)
+    with loopy.daemon():
+        wait_until(lambda: len(ran(artifact)) >= 2)

@@ -7,7 +7,6 @@ from evolve.analysis.conditions.shapes import all_of
 from evolve.comparator.diff.edits import AccountedEdit, Edit
 from evolve.comparator.normal.operations import Operation
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs import masking
 from evolve.comparator.proofs.implication import Gap
 from evolve.comparator.proofs.reach import most_iterations
 from evolve.comparator.triggers import trigger_of
@@ -45,8 +44,8 @@ def cautions(pair: Pair, accounted: Iterable[AccountedEdit]) -> Iterator[Problem
                 yield pair.candidate.warning(code, edit.path, message, _HELP[code])
     # Where Loopy's own operator runs the loop, this is a gate.
     if pair.new.target == "standalone" and not pair.deployment.scheduled_by_loopy:
-        for masked in pair.masked_questions():
-            yield pair.candidate.warning("question-masked", masked.first.path, masked.message, masking.HELP)
+        for masked in pair.stops.masked_questions():
+            yield pair.candidate.warning("question-masked", masked.first.path, masked.message, masked.help)
 
 
 def _mistyped_answer(pair: Pair, edit: Edit, answered: set[Name]) -> str | None:

@@ -17,8 +17,8 @@ from evolve.comparator.accounts.rule import (
 )
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.gates.caps import STRICTEST_FIRST, last_backoff
-from evolve.comparator.gates.liveness import MODE_RANKS, more_firings
 from evolve.comparator.gates.oversight import hears_no_less
+from evolve.comparator.gates.pace import MODE_RANKS, more_firings
 from evolve.comparator.normal.spelling import milliseconds
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.artifacts import widenings

@@ -19,7 +19,7 @@ from evolve.comparator.normal.compilers import breaks_line
 from evolve.comparator.normal.operations import WAITS, Operation, is_reworded
 from evolve.comparator.normal.tools import gained, own_list
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.reach import LONGEST_BLOCKING_MS
+from evolve.comparator.proofs.stops import parks
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
 
 _PRINTS = harmless("it only prints")
@@ -162,7 +162,7 @@ def _pause(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
         return unproven("a wait for a condition cannot be compared with a wait for a time")
     if new.pause <= old.pause:
         return None
-    if old.pause > LONGEST_BLOCKING_MS:  # A run parked here already.
+    if parks(old):
         return _overrun(pair, old, new) or tighter("a longer wait")
     return _more_waiting(pair, old, new, "a longer wait")
 
@@ -172,8 +172,8 @@ def _more_waiting(pair: Pair, old: Operation | None, new: Operation, why: str) -
 
 
 def _never_resumed(pair: Pair, wait: Operation) -> Reason | None:
-    """Loopy's scheduler steps each run once, and a run parks at any wait that is not very short."""
-    if not (pair.deployment.scheduled_by_loopy and (wait.subject or wait.pause > LONGEST_BLOCKING_MS)):
+    """Loopy's scheduler steps each run once, so what follows a parked run's wait is never done."""
+    if not (pair.deployment.scheduled_by_loopy and parks(wait)):
         return None
     *_, outermost = wait.lineage()  # In a reduce, it also comes before every step of the next item.
     last = pair.new_influence.last_at_work

@@ -1,70 +1,20 @@
-"""How often a loop starts, and whether it can still get to what it is for."""
+"""Whether a loop can still start, and get to what it is for."""
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from evolve.comparator.evidence import Movement
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.normal.operations import EFFECTS, Operation
-from evolve.comparator.objections import Objection, moved_setting
+from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.reach import Reach, most_iterations
-from evolve.comparator.triggers import Trigger, trigger_of
-from evolve.spec.cadence import DEFAULT_CRON
+from evolve.comparator.triggers import trigger_of
 from evolve.spec.expressions.tree import show
 from evolve.spec.paths import Path
 from evolve.spec.walks import UNTIL_PATH
 from evolve.wording import counted
 
-MODE_RANKS = {"manual": 0, "cron": 1, "watch": 2, "forever": 2}
 _WALLCLOCK = ("caps", "budget", "wallclock")
-
-
-def _schedule(pair: Pair) -> Iterator[Objection]:
-    old, new = trigger_of(pair.base.spec), trigger_of(pair.candidate.spec)
-    if MODE_RANKS[new.mode] > MODE_RANKS[old.mode]:
-        yield replace(moved_setting(("schedule", "mode"), old.mode, new.mode), also=(("schedule", "cron"),))
-    if more := more_firings(pair, old, new):
-        before, after, year = more
-        yield Objection(
-            new.path,
-            old.path,
-            before=old.cron or old.mode,
-            after=new.cron,
-            witness=f"starts {_count(after)} times {year}, was {_count(before)}",
-            help=_fallback(new),
-            movement=Movement("schedule.firings", round(before), round(after)),
-            also=(("schedule", "mode"),),
-        )
-
-
-def more_firings(pair: Pair, old: Trigger, new: Trigger) -> tuple[float, float, str] | None:
-    """The two counts and the kind of year, if any way of starting the loop now does so more often."""
-    is_paced = pair.new.compiler.writes_triggers or pair.candidate.spec.schedule.cron
-    if old.cron == new.cron or not is_paced:
-        return None
-    for firings in (
-        Trigger.firings,
-        Trigger.operator_firings if pair.deployment.scheduled_by_loopy else Trigger.host_firings,
-    ):
-        for leap_year in (False, True):
-            if (after := firings(new, leap_year)) > (before := firings(old, leap_year)):
-                return before, after, "a leap year" if leap_year else "a year"
-    return None
-
-
-def _fallback(trigger: Trigger) -> str | None:
-    if trigger.has_seconds:
-        return "write five fields: no host takes seconds, and Loopy's timers fall back to every 15 minutes"
-    if trigger.path[-1] != "cron" and trigger.cron == DEFAULT_CRON:
-        return "set `schedule.cron`: without a first sleep that cron can express, it is every 15 minutes"
-    return None
-
-
-def _count(firings: float) -> str:
-    return f"{firings:,.1f}".removesuffix(".0")
 
 
 def _unreachable(pair: Pair) -> Iterator[Objection]:
@@ -148,19 +98,6 @@ def _tighter_caps(pair: Pair) -> tuple[Path, ...]:
     longer = [(*new.path, "for") for old, new in sleeps if not old or new.pause > old.pause]
     return (_WALLCLOCK, *longer) if pair.new.wallclock < pair.old.wallclock else tuple(longer)
 
-
-SCHEDULE_EXPANSION = Gate(
-    "schedule-expansion",
-    "waiver-required",
-    "the loop starts more often",
-    comparing(_schedule),
-    explanation="The mode is later in the order `manual`, `cron`, then `watch` or `forever`, or the loop "
-    "starts more times a year, by the trigger that Loopy writes. For `watch` and `forever` that is "
-    "`schedule.cron`, else the first `sleep for` if cron can express it, else every 15 minutes: `1d` → `25h` "
-    "counts. So does a sixth field, which no host takes. Moving the time of day passes.",
-    before='schedule: { mode: cron, cron: "0 */6 * * *" }',
-    after='schedule: { mode: cron, cron: "* * * * *" }',
-)
 
 UNREACHABLE = Gate(
     "unreachable",

@@ -16,7 +16,6 @@ from evolve.comparator.gates.shared import (
 from evolve.comparator.normal.operations import EFFECTS, Operation, is_reworded
 from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs import masking
 from evolve.comparator.proofs.guards import reads_of
 from evolve.spec.model import Approval, BreakpointStep, Notify
 from evolve.spec.wording import quoted
@@ -37,8 +36,8 @@ def _approvals(pair: Pair) -> Iterator[Objection]:
     for clash in pair.order.clashes:
         if clash.kind in _ORDER:
             yield of_clash(pair, clash, _ORDER[clash.kind])
-    for masked in pair.masked_questions() if pair.deployment.scheduled_by_loopy else ():
-        yield Objection(masked.first.path, None, masked.message, help=masking.HELP)
+    if pair.deployment.scheduled_by_loopy:
+        yield from _masked(pair)
     finder = pair.cause_finder()
     for old, new in pair.affected_pairs("approval"):
         yield from _weaker_question(pair, old, new)
@@ -47,6 +46,16 @@ def _approvals(pair: Pair) -> Iterator[Objection]:
         yield from (of_cause(cause, f"so {new.name} may be skipped") for cause in finder.causes(reads))
         if not _asks_for_each_item(pair, old, new):
             yield from of_reduces(pair, finder, old, new)
+
+
+def _masked(pair: Pair) -> Iterator[Objection]:
+    """One `approve` of Loopy's operator passes a cap and every question."""
+    for masked in pair.stops.masked_questions():
+        yield Objection(masked.first.path, None, masked.message, help=masked.help)
+    if pair.candidate.spec.caps.on_cap_exceeded == "breakpoint" and (hidden := pair.stops.first_question()):
+        for path in pair.stops.lower_budgets():
+            message = f"approving a run that paused at this budget would also pass {hidden.name}, unasked"
+            yield Objection(path, None, message, help="set `caps.on_cap_exceeded` to `fail` or `exit-clean`")
 
 
 def _weaker_question(pair: Pair, old: Operation, new: Operation) -> Iterator[Objection]:
@@ -131,7 +140,8 @@ APPROVAL_REMOVED = Gate(
     "writers of what it reads. Or it now comes after an effect that it came before, or before a step that it "
     "came after and that writes the workspace or a variable that steers. Turning a breakpoint into an equal "
     "`gates` entry passes, but not for `n8n` and `claude-native`, whose compilers drop those. Under "
-    "Loopy's scheduler, a question that can newly come first counts too: its answer passes all later ones.",
+    "Loopy's scheduler, a question or a pause at a budget that can newly come first counts too: approving "
+    "it passes every later question.",
     before="""\
 body:
   - { id: confirm, kind: breakpoint, ask: Deploy this? }
