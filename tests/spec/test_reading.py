@@ -10,8 +10,8 @@ import pytest
 from evolve.spec.document import read_spec
 from evolve.spec.reading.builder import read_value
 from evolve.spec.reading.scanner import CoreScanner
-from evolve.spec.reading.shortcuts import QuickScanner
-from evolve.spec.reading.text import Unreadable
+from evolve.spec.reading.shortcuts import Entry, QuickScanner
+from evolve.spec.reading.text import Mark, Unreadable
 from evolve.spec.reading.vendored import MarkedYAMLError
 from evolve.spec.values import same_json
 from tests.corpus import PROJECT, base, rows
@@ -148,7 +148,16 @@ def tokens_of(scanner):
             scanner.fetch_more_tokens()
     except (Unreadable, MarkedYAMLError) as error:
         return type(error), getattr(error, "problem", None) or str(error)
-    return [(token.id, getattr(token, "value", None), token.start_mark) for token in scanner.tokens]
+    return [each for token in scanner.tokens for each in written_out(token)]
+
+
+def written_out(token):
+    if type(token) is not Entry:
+        return [(token.id, getattr(token, "value", None), token.start_mark)]
+    key, value = token.scalars
+    colon = Mark(key.start_mark.line, key.start_mark.column + len(key.value))
+    scalars = [("<scalar>", each.value, each.start_mark) for each in (key, value)]
+    return [("?", None, token.start_mark), scalars[0], (":", None, colon), scalars[1]]
 
 
 def test_the_scanners_shortcuts_change_no_token():

@@ -7,6 +7,7 @@ from msgspec import Struct
 from evolve.spec.limits import MAX_ALIAS_USES, MAX_EXPANDED_TEXT, MAX_NESTING, MAX_PROBLEMS, MAX_VALUES
 from evolve.spec.problems import Problem
 from evolve.spec.reading.core_schema import scalar_value
+from evolve.spec.reading.shortcuts import Scalar
 from evolve.spec.reading.syntax import parse_events
 from evolve.spec.reading.text import Mark, Unreadable, decode, too_deep
 from evolve.spec.reading.tree import REFUSED, Node
@@ -61,6 +62,7 @@ class _Builder:
 
     def build(self, text: str) -> Node:
         handlers = {
+            Scalar: self._scalar,
             events.ScalarEvent: self._scalar,
             events.AliasEvent: self._alias,
             events.MappingStartEvent: self._start,

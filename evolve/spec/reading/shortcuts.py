@@ -1,21 +1,48 @@
-"""A scanner that gives the same tokens in half the time. Scanning is most of the work of reading a spec."""
+"""A scanner that takes the commonest text in larger bites. Scanning is most of the work of reading a spec."""
 
 import re
 from collections import deque
 from typing import Any
 
+from msgspec import Struct
+
+from evolve.spec.reading import scalars
 from evolve.spec.reading.scanner import INDICATORS, CoreScanner
 from evolve.spec.reading.text import Mark
 from evolve.spec.reading.vendored import tokens
 
 _WORD_KEY = re.compile(r"[\w-]{1,100}(?=:[ \n])")
+_BARE_VALUE = re.compile(rf' (?:([^ \t\n{re.escape(INDICATORS)}]|\./)|"[^"\\\n]*+")')
+"""The start of plain text, which is its group, or quoted text with nothing to unfold."""
 _LONGEST_KEY = 1024
 _FETCH_BY_CHARACTER = {
     ",": CoreScanner.fetch_flow_entry,
     "{": CoreScanner.fetch_flow_mapping_start,
     "}": CoreScanner.fetch_flow_mapping_end,
+    "[": CoreScanner.fetch_flow_sequence_start,
+    "]": CoreScanner.fetch_flow_sequence_end,
     '"': CoreScanner.fetch_double,
 }
+
+
+class Scalar(Struct, gc=False):
+    """Stands in for a ScalarEvent, and is quicker to make."""
+
+    start_mark: Mark
+    value: str
+    style: str | None = None
+    tag: None = None
+    anchor: None = None
+
+
+class Entry(tokens.KeyToken):  # type: ignore[misc]
+    """`name: text` in a mapping, as one token in place of four."""
+
+    __slots__ = ("scalars",)
+
+    def __init__(self, key: Scalar, value: Scalar) -> None:
+        self.start_mark = self.end_mark = key.start_mark
+        self.scalars = key, value
 
 
 class QuickScanner(CoreScanner):
@@ -31,7 +58,7 @@ class QuickScanner(CoreScanner):
         return self.tokens[0]
 
     def check_token(self, *choices: type) -> bool:
-        return type(self.tokens[0] if self.tokens else self.peek_token()) in choices
+        return isinstance(self.tokens[0] if self.tokens else self.peek_token(), choices)
 
     def get_token(self) -> Any:
         if not self.tokens:
@@ -70,11 +97,23 @@ class QuickScanner(CoreScanner):
         start = self.reader.get_mark()
         if not self.flow_context and self.add_indent(start.column):
             self.tokens.append(tokens.BlockMappingStartToken(start, start))
+        self.allow_simple_key = False
+        cursor = self.reader
+        bare = _BARE_VALUE.match(cursor.text, cursor.index + len(word) + 1)
+        if bare and self.flow_context[-1:] != ["["]:  # in a list, the parser must first open a mapping
+            cursor.forward(len(word) + 2)
+            self.tokens.append(Entry(Scalar(start, word), self._bare_value(is_plain=bool(bare[1]))))
+            return
         colon = Mark(start.line, start.column + len(word))
-        self.reader.forward(len(word) + 1)
+        cursor.forward(len(word) + 1)
         key = tokens.ScalarToken(word, True, start, start)
         self.tokens += (tokens.KeyToken(start, start), key, tokens.ValueToken(colon, colon))
-        self.allow_simple_key = False
+
+    def _bare_value(self, *, is_plain: bool) -> Scalar:
+        start = self.reader.get_mark()
+        if is_plain:
+            return Scalar(start, scalars.plain(self.reader, self.indent, bool(self.flow_context)))
+        return Scalar(start, self.scan_flow_scalar('"').value, '"')
 
     def stale_possible_simple_keys(self) -> None:
         # The original tests every open bracket's key before every token. None is stale before the oldest.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
-from evolve.spec.reading.shortcuts import QuickScanner
+from evolve.spec.reading.shortcuts import Entry, QuickScanner, Scalar
 from evolve.spec.reading.text import Mark, Unreadable
 from evolve.spec.reading.vendored import MarkedYAMLError, Parser, events, tokens
 
@@ -45,11 +45,33 @@ class _Parser(Parser):  # type: ignore[misc]
         super().__init__(None)
 
     def parse_node(self, block: bool = False, indentless_sequence: bool = False) -> Any:
-        """Most nodes are bare scalars, which the original reaches only after testing for all else."""
-        if type(self.scanner.peek_token()) is not tokens.ScalarToken:
+        """Most nodes have no anchor or tag, and the original tests for those first."""
+        token = self.scanner.peek_token()
+        if type(token) is tokens.ScalarToken:
+            self.state = self.states.pop()
+            return Scalar(self.scanner.get_token().start_mark, token.value, token.style)
+        if type(token) is tokens.FlowMappingStartToken:
+            self.state = self.parse_flow_mapping_first_key
+        elif type(token) is tokens.BlockMappingStartToken and block:
+            self.state = self.parse_block_mapping_first_key
+        else:
             return super().parse_node(block, indentless_sequence)
-        token, self.state = self.scanner.get_token(), self.states.pop()
-        return events.ScalarEvent(None, None, None, token.value, token.start_mark, None, token.style)
+        return events.MappingStartEvent(None, None, True, token.start_mark)
+
+    def parse_block_mapping_key(self) -> Any:
+        if type(self.scanner.peek_token()) is not Entry:
+            return super().parse_block_mapping_key()
+        self.state = self.parse_block_mapping_key
+        return self.scanner.get_token()
+
+    def parse_flow_mapping_key(self, first: bool = False) -> Any:
+        if not first and self.scanner.check_token(tokens.FlowEntryToken):
+            self.scanner.get_token()
+            first = True  # to the original, this says that no comma is due
+        if not first or type(self.scanner.peek_token()) is not Entry:
+            return super().parse_flow_mapping_key(first)
+        self.state = self.parse_flow_mapping_key
+        return self.scanner.get_token()
 
 
 def parse_events(text: str) -> Iterator[Any]:
@@ -57,7 +79,10 @@ def parse_events(text: str) -> Iterator[Any]:
     parser = _Parser(text)
     try:
         while parser.state:
-            yield parser.state()
+            if type(event := parser.state()) is Entry:
+                yield from event.scalars
+            else:
+                yield event
     except MarkedYAMLError as error:
         raise _explained(error, text) from None
     finally:
