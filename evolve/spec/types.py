@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from evolve.spec.caching import cached_by_text
 from evolve.spec.values import UNDEFINED, WHITE_SPACE, Value, is_number, to_double, to_text
 
 SIMPLE_TYPES = ("string", "int", "number", "boolean", "json", "list")
@@ -23,6 +24,7 @@ class DeclaredType(Struct, frozen=True):
         return type(value) is {"string": str, "boolean": bool, "list": list}[self.name]
 
 
+@cached_by_text
 def parse_type(text: str) -> DeclaredType:
     """Raises ValueError for an unknown type."""
     if text in SIMPLE_TYPES:
