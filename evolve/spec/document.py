@@ -44,6 +44,7 @@ class Document(Struct, frozen=True):
     problems: tuple[Problem, ...]
     warnings: tuple[Problem, ...]
     tree: Node
+    """For places and scalars. Its lists and mappings hold no value."""
 
     def locate(self, path: Path) -> Position:
         """The line and column of the nearest node on the path that the file has."""
@@ -59,6 +60,7 @@ def read_spec(content: bytes) -> Document:
     """Never raises. A file that fails reading or shape gets no further checks."""
     tree, unreadable = read_tree(content)
     spec, misshapen, dropped = to_model(tree.value)
+    tree.drop_collections()
     errors: Iterable[Remark] = misshapen
     cautions: Iterable[Remark] = dropped
     if spec and not unreadable:

@@ -23,7 +23,7 @@ def read_tree(content: bytes) -> tuple[Node, list[Problem]]:
         return builder.build(decode(content)), builder.problems
     except Unreadable as error:
         builder.report(str(error), error.help, error.mark)
-        return Node(REFUSED, error.mark), builder.problems
+        return _refused(error.mark), builder.problems
 
 
 def read_value(content: bytes) -> Value:
@@ -33,6 +33,10 @@ def read_value(content: bytes) -> Value:
         first = problems[0]
         raise ValueError(f"line {first.line}, column {first.column}: {first.message}; {first.help}")
     return tree.value
+
+
+def _refused(mark: Mark) -> Node:
+    return Node(REFUSED, mark.line, mark.column)
 
 
 class _Extent(Struct):
@@ -55,7 +59,7 @@ class _Extent(Struct):
 class _Builder:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
-        self._open = [_Extent(Node([], Mark(0, 0), {}))]
+        self._open = [_Extent(Node([], 0, 0, {}))]
         self._anchors: dict[str, _Extent] = {}
         self._aliased: list[_Extent] = []
         self._values = self._characters = 0
@@ -75,8 +79,8 @@ class _Builder:
             if handle := handlers.get(type(event)):
                 handle(event)
             if len(self.problems) > MAX_PROBLEMS:
-                return Node(REFUSED, event.start_mark)
-        return self._open[0].node.children.get(0) or Node(None, Mark(0, 0))
+                return _refused(event.start_mark)
+        return self._open[0].node.children.get(0) or Node(None, 0, 0)
 
     def report(self, message: str, help: str, mark: Mark) -> None:
         self.problems.append(Problem("shape", message, help, "", mark.line + 1, mark.column + 1))
@@ -87,33 +91,34 @@ class _Builder:
             raise Unreadable("a second document starts here", help, event.start_mark)
 
     def _scalar(self, event: Any) -> None:
+        mark = event.start_mark
         try:
             value = scalar_value(event.value, event.style is None, event.tag)
         except ValueError as error:
-            self.report(error.args[0], error.args[1], event.start_mark)
+            self.report(error.args[0], error.args[1], mark)
             value = REFUSED
         if not event.value and not event.style and self._awaits_key():  # readers differ on what follows it
-            self.report("a key is missing", "write one before the `:`", event.start_mark)
+            self.report("a key is missing", "write one before the `:`", mark)
             value = REFUSED
-        node = Node(value, event.start_mark)
+        node = Node(value, mark.line, mark.column)
         if event.anchor:
             self._anchors[event.anchor] = _Extent(node, 1, len(event.value))
-        self._charge(1, len(event.value), node.mark)
+        self._charge(1, len(event.value), mark)
         self._add(node)
 
     def _start(self, event: Any) -> None:
-        is_mapping = type(event) is events.MappingStartEvent
-        node = Node({} if is_mapping else [], event.start_mark, {})
+        is_mapping, mark = type(event) is events.MappingStartEvent, event.start_mark
+        node = Node({} if is_mapping else [], mark.line, mark.column, {})
         if event.tag not in (None, "!", "map" if is_mapping else "seq"):
-            self.report(f"this value is not written as `!!{event.tag}` needs", "remove the tag", node.mark)
+            self.report(f"this value is not written as `!!{event.tag}` needs", "remove the tag", mark)
         if len(self._open) > MAX_NESTING:
-            raise too_deep(node.mark)
+            raise too_deep(mark)
         extent = _Extent(
             node, self._values, self._characters, 1, True, aliases=slice(len(self._aliased), None)
         )
         if event.anchor:
             self._anchors[event.anchor] = extent
-        self._charge(1, 0, node.mark)
+        self._charge(1, 0, mark)
         self._open.append(extent)
 
     def _end(self, _event: Any) -> None:
@@ -138,7 +143,7 @@ class _Builder:
         else:
             self._expand(target, mark)
             return
-        self._add(Node(REFUSED, mark))
+        self._add(_refused(mark))
 
     def _awaits_key(self) -> bool:
         return type(self._open[-1].node.value) is dict and self._open[-1].key is None
@@ -157,7 +162,7 @@ class _Builder:
             raise too_deep(mark)
         self._aliased.append(target)
         self._charge(target.values, target.characters, mark)
-        self._add(Node(target.node.value, mark, target.node.children), target.height)
+        self._add(Node(target.node.value, mark.line, mark.column, target.node.children), target.height)
 
     def _charge(self, values: int, characters: int, mark: Mark) -> None:
         self._values += values
@@ -180,7 +185,7 @@ class _Builder:
         elif parent.key is None:
             parent.key = node
         else:
-            node.key_mark = parent.key.mark
+            node.key_line, node.key_column = parent.key.line, parent.key.column
             if (name := self._key_name(parent.key, container)) is not None:
                 container.children[name] = node
                 container.value[name] = node.value

@@ -38,8 +38,6 @@ class Scalar(Struct, gc=False):
 class Entry(tokens.KeyToken):  # type: ignore[misc]
     """`name: text` in a mapping, as one token in place of four."""
 
-    __slots__ = ("scalars",)
-
     def __init__(self, key: Scalar, value: Scalar) -> None:
         self.start_mark = self.end_mark = key.start_mark
         self.scalars = key, value

@@ -17,10 +17,25 @@ NO_CHILDREN: Any = MappingProxyType({})
 
 
 class Node(Struct, gc=False):
+    """It holds no `Mark`, since two for each node would be a fifth of a large file's memory."""
+
     value: Value
-    mark: Mark
+    line: int
+    column: int
     children: "dict[str | int, Node]" = NO_CHILDREN
-    key_mark: Mark | None = None
+    key_line: int | None = None
+    key_column: int = 0
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.line, self.column)
+
+    def drop_collections(self) -> None:
+        """Frees the lists and mappings themselves, where only places and scalars are still needed."""
+        self.value = None
+        for child in self.children.values():
+            if child.children:
+                child.drop_collections()
 
     def nearest(self, path: Path) -> tuple["Node", int]:
         """The last node on the path that the file has, and how far along the path that is."""
@@ -35,9 +50,9 @@ class Node(Struct, gc=False):
         """Where the nearest existing node on the path is: a scalar itself, or else its key."""
         node, _ = self.nearest(path)
         # The parser places an empty value at the next token, which may be lines away.
-        by_key = at_key or node.children or node.value is None
-        mark = node.key_mark if node.key_mark and by_key else node.mark
-        return mark.line + 1, mark.column + 1
+        if node.key_line is not None and (at_key or node.children or node.value is None):
+            return node.key_line + 1, node.key_column + 1
+        return node.line + 1, node.column + 1
 
     def label(self, path: Path) -> str:
         """The path as people read it, with steps by id: `body[repair].allowed-tools`."""
