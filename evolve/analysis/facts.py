@@ -43,7 +43,9 @@ class Facts:
     @cached_property
     def directed(self) -> Exploration:
         """Without the baseline's failures. Not tried if the baseline went past a limit."""
-        return Exploration() if self.baseline.gave_up else explore(self._program, self.baseline.failures)
+        found = Exploration() if self.baseline.gave_up else explore(self._program, self.baseline.failures)
+        vars(self).pop("_program", None)  # it now holds every step compiled, and only fixtures run it again
+        return found
 
     def replay(self, fixtures: Iterable[Fixture]) -> tuple[FixtureRun, ...]:
         return replay_all(self._program, fixtures)

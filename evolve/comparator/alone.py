@@ -9,13 +9,12 @@ from evolve.comparator.comparison import Comparison
 from evolve.comparator.deployment import Deployment
 from evolve.comparator.evidence import Evidence
 from evolve.comparator.gates.fatal import FATAL_GATES
-from evolve.comparator.recording import gate_result, record, run_gate
+from evolve.comparator.recording import gate_result, record, run_gates
 
 
 def evaluate_alone(candidate: bytes, fixtures: Sequence[Fixture] = ()) -> Evidence:
     comparison = Comparison(None, candidate, Deployment(fixtures=fixtures), alone=True)
-    raised = ((gate, list(run_gate(gate, comparison))) for gate in FATAL_GATES)
-    evidence = record(
-        comparison, tuple(gate_result(gate, found, comparison) for gate, found in raised if found)
-    )
+    raised = run_gates(FATAL_GATES, comparison)
+    gates = (gate_result(gate, raised[gate.id], comparison) for gate in FATAL_GATES if gate.id in raised)
+    evidence = record(comparison, tuple(gates))
     return evidence if comparison.candidate.valid else replace(evidence, summary="does not validate")

@@ -5,14 +5,14 @@ from itertools import islice
 from msgspec.structs import replace
 
 from evolve.comparator.accounts.cautions import cautions
-from evolve.comparator.accounts.ledger import Raised, settle
+from evolve.comparator.accounts.ledger import settle
 from evolve.comparator.comparison import Comparison
 from evolve.comparator.deployment import Deployment
 from evolve.comparator.diff.changes import Diff, diff
 from evolve.comparator.evidence import Evidence
 from evolve.comparator.gates.catalogue import GATES
 from evolve.comparator.gates.unproven import UNPROVEN_CHANGE
-from evolve.comparator.recording import MOST_FINDINGS, gate_result, record, run_gate, undecided
+from evolve.comparator.recording import MOST_FINDINGS, Raised, gate_result, record, run_gates, undecided
 from evolve.comparator.runs import ResumeRisk
 
 _NOWHERE = Deployment()
@@ -21,10 +21,13 @@ _NOWHERE = Deployment()
 def evaluate(base: bytes | None, candidate: bytes, deployment: Deployment = _NOWHERE) -> Evidence:
     """An error inside a check raises that check's gate. `base` is None when no copy of it exists."""
     comparison = Comparison(base, candidate, deployment)
+    # The dry runs are over before the proofs begin, so that a large spec never holds the memory of both.
+    raised = run_gates([gate for gate in GATES if gate.severity == "fatal"], comparison)
     # Proofs share an allowance of steps. These go first, so that `resume_risk` gets the same answer.
     _ = comparison.risks
-    raised, changes = _accounted(comparison, {gate.id: list(run_gate(gate, comparison)) for gate in GATES})
-    gates = tuple(gate_result(gate, raised[gate.id], comparison) for gate in GATES if raised.get(gate.id))
+    raised |= run_gates([gate for gate in GATES if gate.severity != "fatal"], comparison)
+    raised, changes = _accounted(comparison, raised)
+    gates = tuple(gate_result(gate, raised[gate.id], comparison) for gate in GATES if gate.id in raised)
     # Caps that were written out and are now injected change no value, and still lower the score.
     unchanged = f"no value changes, but trips `{gates[0].code}`" if gates else "no change in meaning"
     evidence = record(comparison, gates)

@@ -1,6 +1,6 @@
 """Runs a gate, and writes the evidence record, so that no fault in either can pass for a clean result."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -20,15 +20,24 @@ from evolve.spec.problems import Problem
 
 _Part = TypeVar("_Part")
 
+Raised = dict[str, list[Objection | Finding]]
+"""What each gate that tripped found, by its id, in the catalogue's order."""
+
 MOST_FINDINGS = 20
 
 
-def run_gate(gate: Gate, comparison: Comparison) -> Iterator[Objection | Finding]:
-    """An error inside the check raises the gate."""
-    try:
-        yield from gate.check(comparison)
-    except Exception as error:
-        yield undecided(error)
+def run_gates(gates: Iterable[Gate], comparison: Comparison) -> Raised:
+    """An error inside a check raises its gate."""
+    raised: Raised = {}
+    for gate in gates:
+        found: list[Objection | Finding] = []
+        try:
+            found += gate.check(comparison)
+        except Exception as error:
+            found.append(undecided(error))
+        if found:
+            raised[gate.id] = found
+    return raised
 
 
 def record(comparison: Comparison, gates: tuple[GateResult, ...]) -> Evidence:

@@ -16,13 +16,11 @@ from evolve.comparator.normal.spelling import json_text
 from evolve.comparator.objections import ANY_GATE, Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.enums import RenamedMembers
+from evolve.comparator.recording import Raised
 from evolve.spec.paths import Path
 from evolve.spec.values import UNDEFINED, Value
 from evolve.spec.walks import sites
 from evolve.spec.wording import quoted
-
-Raised = dict[str, list[Objection | Finding]]
-"""By gate id, in the catalogue's order."""
 
 RULES = settings.RULES | values.RULES | steps.RULES
 _NO_PROOF = unproven("no rule shows this change to be safe")
@@ -85,7 +83,7 @@ def _without_repeats(raised: Raised, index: "_Index") -> tuple[Raised, dict[Edit
     def deference(gate: str) -> int:
         """A gate that defers to none is settled first, and one that defers to all last."""
         levels = {None: 0, ANY_GATE: 2}
-        return min((levels.get(getattr(each, "defers_to", None), 1) for each in raised[gate]), default=0)
+        return min(levels.get(getattr(each, "defers_to", None), 1) for each in raised[gate])
 
     kept: Raised = {}
     for gate in sorted(raised, key=deference):
@@ -111,10 +109,11 @@ class _Index:
         for members in pair.renamed_members:
             together = [each for each in edits if _renames(members, each)]
             self.renamings |= dict.fromkeys(together, together[0])
-        self._edits: dict[tuple[bool, Path], list[Edit]] = defaultdict(list)
+        self._edits: dict[bool, dict[Path, list[Edit]]] = {True: {}, False: {}}
+        """By whether the path is the candidate's."""
         for edit in (each for each in edits if each.kind != "renamed" or each.key != "state.vars.*"):
-            for place in _places(pair, edit):
-                self._edits[place].append(self.renamings.get(edit, edit))
+            for in_candidate, path in _places(pair, edit):
+                self._edits[in_candidate].setdefault(path, []).append(self.renamings.get(edit, edit))
 
     def named(self, objection: Objection) -> set[Edit]:
         """The edits at its paths or around them. One to a step's field does not name the step's move."""
@@ -122,7 +121,7 @@ class _Index:
         places = [(True, path) for path in (objection.path or (), *objection.also)]
         for in_candidate, path in (*places, (False, objection.base_path or ())):
             for end in range(1, len(path) + 1):
-                for edit in self._edits.get((in_candidate, path[:end]), ()):
+                for edit in self._edits[in_candidate].get(path[:end], ()):
                     if end == len(path) or not (edit.old and edit.new and edit.key == "step"):
                         found.add(edit)
         return found

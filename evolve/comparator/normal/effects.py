@@ -10,7 +10,7 @@ from evolve.spec.values import UNDEFINED
 from evolve.spec.walks import Action
 
 
-class Field(Struct, frozen=True):
+class Field(Struct, frozen=True, gc=False):
     path: Path
     """From the step."""
     templates: tuple[Template, ...]

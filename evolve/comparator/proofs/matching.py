@@ -1,6 +1,6 @@
 """Which operation of the candidate is which of the base: by what it does first, and by its id only then."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 
@@ -8,14 +8,14 @@ from evolve.comparator.alignment import common, in_order, pair_off
 from evolve.comparator.normal.operations import WAITS, Operation
 
 
-def _action(each: Operation) -> Hashable:
+def _action(each: Operation) -> tuple[Hashable, ...]:
     """Its kind and its command, request, harness or list."""
     return each.role, each.kind, each.effect, each.kind == "reduce" and each.subject
 
 
-def _behaviour(each: Operation) -> Hashable:
+def _behaviour(each: Operation) -> tuple[Hashable, ...]:
     """All that it does, apart from its words. A reduce is known by the steps in it too."""
-    own = _action(each), each.when, each.written, each.settings, each.subject
+    own = *_action(each), each.when, each.written, each.settings, each.subject
     return *own, each.parent and each.parent.subject, *map(_behaviour, each.inside)
 
 
@@ -24,7 +24,7 @@ def _words(each: Operation) -> Hashable:
 
 
 def _content(each: Operation) -> Hashable:
-    return _behaviour(each), _words(each)
+    return *_behaviour(each), _words(each)
 
 
 def _sort(each: Operation) -> Hashable:
@@ -84,13 +84,13 @@ class Matching:
     def _untangle(self, base: Sequence[Operation]) -> None:
         """Identical operations can stand in for each other, so they keep their order."""
         twins: dict[int, list[Operation]] = defaultdict(list)
-        for old in base:
-            if old in self.successor:
-                twins[self._base_contents[old.position]].append(old)
+        counts = Counter(self._base_contents)
+        for old, content in zip(base, self._base_contents, strict=True):
+            if counts[content] > 1 and old in self.successor:
+                twins[content].append(old)
         for olds in twins.values():
-            if len(olds) > 1:
-                news = sorted((self.successor[old] for old in olds), key=lambda new: new.position)
-                self.successor.update(zip(olds, news, strict=True))
+            news = sorted((self.successor[old] for old in olds), key=lambda new: new.position)
+            self.successor.update(zip(olds, news, strict=True))
 
 
 def _numbered_contents(*sides: Sequence[Operation]) -> list[list[int]]:
