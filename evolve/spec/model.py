@@ -102,8 +102,12 @@ class BaseStep(Part, frozen=True, kw_only=True, tag_field="kind"):
         return str(self.__struct_config__.tag)
 
 
+_NO_SAVES: dict[str, str] = {}
+"""Shared, since a default of `{}` is copied for each of thousands of steps."""
+
+
 class BaseEffectStep(BaseStep, frozen=True, kw_only=True):
-    save: dict[str, str] = {}
+    save: dict[str, str] = field(default_factory=lambda: _NO_SAVES)
     on_done: OnDone = OnDone()
 
 
