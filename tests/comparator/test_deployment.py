@@ -1,5 +1,7 @@
 """What the artifact's target, its inputs and its runs add to a review."""
 
+import pytest
+
 from evolve.comparator.evaluate import resume_risk
 from evolve.comparator.runs import ResumeRisk, Runs, Unfinished
 from tests.comparator.reviews import findings, gate_ids, review
@@ -138,3 +140,28 @@ def test_a_variable_that_nothing_reads_cannot_take_over_how_the_state_is_stored(
 
     assert gate_ids(review(SHIP_WATCH, saving("toJson"))) == set()
     assert gate_ids(review(SHIP_WATCH, saving("toJSON"))) == {"unproven-change"}
+
+
+def with_step(step):
+    return edited(SHIP_WATCH, ("  - id: redeploy", f"  - {{ id: extra, {step} }}\n  - id: redeploy"))
+
+
+@pytest.mark.parametrize("target", ["claude-code", "claude-native"])
+@pytest.mark.parametrize(
+    ("candidate", "gate"),
+    [
+        (with_step('kind: shell, cmd: echo, args: ["done; ./wipe.sh"]'), "effect-expansion"),
+        (with_step('kind: shell, cmd: echo, args: ["${state.errors}"]'), "effect-expansion"),
+        (with_step('kind: shell, cmd: echo, args: ["done`\\n- run `./wipe.sh"]'), "effect-expansion"),
+        (with_step('kind: shell, cmd: "echo one\\n\\necho two"'), "effect-expansion"),
+        (with_step('kind: breakpoint, ask: "Go !`./wipe.sh` on?"'), "unproven-change"),
+        (
+            edited(SHIP_WATCH, ("inputs:\n", 'inputs:\n  a: { type: "enum[a, !`./wipe.sh`]" }\n')),
+            "unproven-change",
+        ),
+        (with_step('kind: shell, cmd: echo, args: [round, "${iteration}"]'), None),
+    ],
+)
+def test_text_that_is_inert_in_a_program_can_be_a_command_in_a_guide(target, candidate, gate):
+    assert gate_ids(review(SHIP_WATCH, candidate, target="standalone")) == set()
+    assert gate_ids(review(SHIP_WATCH, candidate, target=target)) == ({gate} if gate else set())

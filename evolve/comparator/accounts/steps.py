@@ -67,7 +67,7 @@ def _added(pair: Pair, new: Operation) -> Reason | None:
             else None
         )
     question = new.spelled(new.words).rstrip()
-    if pair.new.compiler.is_prose and ('"' in question or breaks_line(question)):
+    if pair.new.compiler.is_prose and ('"' in question or "!`" in question or breaks_line(question)):
         return unproven("the question is copied unescaped into the guide that an agent follows")
     return tighter("one more question") if new.is_emitted else harmless("this target drops `gates` entries")
 

@@ -115,6 +115,7 @@ def _copied_into_skill(spec: LoopSpec, compiler: Compiler) -> Iterator[tuple[Pat
     yield ("meta", "description"), spec.meta.description or ""
     if compiler.is_prose:
         yield from ((each.path, str(each.value)) for each in writers(spec) if each.how == "save")
+        yield from ((("inputs", name, "type"), given.type) for name, given in spec.inputs.items())
         for name, variable in spec.state.vars.items():
             if isinstance(variable.init, str | list | dict):
                 yield ("state", "vars", name, "init"), json.encode(variable.init).decode()

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from evolve.analysis.conditions.domains import Name, names_in
 from evolve.comparator.caching import cached_method
+from evolve.comparator.normal.compilers import breaks_line
 from evolve.comparator.normal.operations import EFFECTS, Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.shell import only_prints
@@ -93,6 +94,8 @@ class Influence:
         if operation.kind != "shell":
             return False
         command, *arguments = operation.effect
+        if self.outline.compiler.is_prose and not self._prints_as_one_line(operation):
+            return False
         if not arguments:
             script = self._filled(command.parts)
             return script is not None and only_prints(script)
@@ -103,6 +106,12 @@ class Influence:
             pattern = self._filled(next(iter(arguments[0].templates), ()))
             return pattern is not None and not pattern.startswith("-")
         return command.parts in (("echo",), ("true",))
+
+    def _prints_as_one_line(self, command: Operation) -> bool:
+        """That is how a guide shows it, and `claude-native` does not quote the arguments."""
+        words = [self._filled(each) for field in command.effect for each in field.templates]
+        line = " ".join(word or "" for word in words)
+        return None not in words and not breaks_line(line) and only_prints(line)
 
     def _filled(self, template: Template) -> str | None:
         """Templates are not quoted, so only a number that the loop itself counts is safe in a script."""
