@@ -45,6 +45,19 @@ def test_a_swap_that_misses_a_place_is_gated():
     assert "effect-expansion" in gate_ids(review(COUNTERS, candidate))
 
 
+def test_the_old_fingerprint_may_read_a_variable_whose_name_another_took():
+    def watching(text, fingerprint):
+        cap = f"max_iterations: 20, no_progress: {{ fingerprint: {fingerprint}, max_repeats: 9 }},"
+        return edited(text, ("max_iterations: 20,", cap))
+
+    base = edited(CANARY, ("    probes:", "    spare: { type: string }\n    probes:"))
+    candidate = renamed(CANARY, "probes", "spare")
+
+    evidence = review(watching(base, "state.spare"), watching(candidate, "iteration"))
+
+    assert gate_ids(evidence) == {"no-progress-weakened"}
+
+
 def test_two_enums_may_swap_names():
     base = edited(CANARY, ("    probes:", '    mood: { type: "enum[calm,tense]", init: calm }\n    probes:'))
 

@@ -60,7 +60,7 @@ def _later(reference: Reference) -> Expression:
 
 
 def _earlier(name: Name) -> Name:
-    return tuple(name[0].split()[1:]) or name
+    return tuple(name[0].split(maxsplit=2)[1:]) or name
 
 
 def _gap(values: dict[Name, Value]) -> Gap:
