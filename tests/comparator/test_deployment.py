@@ -140,6 +140,7 @@ def test_a_variable_that_nothing_reads_cannot_take_over_how_the_state_is_stored(
 
     assert gate_ids(review(SHIP_WATCH, saving("toJson"))) == set()
     assert gate_ids(review(SHIP_WATCH, saving("toJSON"))) == {"unproven-change"}
+    assert gate_ids(review(SHIP_WATCH, saving("then"), target="babysitter")) == {"unproven-change"}
 
 
 def with_step(step):

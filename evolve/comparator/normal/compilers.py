@@ -51,6 +51,7 @@ COMPILERS = {
 _COMPILED_NAMES = frozenset(
     "arguments ctx fingerprint initialState iterate onComplete onExit runtime spec terminate".split()  # noqa: SIM905
 )
+_CALLED_NAMES = {"toJSON": "store all of the state", "then": "end a `babysitter` process"}
 _BABYSITTER_PREFIXES = ("__", "MAX_ITERATIONS")
 
 
@@ -91,9 +92,9 @@ def escapes(spec: LoopSpec, target: str) -> Iterator[Escape]:
         yield Escape(UNTIL_PATH, until, consequence)
     if breaks_line(cron := spec.schedule.cron or ""):
         yield Escape(("schedule", "cron"), cron, "holds a line break, which splits the compiled crontab line")
-    for each in writers(spec) if "toJSON" in spec.state.vars else ():
-        if (each.variable, each.how) == ("toJSON", "save"):
-            consequence = "can save a function, which JavaScript would call to store all of the state"
+    for each in () if _CALLED_NAMES.keys().isdisjoint(spec.state.vars) else writers(spec):
+        if each.how == "save" and (purpose := _CALLED_NAMES.get(each.variable)):
+            consequence = f"can save a function, which JavaScript would call to {purpose}"
             yield Escape(each.path, str(each.value), consequence)
     if COMPILERS[target].is_prose or (target == "standalone" and "skill" in spec.target.emit):
         for path, text in _copied_into_skill(spec, COMPILERS[target]):
