@@ -74,10 +74,10 @@ class Candidate(Struct, frozen=True):
     def waiting(self) -> bool:
         return self.status == "candidate" and self.successor is None
 
-    @property
-    def outdated(self) -> bool:
-        """Whether it is undecided, and its verdict is not that of the present rules."""
-        return self.status == "candidate" and self.proposal.rules != RULES_VERSION
+    def is_outdated(self, scheduled_by_loopy: bool) -> bool:
+        """Whether it is undecided, and its verdict is not that of the rules which apply now."""
+        judged_by = self.proposal.rules, self.proposal.scheduled_by_loopy
+        return self.status == "candidate" and judged_by != (RULES_VERSION, scheduled_by_loopy)
 
     def is_stale(self, revision: Revision, source_hash: str | None) -> bool:
         adopted_hash = self.proposal.spec_hash if self.proposal.adopted else None

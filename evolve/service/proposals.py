@@ -102,6 +102,7 @@ class Proposer(msgspec.Struct, frozen=True):
         fact = replace(
             fact,
             fixtures=tuple(draft.loop.state.fixtures.values()),
+            scheduled_by_loopy=draft.loop.scheduled_by_loopy,
             adopted=draft.adopted,
             merged=judged.merged,
             undoes=judged.undoes,

@@ -171,7 +171,8 @@ def test_a_faster_schedule_is_granted_for_a_time_only_where_a_rollback_would_slo
     approve = ("evolve", "approve", LOOP, faster, *WHY, "--waive", "schedule-expansion", "--for", "1h")
     assert "outlive its time" in world.refused(*approve)
     world.schedule_by_loopy()
-    world.ok(*approve)
+    afresh = world.ok("evolve", "propose", LOOP, "--from", faster, "--json").json["id"]
+    world.ok(*approve[:3], afresh, *approve[4:])
 
 
 def test_a_damaged_journal_is_retired_but_one_under_another_key_is_not(world, monkeypatch):

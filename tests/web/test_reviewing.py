@@ -103,6 +103,6 @@ def test_a_fixture_added_since_takes_the_pass_away(world, page):
 def test_a_verdict_of_older_rules_is_no_pass(world, page, monkeypatch):
     monkeypatch.setattr("evolve.service.proposals.RULES_VERSION", 1)
     review(page, world.propose(HARMLESS))
-    expect(page.locator(".verdict")).to_contain_text("Judged under older rules")
+    expect(page.locator(".verdict")).to_contain_text("Judged under other rules")
     button(page, "Propose afresh").click()
     expect(page.locator(".verdict")).to_contain_text("No gates raised")

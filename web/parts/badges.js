@@ -39,7 +39,7 @@ export const traitBadges = (candidate) => [
   isWaiting(candidate) && [
     candidate.takesBack && badge("violet", "undo", "Takes back a change"),
     candidate.stale && badge("neutral", "stale", "Stale"),
-    candidate.outdated && badge("neutral", "stale", "Older rules"),
+    candidate.outdated && badge("neutral", "stale", "Other rules"),
     candidate.untriedFixtures && badge("neutral", "flask", "New fixtures"),
   ],
 ];

@@ -93,8 +93,8 @@ function overtaken({ loopId, successor, stale, outdated, failingFixtures }, { so
       notice(
         "neutral.verdict",
         "stale",
-        "Judged under older rules",
-        "Propose it afresh to see which gates it raises now.",
+        "Judged under other rules",
+        "The gates or the scheduler have changed. Propose it afresh to see which gates it raises now.",
       ),
   ];
 }

@@ -144,7 +144,7 @@ def _status_lines(record: CandidateRecord) -> Iterator[Line]:
         yield (f"it was proposed afresh as {record.successor}, and no longer waits",)
     cautions = {
         "it is stale: its base is no longer the installed spec, so it cannot be approved": record.stale,
-        "another version of the gates judged it, so it cannot be approved on this review": record.outdated,
+        "the gates or the scheduler have changed, so it cannot be approved on this review": record.outdated,
         "a decision on it was interrupted; the next command that writes recovers it": record.interrupted,
     }
     notes = [note for note, is_so in cautions.items() if is_so and not record.successor]

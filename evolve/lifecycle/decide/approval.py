@@ -133,7 +133,8 @@ def _require_runnable(loop: Loop, situation: Situation, impact: Impact, command:
         raise Refused(
             "host-trigger",
             "the faster schedule would outlive its time, since a rollback cannot change the host's trigger",
-            hint="approve the schedule apart, with no --for; or hand the loop to Loopy's scheduler",
+            hint="approve the schedule apart, with no --for; or hand the loop to Loopy's scheduler,"
+            " and propose it afresh",
         )
     if command.trial and impact.dead_runs and not command.retire_runs:
         message = f"run {listed(impact.dead_runs)} cannot go on, and would fail the trial at once"

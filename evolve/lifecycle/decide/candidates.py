@@ -57,10 +57,10 @@ def require_approvable(loop: Loop, candidate: Candidate) -> None:
     if candidate.base_redacted:
         hint = f"evaluate it afresh with `{afresh_command(loop.id, candidate.id)} --exact`"
         raise Refused("redacted", f"the base of `{candidate.id}` was redacted, with its review", hint=hint)
-    if candidate.outdated:
+    if candidate.is_outdated(loop.scheduled_by_loopy):
         raise Refused(
             "outdated",
-            f"`{candidate.id}` was judged by another version of the gates",
+            f"`{candidate.id}` was judged by another version of the gates, or for another scheduler",
             hint=f"evaluate it afresh with `{afresh_command(loop.id, candidate.id)}`",
         )
     if fatal := candidate.proposal.fatal:

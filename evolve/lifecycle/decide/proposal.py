@@ -101,10 +101,12 @@ def _can_stand_for(candidate: Candidate, fact: ev.Proposed) -> bool:
 
 
 def _judgement(fact: ev.Proposed) -> object:
-    return fact.base_hash, fact.spec_hash, fact.adopted, fact.rules, fact.fatal, fact.required, fact.fixtures
+    judged_by = fact.rules, fact.scheduled_by_loopy, fact.fixtures
+    return fact.base_hash, fact.spec_hash, fact.adopted, judged_by, fact.fatal, fact.required
 
 
 def _stands_apart(loop: Loop, candidate: Candidate, fact: ev.Proposed) -> bool:
     """Whether it is another candidate that can still be approved, as a merge is beside an exact copy."""
-    blocked = candidate.outdated or candidate.is_stale(loop.revision, loop.disk.source_hash)
+    outdated = candidate.is_outdated(loop.scheduled_by_loopy)
+    blocked = outdated or candidate.is_stale(loop.revision, loop.disk.source_hash)
     return not blocked and candidate.proposal.spec_hash != fact.spec_hash

@@ -46,6 +46,8 @@ class Proposed(Fact, frozen=True, kw_only=True):
     """Files that were already lost when the proposal was recorded."""
     rules: int = 1
     """The version of the comparator's rules that judged it."""
+    scheduled_by_loopy: bool = False
+    """Whether it was judged for Loopy's scheduler, which has rules of its own."""
     authors: tuple[str, ...] = ()
     """Where none are recorded, the proposer is the author."""
     reason: str = ""

@@ -51,7 +51,8 @@ class Page(Struct, frozen=True):
     def versions(self) -> Iterator[Version]:
         """For each id. It costs three `stat` calls, where a record costs reading and hashing three files."""
         loop, state, settled = self.loop, self.loop.state, time.time_ns() - SETTLED_NS
-        loop_state = (loop.revision.spec_hash, loop.disk.source_hash, state.interrupted, state.fixtures)
+        hashes = loop.revision.spec_hash, loop.disk.source_hash
+        loop_state = (hashes, loop.scheduled_by_loopy, state.interrupted, state.fixtures)
         latest_events = views.latest_hashes(self.stream, loop.id, self.ids)
         for latest, stamps in zip(latest_events, self.home.files.stamps(loop.id, self.ids), strict=True):
             yield (latest, loop_state, stamps) if max(stamps)[0] < settled else None

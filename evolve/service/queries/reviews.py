@@ -53,10 +53,10 @@ def listed_ids(
 
 
 def version(home: Home, loop_id: str) -> str:
-    """Changes whenever anything about the loop is recorded, or its source changes."""
+    """Changes whenever anything about the loop is recorded, or its source or its scheduler changes."""
     with home.database.reading() as stream:
         loop = inspect(home, stream, loop_id)
-        return f"{views.latest_hash(stream, loop_id)}-{loop.disk.source_hash}"
+        return f"{views.latest_hash(stream, loop_id)}-{loop.disk.source_hash}-{loop.scheduled_by_loopy:d}"
 
 
 def record_of(
@@ -138,7 +138,7 @@ def _record(home: Home, loop: Loop, found: Candidate, known: Evidence | None = N
         copy_of=proposal.copy_of,
         first_proposer=proposal.first_proposer,
         successor=found.successor,
-        outdated=found.outdated,
+        outdated=found.is_outdated(loop.scheduled_by_loopy),
         withdrawn=found.withdrawn,
         adopted=proposal.adopted,
         imported=found.imported,
