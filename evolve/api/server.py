@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 from evolve.api import jobs
@@ -28,6 +29,8 @@ from evolve.service.webhooks.delivery import Courier
 
 SWITCH_SECONDS = 0.00025
 """After each system call, a decision waits this long for a busy thread to yield. Python's default is 5 ms."""
+SYNC_THREADS = 5
+"""A proposal syncs three files and two folders."""
 
 
 def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Handler | None = None) -> None:
@@ -38,6 +41,7 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
     require_stopped(home)  # Already here, since an older server could not read a migrated database.
     migrate(home, identify(None, "cli"))
     owner_token(home)
+    home.files.sync_threads = ThreadPoolExecutor(SYNC_THREADS)
     app = create_app(home)
     gc.freeze()  # What was imported stays, so no collection need look at it again.
     gc.set_threshold(50_000)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -14,6 +15,9 @@ from evolve.hashing import digest
 from evolve.lifecycle import events as ev
 from evolve.store.flushing import flush
 from evolve.versions import refuse_newer
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 BASE, CANDIDATE, EVIDENCE = "base.yaml", "candidate.yaml", "evidence.json"
 NOTE = "unnamed.json"
@@ -63,6 +67,8 @@ def named_by(event: ev.Event) -> dict[str, str]:
 class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.sync_threads: Executor | None = None
+        """With them, a server waits for several syncs at once. A command would lose more by starting them."""
         self._note = root / NOTE
 
     def read(self, name: str, expected_hash: str) -> bytes:
@@ -121,7 +127,7 @@ class Files:
         for name, content in fresh.items():
             remove_file(paths[name])
             write_file(paths[name], content, durable=False)
-        flush(self.root, changed)
+        flush(self.root, changed, self.sync_threads)
         yield
         with suppress(OSError):  # The event has landed, and the next writer sees that.
             self.forget_unnamed()

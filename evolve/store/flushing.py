@@ -4,16 +4,22 @@ import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evolve.disk import sync
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 FEW = 50
 
 
-def flush(root: Path, names: Collection[str]) -> None:
+def flush(root: Path, names: Collection[str], threads: "Executor | None" = None) -> None:
     """Each `fsync` waits for the disk, so past a few it is quicker to flush the whole file system once."""
     if len(names) > FEW and sys.platform == "linux":
         _sync_file_system(root)
+    elif threads:
+        list(threads.map(sync, [root / name for name in names]))
     else:
         for name in names:
             sync(root / name)
