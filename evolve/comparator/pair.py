@@ -77,7 +77,7 @@ class Pair:
 
     @cached_property
     def stops(self) -> Stops:
-        return Stops(self.old, self.new, self.matching, self.guards, self.order)
+        return Stops(self.old, self.new, self.matching, self.guards, self.order, self.prover)
 
     @cached_property
     def dependencies(self) -> Dependencies:

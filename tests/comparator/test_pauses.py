@@ -88,6 +88,11 @@ def test_a_pause_at_a_lower_budget_hides_a_question_too(action, gates):
     assert gate_ids(review(base, edited(base, ("9000", "900")), scheduled_by_loopy=True)) == gates
 
 
+def test_a_budget_that_is_only_checked_after_the_question_hides_none():
+    base = before("deploy", "{ id: fix, kind: agent, harness: codex, prompt: Fix it. }")
+    assert review(base, edited(base, ("2h }", "1h }")), scheduled_by_loopy=True).gates == ()
+
+
 PARKING = {
     "new": (RELEASE, before("deploy", nap("5s"))),
     "longer": (before("deploy", nap("1s")), before("deploy", nap("2s"))),
@@ -133,7 +138,15 @@ WATCH = edited(
     ("wallclock: 2h", "wallclock: 2h, tokens: 9000"),
 )
 RESTLESS = edited(WATCH, ("for: 5m", "for: 1s"))
+POLLING = before("rest", "{ id: nap, kind: sleep, until: state.errors != 9 }", WATCH)
+RESTS_FIRST = before("confirm", nap("5m"), WATCH)
 SOONER = {
+    "a wait that wakes in fewer cases": (
+        POLLING,
+        edited(POLLING, ("!= 9", "!= 9 && state.errors != 8")),
+        "at `nap`",
+        "5 s, not 300 s",
+    ),
     "an earlier sleep": (WATCH, before("rest", nap("2s"), WATCH), "at `nap`", "2 s, not 300 s"),
     "a sleep that now parks": (RESTLESS, edited(RESTLESS, ("1s", "2s")), "at `rest`", "2 s, not 60 s"),
     "two sleeps swapped": (
@@ -151,7 +164,7 @@ SOONER = {
     "a lower budget": (WATCH, edited(WATCH, ("9000", "900")), "at this budget", "60 s, not 300 s"),
     "a cron that was ignored": (
         *(edited(WATCH, ("0 * * * *", "* * * * *"), ("watch", mode)) for mode in ("watch", "cron")),
-        "by this `cron`",
+        "in mode `cron`",
         "60 s, not 300 s",
     ),
 }
@@ -164,7 +177,7 @@ def test_what_ends_a_firing_early_makes_loopys_scheduler_fire_sooner(case):
     anywhere = {"capability-expansion"} if "cron" in how else set()
     assert gate_ids(scheduled) == {"schedule-expansion", *anywhere}
     [finding] = findings(scheduled, "schedule-expansion")
-    assert finding.message.endswith(f"{how}, Loopy's scheduler starts it every {pace}")
+    assert finding.message.endswith(f"{how}, Loopy's scheduler starts the loop every {pace}")
     assert gate_ids(review(base, candidate)) == anywhere
 
 
@@ -174,6 +187,8 @@ def test_what_ends_a_firing_early_makes_loopys_scheduler_fire_sooner(case):
         (WATCH, edited(WATCH, ("5m", "10m"))),
         (WATCH, before("rest", nap("6m"), WATCH)),
         (RESTLESS, edited(RESTLESS, ("9000", "900"))),
+        (RESTS_FIRST, edited(RESTS_FIRST, ("9000", "900"))),
+        (POLLING, edited(POLLING, ("state.errors != 9", "9 != state.errors"))),
     ],
 )
 def test_what_leaves_it_as_long_a_rest_passes(base, candidate):

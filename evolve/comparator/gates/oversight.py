@@ -17,6 +17,7 @@ from evolve.comparator.normal.operations import EFFECTS, Operation, is_reworded
 from evolve.comparator.objections import Objection
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.guards import reads_of
+from evolve.comparator.proofs.stops import asks
 from evolve.spec.model import Approval, BreakpointStep, Notify
 from evolve.spec.wording import quoted
 
@@ -53,7 +54,7 @@ def _masked(pair: Pair) -> Iterator[Objection]:
     for masked in pair.stops.masked_questions():
         yield Objection(masked.first.path, None, masked.message, help=masked.help)
     if pair.candidate.spec.caps.on_cap_exceeded == "breakpoint" and (hidden := pair.stops.first_question()):
-        for path in pair.stops.lower_budgets():
+        for path in pair.stops.lower_budgets(ahead_of=asks):
             message = f"approving a run that paused at this budget would also pass {hidden.name}, unasked"
             yield Objection(path, None, message, help="set `caps.on_cap_exceeded` to `fail` or `exit-clean`")
 

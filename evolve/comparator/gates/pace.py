@@ -8,7 +8,7 @@ from evolve.comparator.evidence import Movement
 from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.stops import USUAL_REST_MS, rest_after
+from evolve.comparator.proofs.stops import USUAL_REST_MS, ends_firing, rest_after
 from evolve.comparator.triggers import Trigger, trigger_of
 from evolve.spec.cadence import DEFAULT_CRON
 from evolve.spec.paths import Path
@@ -43,17 +43,17 @@ def _sooner_firings(pair: Pair, new: Trigger) -> Iterator[Objection]:
     longest = pair.stops.longest_rest()
 
     def sooner(path: Path, how: str, rest: float) -> Objection:
-        message = f"{how}, Loopy's scheduler starts it every {_seconds(rest)}, not {_seconds(longest)}"
+        message = f"{how}, Loopy's scheduler starts the loop every {_seconds(rest)}, not {_seconds(longest)}"
         return Objection(path, None, message, help="each firing is a new run, with a new budget")
 
     if new.mode not in _SELF_PACED:
         if (firings := new.operator_firings(leap_year=False)) * longest > _YEAR_MS:
-            yield sooner(("schedule", "mode"), "by this `cron`", _YEAR_MS / firings)
+            yield sooner(("schedule", "mode"), "in mode `cron`", _YEAR_MS / firings)
         return
     for stop in pair.stops.shorter_rests():
-        yield sooner(stop.path, f"while firings stop at {stop.name}", rest_after(stop))
-    for path in pair.stops.lower_budgets() if longest > USUAL_REST_MS else ():
-        yield sooner(path, "while firings end at this budget", USUAL_REST_MS)
+        yield sooner(stop.path, f"when runs stop at {stop.name}", rest_after(stop))
+    for path in pair.stops.lower_budgets(ahead_of=ends_firing) if longest > USUAL_REST_MS else ():
+        yield sooner(path, "when runs stop at this budget", USUAL_REST_MS)
 
 
 def _seconds(milliseconds: float) -> str:

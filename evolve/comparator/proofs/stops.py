@@ -16,6 +16,7 @@ from msgspec import Struct
 from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.guards import Guards
+from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.matching import Matching
 from evolve.comparator.proofs.order import Ordering
 from evolve.comparator.proofs.reach import LONGEST_BLOCKING_MS
@@ -46,38 +47,46 @@ class Masked(Struct, frozen=True):
 
 class Stops:
     def __init__(
-        self, base: Outline, candidate: Outline, matching: Matching, guards: Guards, order: Ordering
+        self,
+        base: Outline,
+        candidate: Outline,
+        matching: Matching,
+        guards: Guards,
+        order: Ordering,
+        prover: Prover,
     ) -> None:
-        self._base, self._candidate = base, candidate
+        self._base, self._candidate, self._prover = base, candidate, prover
         self._matching, self._guards, self._order = matching, guards, order
 
     def masked_questions(self) -> Iterator[Masked]:
-        were_first = self._were_first(_asks)
-        for question in self._newly_first(_asks) if were_first else ():
+        were_first = self._were_first(asks)
+        for question in self._newly_first(asks) if were_first else ():
             if hidden := next((each for each in were_first if each is not question), None):
                 yield Masked(question, hidden)
 
     def first_question(self) -> Operation | None:
         """One of the candidate that a person could be asked in the base."""
-        return next(iter(self._were_first(_asks)), None)
+        return next(iter(self._were_first(asks)), None)
 
-    def lower_budgets(self) -> list[Path]:
-        """A budget is checked after each agent, so a lower one can stop a run in the middle of its body."""
-        if not any(each.kind == "agent" and each.role == "body" for each in self._candidate.operations):
+    def lower_budgets(self, ahead_of: IsStop) -> list[Path]:
+        """A budget is checked after each agent, so a lower one can stop a run before these stops do."""
+        stops = list(_may_come_first(self._candidate, ahead_of))
+        end = stops[-1].position if stops and _is_certain(stops[-1]) else None
+        if not any(each.kind == "agent" and each.role == "body" for each in self._candidate.operations[:end]):
             return []
         before, after = _budget(self._base), _budget(self._candidate)
         return [("caps", "budget", key) for key in after if after[key] < before[key]]
 
     def longest_rest(self) -> float:
         """Of the base, between two firings of Loopy's scheduler."""
-        stops = list(_may_come_first(self._base, _ends_firing))
+        stops = list(_may_come_first(self._base, ends_firing))
         may_finish = not (stops and _is_certain(stops[-1]))
         return max([*map(rest_after, stops), USUAL_REST_MS * may_finish])
 
     def shorter_rests(self) -> list[Operation]:
         """The candidate's stops after which that scheduler can fire sooner than it did."""
         longest = self.longest_rest()
-        return [each for each in self._newly_first(_ends_firing) if rest_after(each) < longest]
+        return [each for each in self._newly_first(ends_firing) if rest_after(each) < longest]
 
     def _were_first(self, is_stop: IsStop) -> dict[Operation, None]:
         """In order, the candidate's operations at which a run of the base could first stop."""
@@ -92,9 +101,15 @@ class Stops:
             if behind in were_first and not order.exclusive(behind, ahead)
         }
         for each in _may_come_first(self._candidate, is_stop):
-            is_new = each not in were_first or each in overtaking
-            if is_new or not self._guards.holds(self._matching.predecessor[each], each, wider=True):
+            if each not in were_first or each in overtaking or self._stops_more_often(each):
                 yield each
+
+    def _stops_more_often(self, new: Operation) -> bool:
+        """It has a wider guard, or it is a `sleep until` that wakes in fewer cases."""
+        old = self._matching.predecessor[new]
+        if old.subject and new.subject and self._prover.gap((old.subject,), (new.subject,), wider=False):
+            return True
+        return not self._guards.holds(old, new, wider=True)
 
 
 def parks(operation: Operation) -> bool:
@@ -110,14 +125,14 @@ def _budget(outline: Outline) -> dict[str, float]:
     return {"tokens": budget.tokens or inf, "usd": budget.usd or inf, "wallclock": outline.wallclock}
 
 
-def _asks(operation: Operation) -> bool:
+def asks(operation: Operation) -> bool:
     asked = operation.source
     is_question = isinstance(asked, Approval | BreakpointStep) and _MODE not in asked.auto_approve_in
     return is_question and operation.is_emitted
 
 
-def _ends_firing(operation: Operation) -> bool:
-    return parks(operation) or _asks(operation)
+def ends_firing(operation: Operation) -> bool:
+    return parks(operation) or asks(operation)
 
 
 def _is_certain(stop: Operation) -> bool:
