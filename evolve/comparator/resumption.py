@@ -1,6 +1,6 @@
 """What a change would do to a run that began under the base, and its undoing to one that began after it."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Set
 from functools import cached_property
 
 from evolve.comparator.normal.operations import Operation
@@ -37,7 +37,8 @@ class Resumption:
     @cached_property
     def to_stored_state(self) -> list[Objection]:
         pair = self._pair
-        return list(_unstored(pair.base.spec, pair.candidate.spec, pair.old.speller.renamed))
+        stored, renamed = pair.base.spec, pair.old.speller.renamed
+        return list(_unstored(stored, pair.candidate.spec, renamed, maybe_missing=_unused(stored)))
 
     @property
     def to_replay(self) -> Objection | None:
@@ -69,7 +70,18 @@ class Resumption:
         return None
 
 
-def _unstored(stored: LoopSpec, resuming: LoopSpec, renamed: Mapping[str, str]) -> Iterator[Objection]:
+def _unused(spec: LoopSpec) -> set[str]:
+    """A run can be older than the installed spec, which was let in with these since nothing needed them.
+
+    A saved variable is not among them, as any save can leave it undefined.
+    """
+    saved = (writer.variable for writer in writers(spec) if writer.how == "save")
+    return spec.state.vars.keys() - {*saved, *_needed_variables(spec)}
+
+
+def _unstored(
+    stored: LoopSpec, resuming: LoopSpec, renamed: Mapping[str, str], maybe_missing: Set[str] = frozenset()
+) -> Iterator[Objection]:
     """A run resumes from its stored state, never from `init`."""
     before, after = stored.state.vars, resuming.state.vars
     unstored = {
@@ -77,17 +89,21 @@ def _unstored(stored: LoopSpec, resuming: LoopSpec, renamed: Mapping[str, str]) 
         for name, each in after.items()
         if name not in before or name in renamed or not same_type(before[name].type, each.type)
     }
-    for name in dict.fromkeys(_needed_variables(resuming)) if unstored else ():
+    for name in dict.fromkeys(_needed_variables(resuming)) if unstored or maybe_missing else ():
+        path, variable = ("state", "vars", name), quoted(f"state.{name}")
         if name in unstored:
-            old, path = None if name in renamed else before.get(name), ("state", "vars", name)
+            old = None if name in renamed else before.get(name)
             if old:
                 held = f"holds it as {quoted(old.type)}"
             elif name in before:
                 held = "holds another variable under that name"
             else:
                 held = "does not hold it, and ignores its `init`"
-            message = f"the candidate uses {quoted(f'state.{name}')}, but a run that resumes {held}"
+            message = f"the candidate uses {variable}, but a run that resumes {held}"
             yield Objection(path, path if old else None, message, old.type if old else None, after[name].type)
+        elif name in maybe_missing:
+            held = "a run that began before it was declared does not hold it"
+            yield Objection(path, path, f"the candidate is the first to use {variable}, and {held}")
 
 
 def _needed_variables(spec: LoopSpec) -> Iterator[str]:

@@ -7,6 +7,23 @@ cases:
       ships }"]
   unfinished: {resumable: 2}
   trips: [unfinished-runs]
+- name: a counter that was declared ahead of its use
+  base: ship-watch
+  base_edits:
+  - ['    attempts:', "    ships: { type: int, init: 0 }\n    attempts:"]
+  edits:
+  - [state.errors < 5, state.errors < 5 || !(state.ships >= 0)]
+  unfinished: {resumable: 2}
+  trips: [unfinished-runs]
+- name: a saved variable is read for the first time
+  base: ship-watch
+  base_edits:
+  - ['    attempts:', "    slow: { type: int, init: 1 }\n    attempts:"]
+  - ['errors: "$.errors"', 'errors: "$.errors", slow: $.slow']
+  edits:
+  - [state.errors < 5, state.errors < 5 && state.slow == 0]
+  unfinished: {resumable: 2}
+  trips: []
 - name: a variable that is read gets another type
   base: ship-watch
   edits:
@@ -109,6 +126,11 @@ report: |
   # a new counter
   state.vars.ships  the candidate uses `state.ships`, but a run that resumes does not hold it, and ignores its `init`  (line 14)
     2 runs can still resume
+  # a counter that was declared ahead of its use
+  state.vars.ships  the candidate is the first to use `state.ships`, and a run that began before it was declared does not hold it  (line 14)
+    2 runs can still resume
+  # a saved variable is read for the first time
+  quiet
   # a variable that is read gets another type
   state.vars.errors  the candidate uses `state.errors`, but a run that resumes holds it as `int`  (line 13)
     2 runs can still resume

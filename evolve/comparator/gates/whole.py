@@ -164,7 +164,8 @@ UNFINISHED_RUNS = Gate(
     _unfinished,
     explanation="A run resumes from its stored state, not from `init`. So while one can resume, the "
     "candidate may not read, increment or append to a variable that the installed spec does not declare "
-    "with that type. A run that stopped in mid-iteration replays the body by position, and the runtime "
+    "with that type, or neither uses nor saves, since the run may be older than its declaration. "
+    "A run that stopped in mid-iteration replays the body by position, and the runtime "
     "compares each effect's raw text: a last line end, a header's case, `allowed-tools: []` and `envelope` "
     "all count. Let the runs finish, set one aside with `loopyd retire`, or approve with `--retire-runs`. "
     "Waiving the gate retires the runs that the change would break.",
