@@ -9,6 +9,7 @@ from evolve.spec.model import LoopSpec, SleepStep
 from evolve.spec.paths import Path
 from evolve.spec.walks import steps
 
+YEAR_MS = 365 * 86_400_000
 _MONTH_DAYS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _MODE = ("schedule", "mode")
 

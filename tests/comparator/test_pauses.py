@@ -125,6 +125,36 @@ def test_under_it_a_wait_that_parked_already_may_grow():
     )
 
 
+DAILY = ("0 * * * *", "0 4 * * *")
+NAPPING = before("deploy", nap("5s"))
+STRANDING = {
+    **{name: tuple(edited(each, DAILY) for each in both) for name, both in PARKING.items()},
+    "a slower schedule": (NAPPING, edited(NAPPING, DAILY)),
+    "a lower budget": (NAPPING, edited(NAPPING, ("2h", "50m"))),
+}
+
+
+@pytest.mark.parametrize("case", STRANDING)
+def test_cron_never_gets_past_a_wait_if_it_next_fires_past_the_budget(case):
+    assert [each.message for each in findings(review(*STRANDING[case]), "unproven-change")] == [
+        "a run that waits at `nap` goes on at the next firing, which is past its wallclock budget, "
+        "so `deploy` would not run"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("base", "edit"),
+    [
+        (RELEASE, DAILY),
+        (RELEASE, ("2h", "50m")),
+        (NAPPING, ("2h", "90m")),
+        (edited(NAPPING, DAILY), ("2h", "50m")),
+    ],
+)
+def test_a_schedule_or_a_budget_that_newly_strands_no_effect_passes(base, edit):
+    assert review(base, edited(base, edit)).gates == ()
+
+
 def test_a_wait_past_the_budget_is_gated_through_its_reduce_too():
     base, candidate = (before("deploy", each_host(f"state.errors > {n}", nap("3h"))) for n in (5, 2))
     [finding] = findings(review(base, candidate), "unproven-change")

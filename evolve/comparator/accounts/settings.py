@@ -15,6 +15,7 @@ from evolve.comparator.accounts.rule import (
     tighter,
     unproven,
 )
+from evolve.comparator.accounts.waits import strands_a_run
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.gates.caps import STRICTEST_FIRST, last_backoff
 from evolve.comparator.gates.oversight import hears_no_less
@@ -69,7 +70,7 @@ def _schedule(pair: Pair, edit: Edit) -> Reason | None:
     if new.has_seconds and not (old.has_seconds or pair.deployment.scheduled_by_loopy):
         return unproven("a host reads the six fields as other times", "write five fields")
     if new.firings(leap_year=False) < old.firings(leap_year=False):
-        return tighter("it starts less often")
+        return strands_a_run(pair) or tighter("it starts less often")
     return harmless("it starts no more often")
 
 
@@ -137,7 +138,7 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(
         ("state.store", "observe.trace"), always(same("the runtime keeps its journal either way"))
     ),
-    **dict.fromkeys(("caps.budget.tokens", "caps.budget.usd", "caps.budget.wallclock"), _lower_limit),
+    **dict.fromkeys(("caps.budget.tokens", "caps.budget.usd"), _lower_limit),
     **dict.fromkeys(("caps.max_iterations", "caps.no_progress.max_repeats", "retry.max"), _lower_limit),
     **dict.fromkeys(("artifacts.max_files", "artifacts.max_bytes"), _lower_limit),
     **dict.fromkeys(("artifacts", "artifacts.include", "artifacts.exclude"), _artifacts),
@@ -149,6 +150,7 @@ RULES: dict[str, Rule] = {
     "target.runtime": _runtime,
     "terminate.signal": _earlier_in(get_args(Signal), "a stronger kind of proof"),
     "terminate.until": _exit,
+    "caps.budget.wallclock": lambda pair, edit: strands_a_run(pair) or _lower_limit(pair, edit),
     "caps.on_cap_exceeded": _earlier_in(STRICTEST_FIRST, "a cap has a stricter consequence"),
     "caps.no_progress": _first_no_progress,
     "caps.no_progress.fingerprint": _fingerprint,

@@ -2,24 +2,14 @@
 
 from collections.abc import Callable
 
-from evolve.comparator.accounts.rule import (
-    Reason,
-    Rule,
-    always,
-    harmless,
-    has_only,
-    outlasts_budget,
-    same,
-    tighter,
-    unproven,
-)
+from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
 from evolve.comparator.accounts.values import can_crash
+from evolve.comparator.accounts.waits import more_waiting, other_pause
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.normal.compilers import breaks_line
 from evolve.comparator.normal.operations import WAITS, Operation, is_reworded
 from evolve.comparator.normal.tools import gained, own_list
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.stops import parks
 from evolve.spec.harnesses import RECEIVE_TOOL_LIST
 
 _PRINTS = harmless("it only prints")
@@ -59,7 +49,7 @@ def _added(pair: Pair, new: Operation) -> Reason | None:
     if not has_only(new.source, "id", "kind", "when", *_KNOWN_KEYS.get(new.kind, ())):
         return None
     if new.kind == "sleep":
-        return _more_waiting(pair, None, new, "one more wait")
+        return more_waiting(pair, None, new, "one more wait")
     if new.kind != "approval":
         return (
             _PRINTS
@@ -99,7 +89,7 @@ def _guard(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | N
     if no_wider and no_narrower:
         return same("it runs in the same cases")
     if new.kind in WAITS:
-        return _more_waiting(pair, old, new, "it waits in more cases") if no_narrower else None
+        return more_waiting(pair, old, new, "it waits in more cases") if no_narrower else None
     if new.kind == "approval":
         return tighter("it asks in more cases") if no_narrower else None
     dependencies = pair.dependencies
@@ -154,53 +144,12 @@ def _auto_approval(pair: Pair, edit: Edit) -> Reason | None:
     return tighter("it approves itself in fewer modes") if set(edit.after) <= set(edit.before) else None
 
 
-def _pause(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reason | None:
-    if old.subject and new.subject:
-        is_later = pair.prover.gap((old.subject,), (new.subject,), wider=True) is None
-        return (_never_resumed(pair, new) or tighter("it wakes no sooner")) if is_later else None
-    if old.kind != new.kind:
-        return unproven("a wait for a condition cannot be compared with a wait for a time")
-    if new.pause <= old.pause:
-        return None
-    if parks(old):
-        return _overrun(pair, old, new) or tighter("a longer wait")
-    return _more_waiting(pair, old, new, "a longer wait")
-
-
-def _more_waiting(pair: Pair, old: Operation | None, new: Operation, why: str) -> Reason:
-    return _never_resumed(pair, new) or _overrun(pair, old, new) or tighter(why)
-
-
-def _never_resumed(pair: Pair, wait: Operation) -> Reason | None:
-    """Loopy's scheduler steps each run once, so what follows a parked run's wait is never done."""
-    if not (pair.deployment.scheduled_by_loopy and parks(wait)):
-        return None
-    *_, outermost = wait.lineage()  # In a reduce, it also comes before every step of the next item.
-    last = pair.new_influence.last_at_work
-    if last is None or last.position < outermost.position:
-        return None
-    return unproven(
-        f"Loopy's scheduler never resumes a run that waits here, so {last.name} would not run",
-        "put the wait at the end of the body, or let cron start the loop",
-    )
-
-
-def _overrun(pair: Pair, old: Operation | None, new: Operation) -> Reason | None:
-    """A wait that is longer than the whole wallclock budget is a halt, perhaps with work half done."""
-    if pair.new.pause_with(new) <= pair.new.wallclock:
-        return None
-    # A loop that sleeps from one day's run to the next may have ended every run that way already.
-    if old and pair.old.pause_with(old) > pair.new.wallclock and not pair.dependencies.next_effect(old):
-        return None
-    return outlasts_budget(pair)
-
-
 _REQUEST = ("step.request", *(f"step.request.{key}" for key in ("method", "url", "headers.*", "body")))
 RULES: dict[str, Rule] = {
     **dict.fromkeys(("step.id", "step.as"), always(same("only its name differs"))),
     **dict.fromkeys(("step.cmd", "step.args", "step.harness", *_REQUEST), _paired(_action)),
     **dict.fromkeys(("step.prompt", "step.ask"), _paired(_words)),
-    **dict.fromkeys(("step.for", "step.until"), _paired(_pause)),
+    **dict.fromkeys(("step.for", "step.until"), _paired(other_pause)),
     "step": _step,
     "step.when": _paired(_guard),
     "step.allowed-tools": _paired(_tools),

@@ -9,13 +9,12 @@ from evolve.comparator.gates.gate import Gate, comparing
 from evolve.comparator.objections import Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.stops import USUAL_REST_MS, ends_firing, rest_after
-from evolve.comparator.triggers import Trigger, trigger_of
+from evolve.comparator.triggers import YEAR_MS, Trigger, trigger_of
 from evolve.spec.cadence import DEFAULT_CRON
 from evolve.spec.paths import Path
 
 MODE_RANKS = {"manual": 0, "cron": 1, "watch": 2, "forever": 2}
 _SELF_PACED = ("watch", "forever")
-_YEAR_MS = 365 * 86_400_000
 
 
 def _schedule(pair: Pair) -> Iterator[Objection]:
@@ -47,8 +46,8 @@ def _sooner_firings(pair: Pair, new: Trigger) -> Iterator[Objection]:
         return Objection(path, None, message, help="each firing is a new run, with a new budget")
 
     if new.mode not in _SELF_PACED:
-        if (firings := new.operator_firings(leap_year=False)) * longest > _YEAR_MS:
-            yield sooner(("schedule", "mode"), "in mode `cron`", _YEAR_MS / firings)
+        if (firings := new.operator_firings(leap_year=False)) * longest > YEAR_MS:
+            yield sooner(("schedule", "mode"), "in mode `cron`", YEAR_MS / firings)
         return
     for stop in pair.stops.shorter_rests():
         yield sooner(stop.path, f"when runs stop at {stop.name}", rest_after(stop))
