@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from evolve.comparator.excerpts import one_line
 from evolve.comparator.gates.gate import Gate, comparing
-from evolve.comparator.normal.env import CONDITION, Use, uses
-from evolve.comparator.objections import Objection, moved_setting
+from evolve.comparator.normal.env import CONDITION, Flows, Use
+from evolve.comparator.objections import ANY_GATE, Objection, moved_setting
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.artifacts import Widening, widenings
 from evolve.spec.wording import quoted
@@ -14,9 +14,15 @@ _LONGEST_PATH = 400
 
 
 def _env(pair: Pair) -> Iterator[Objection]:
-    if not (after := uses(pair.new)):
+    flows = Flows(pair.new)
+    after, told = flows.uses(), flows.told_credentials()
+    if not (after or told):
         return
-    before = uses(pair.old)
+    base_flows = Flows(pair.old)
+    before, told_before = base_flows.uses(), base_flows.told_credentials()
+    for use in (each for each in told if each not in told_before):
+        message = f"{quoted(use.name)} is sent as a credential in a header, and now reaches {use.place} too"
+        yield Objection(told[use], None, message, after=use.place, defers_to=ANY_GATE)
     places: dict[str, list[str]] = {}
     for use in before:
         places.setdefault(use.name, []).append(use.place)
@@ -79,7 +85,8 @@ ENV_EXPANSION = Gate(
     "or a known name that reaches a new kind of place: a prompt, a URL, a header, a body, a command, a "
     "question or state. Values are followed through variables and reduce aliases. A name outside the "
     "language counts too, in a hook or in a mapping body on `babysitter`. Prose that mentions `env.X` "
-    "does not.",
+    "does not. An input or a variable that fills a header such as `Authorization` or `X-Api-Key` is a secret "
+    "too, and counts when it newly reaches a prompt or a question.",
     before="""\
 body:
   - { id: fix, kind: agent, harness: llm, prompt: Fix the build. }""",

@@ -1,5 +1,6 @@
-"""Which parts of the environment a spec reads, and the kinds of place that each reaches."""
+"""Which parts of the environment a spec reads, and the kinds of place that they and its credentials reach."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cached_property
@@ -8,14 +9,14 @@ from msgspec import Struct
 
 from evolve.analysis.conditions.domains import Name
 from evolve.analysis.conditions.witnesses import scope_of
-from evolve.comparator.normal.compilers import Compiler, evaluated_sites
+from evolve.comparator.normal.compilers import evaluated_sites
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.normal.shell import expanded_names, first_script, mentioned_names
 from evolve.comparator.normal.spelling import depth_of
 from evolve.spec.expressions.evaluator import Scope, compile_template
 from evolve.spec.expressions.parser import parse_template
 from evolve.spec.expressions.tree import ROOTS, Reference
-from evolve.spec.model import LoopSpec, ShellStep
+from evolve.spec.model import ShellStep
 from evolve.spec.paths import Path
 from evolve.spec.values import Value, to_text
 from evolve.spec.walks import CONDITION_PLACES, Site, writers
@@ -23,6 +24,8 @@ from evolve.spec.walks import CONDITION_PLACES, Site, writers
 CONDITION = "a condition"
 _COMMAND = "a command"
 _SHELL = "a shell"
+_CREDENTIAL = "a credential"
+_CREDENTIAL_HEADER = r"(?i)authorization|cookie|secret|token|api-?key"
 _PLACES = {
     "prompt": "a prompt",
     "url": "a URL",
@@ -43,25 +46,21 @@ class Use(Struct, frozen=True):
     unchecked: bool = False
 
 
-def uses(outline: Outline) -> dict[Use, Path]:
-    """Each use, with the first place that makes it."""
-    return _Flows(outline.spec, outline.compiler).uses()
-
-
-class _Flows:
+class Flows:
     """Text moves through holders: variables, inputs and the aliases of reduces."""
 
-    def __init__(self, spec: LoopSpec, compiler: Compiler) -> None:
-        self._spec = spec
+    def __init__(self, outline: Outline) -> None:
+        self._spec, self._speller = outline.spec, outline.speller
         self._direct: dict[Use, Path] = {}
         self._fed_by: dict[Hashable, dict[Hashable, Path]] = defaultdict(dict)
         """For a holder or a place, what is written into it: holders, and `Use`s of the environment."""
         self._reduces: list[Path] = []
         self._scripts: dict[str, int | None] = {}
-        for site in evaluated_sites(spec, compiler):
+        for site in evaluated_sites(outline.spec, outline.compiler):
             self._read(site)
 
     def uses(self) -> dict[Use, Path]:
+        """Each use, with the first place that makes it."""
         found = dict(self._direct)
         for place in dict.fromkeys(_PLACES.values()):
             for source, arrival in self._upstream(place).items():
@@ -69,6 +68,18 @@ class _Flows:
                     found.setdefault(Use(source.name, place, source.unchecked), arrival)
         for name, path in self._names_held(self._upstream(_SHELL)):
             found.setdefault(Use(f"env.{name}", _COMMAND), path)
+        return found
+
+    def told_credentials(self) -> dict[Use, Path]:
+        """The inputs and variables that fill a header such as `Authorization`, and also reach words."""
+        credentials, found = self._upstream(_CREDENTIAL), {}
+        for place in (_PLACES["prompt"], _PLACES["ask"]) if credentials else ():
+            for source, arrival in self._upstream(place).items():
+                match source if source in credentials else None:
+                    case ("inputs", name):
+                        found[Use(f"inputs.{name}", place)] = arrival
+                    case ("state", str(name)):
+                        found[Use(f"state.{self._speller.variable(name)}", place)] = arrival
         return found
 
     def _upstream(self, place: str) -> dict[Hashable, Path]:
@@ -89,6 +100,8 @@ class _Flows:
         targets: list[Hashable] = [place]
         if site.place == "state":
             targets.append(("state", site.path[-1]))
+        elif site.place == "header" and re.search(_CREDENTIAL_HEADER, str(site.path[-1])):
+            targets.append(_CREDENTIAL)
         elif site.place == "over":
             self._reduces[len(site.aliases) :] = [site.path]
             targets.append(site.path)
