@@ -98,9 +98,9 @@ def _evaluate(home: Home, loop_id: str, record: LoopyRecord, deployment: Deploym
     fact, files = proposal_of(loop_id, record.id, submission, evidence, record.base_spec_hash)
     missing = tuple(name for name, content in held.items() if content is None)
     ours = candidate_file(loop_id, record.id, EVIDENCE)
-    return Evaluated(
-        replace(fact, spec_hash=hashes[CANDIDATE], missing=missing), evidence, {ours: files[ours]}, held[BASE]
-    )
+    by_loopy = deployment.scheduled_by_loopy
+    fact = replace(fact, spec_hash=hashes[CANDIDATE], missing=missing, scheduled_by_loopy=by_loopy)
+    return Evaluated(fact, evidence, {ours: files[ours]}, held[BASE])
 
 
 class LoopImport:

@@ -109,6 +109,12 @@ def test_a_pending_candidate_must_pass_our_gates_whatever_loopy_said(loopy):
     assert "cannot be waived" in loopy.refused("evolve", "approve", LOOP, BROKEN, *WHY)
 
 
+def test_a_pending_candidate_is_judged_for_the_scheduler_that_starts_the_loop(loopy):
+    loopy.schedule_by_loopy(LOOP)
+    loopy.ok("audit", "import")
+    assert not loopy.ok("evolve", "show", LOOP, PENDING, "--json").json.get("outdated")
+
+
 def test_a_candidate_edited_before_the_import_is_never_installed(loopy):
     loopy.stored(PENDING, "candidate.yaml", LOOP).write_bytes(loopy.source(LOOP).read_bytes())
     loopy.ok("audit", "import")
