@@ -87,7 +87,7 @@ def restore(
 ) -> Decided:
     def rules(facts: LoopFacts, situation: Situation, reason: str) -> Plan:
         content = recorded_bytes(home, facts.stream, facts.loop)
-        impact = Replacement(facts.stream, facts.loop, facts.runs, content).impact()
+        impact = Replacement(facts.loop, facts.runs, content).impact()
         return rollback.restore(facts.loop, situation, content, impact, command, reason)
 
     return _decide(home, caller, Attempt("restore", loop_id, reason), rules, options)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 
-from evolve.errors import LoopydError, cause_of
+from evolve.errors import LoopydError, Refused, cause_of
 from evolve.host.children import run_attached
 from evolve.host.inputs import inputs_hash
 from evolve.lifecycle import events as ev
@@ -15,6 +15,7 @@ from evolve.service.home import Home, now
 from evolve.service.protocol.exclusive import Exclusive
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, writing
+from evolve.service.protocol.vouching import awaits_check, check_output
 from evolve.service.runs import runs_of
 
 COULD_NOT_START = 127
@@ -24,6 +25,8 @@ def execute(home: Home, caller: Caller, loop_id: str, argv: Sequence[str]) -> in
     """Returns the command's exit status. Its words may hold a secret, so they are not recorded."""
     _settle_order(home, caller, loop_id)
     attempt = Attempt("exec", loop_id)
+    with recording_refusals(home, caller, attempt):
+        check_output(home, caller, loop_id)
     with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as exclusive:
 
         def begin(session: Session, loop: Loop, started: ev.RunStarted) -> tuple[Loop, int]:
@@ -69,7 +72,10 @@ def _start(facts: LoopFacts) -> ev.RunStarted:
 
         overdue = why_due(facts)
     inputs = inputs_hash(loop.revision.path, loop.revision.target)
-    return start_run(loop, facts.situation(journals=False), inputs, overdue)
+    started = start_run(loop, facts.situation(journals=False), inputs, overdue)
+    if loop.state.output is None and awaits_check(loop):
+        raise Refused("moved-on", f"`{loop.id}` changed while its output was checked", hint="try again")
+    return started
 
 
 def _has_live_journal(home: Home, loop: Loop) -> bool:

@@ -17,9 +17,10 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Revision, encodable
 from evolve.service.home import Home
 from evolve.service.inspection import awaits_import, inspect, observe, require_imported, revision_of
-from evolve.service.output import first_hashes, output_of, sibling_notice, stale_siblings, vouched_hashes
+from evolve.service.output import output_of, sibling_notice, stale_siblings
 from evolve.service.protocol.session import Attempt, deciding
 from evolve.service.protocol.switch import switch
+from evolve.service.protocol.vouching import check_output, vouched_hashes
 from evolve.service.queries.triggers import trigger_notices
 from evolve.service.records import Record
 from evolve.service.spec_files import located, require_within_limit
@@ -49,10 +50,11 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
     evidence = evaluate_alone(source)
     with home.database.reading() as stream:
         as_offered = _at(home, stream, loop_id, offered)
+    is_new = not (as_offered.state.revision or as_offered.installed)
     offer = NewArtifact(
         score=evidence.candidate.score if evidence.candidate else None,
         problems=_remarks(evidence),
-        output=None if awaits_import(home, as_offered) else _first_hashes(as_offered),
+        output=vouched_hashes(as_offered) if is_new else None,
     )
 
     with deciding(home, caller, Attempt("install", loop_id, reason)) as (session, reason):
@@ -63,10 +65,12 @@ def install(home: Home, caller: Caller, folder: str, reason: str | None = None) 
         plan = installation.install(loop, Situation(output=output_of(loop)), offer, paths, reason)
         if plan:
             switch(session, loop, plan)
-        elif offer.output is not None:
-            session.open(loop_id, offer.output)
         loop = inspect(home, session.stream, loop_id)
         installation.require_as_recorded(loop)
+    if not is_new and not awaits_import(home, loop):
+        check_output(home, caller, loop_id)
+        with home.database.reading() as stream:
+            loop = inspect(home, stream, loop_id)
     notices = (
         [*offer.problems, *_about_siblings(loop), *trigger_notices(home, loop, source, installing=True)]
         if plan
@@ -109,12 +113,6 @@ def _at(home: Home, stream: Stream, loop_id: str, offered: Revision) -> Loop:
     recorded = revision_of(state, entry)
     revision = replace(recorded, path=offered.path, target=offered.target) if recorded else offered
     return observe(loop_id, state, revision, entry)
-
-
-def _first_hashes(loop: Loop) -> dict[str, str] | None:
-    """Having no registry entry is no drift in a loop that is new."""
-    is_new = not (loop.state.revision or loop.installed)
-    return vouched_hashes(loop) if is_new else first_hashes(loop)
 
 
 def _about_siblings(loop: Loop) -> list[str]:

@@ -1,11 +1,10 @@
 """A loop's compiled output: how it stands, and how it is rebuilt."""
 
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 
 from evolve.errors import Refused, cause_of
-from evolve.host.artifact import SOURCE, Artifact, Manifest
+from evolve.host.artifact import SOURCE, Artifact
 from evolve.host.output import changed_files, output_files, output_hashes, runner_of, signed_programs
 from evolve.host.processes import find_program
 from evolve.host.run_directory import Version
@@ -13,8 +12,6 @@ from evolve.lifecycle.loop import Loop, Output
 from evolve.lifecycle.values import NO_REBUILD
 
 COMPILER = "loopc"
-COMPILING_SECONDS = 5
-"""The compiler writes the source last, and a copy may take the files in any order."""
 
 
 def output_of(loop: Loop) -> Output:
@@ -39,37 +36,6 @@ def hashes_of(loop: Loop) -> dict[str, str]:
     return output_hashes(loop.revision.path, loop.revision.target, loop.id)
 
 
-def first_hashes(loop: Loop, seconds: int | None = None) -> dict[str, str] | None:
-    """For output that we did not see built. None if no record is due.
-
-    It may wait for the compiler, so ask before taking the write lock.
-    """
-    if loop.state.output is not None or loop.drift:  # An edited source shows nothing about the output.
-        return None
-    if loop.state.revision and (not (output := output_of(loop)).compiled or output.out_of_date):
-        return None
-    return vouched_hashes(loop, seconds)
-
-
-def vouched_hashes(loop: Loop, seconds: int | None = None) -> dict[str, str]:
-    """Empty if the output is not from the source, so that it is drift."""
-    hashes = hashes_of(loop)  # First, so that an edit during the check is drift.
-    # The owner's command may compile in its own way, and write files that we do not know.
-    by_loopy = not loop.state.policy.rebuild
-    agrees = compiler_agrees(loop, seconds) if by_loopy else None
-    if agrees is False:
-        return {}
-    with suppress(OSError, Refused):
-        manifest = Artifact(loop.revision.path).manifest()
-        if manifest.is_compiled and (
-            stale_runner(loop)
-            or (by_loopy and not agrees and _predates_source(loop, hashes))
-            or _other_caps(loop, manifest)
-        ):
-            return {}
-    return hashes
-
-
 def programs_to_rewrite(loop: Loop) -> dict[str, Version]:
     return {} if is_as_built(loop) else _signed_programs(loop)
 
@@ -81,17 +47,19 @@ def needs_no_compiling(loop: Loop) -> bool:
 
 def is_as_built(loop: Loop) -> bool:
     """Whether the output is what was recorded for this very spec."""
+    return loop.state.built_from == loop.revision.spec_hash and is_as_recorded(loop)
+
+
+def is_as_recorded(loop: Loop) -> bool:
     recorded = loop.state.output
-    if recorded is None or loop.state.built_from != loop.revision.spec_hash:
-        return False
-    return not changed_files(recorded, hashes_of(loop))
+    return recorded is not None and not changed_files(recorded, hashes_of(loop))
 
 
 def _signed_programs(loop: Loop) -> dict[str, Version]:
     return signed_programs(loop.revision.path, loop.revision.target, loop.id)
 
 
-def compiler_agrees(loop: Loop, seconds: int | None = None) -> bool | None:
+def compiler_agrees(loop: Loop, seconds: int) -> bool | None:
     """Whether Loopy's compiler makes this very output of the source. File times cannot tell, after a copy.
 
     None where it cannot be asked: it is not on PATH, or did not write this output.
@@ -104,7 +72,6 @@ def compiler_agrees(loop: Loop, seconds: int | None = None) -> bool | None:
     folders = {revision.path: revision.target}
     if runner := runner_of(Artifact(revision.path), revision.target):
         folders[runner.path] = "standalone"
-    seconds = seconds or loop.state.policy.rebuild_timeout
     return all(compiles_to(compiler, path, target, loop.id, seconds) for path, target in folders.items())
 
 
@@ -129,23 +96,6 @@ def stale_runner(loop: Loop) -> str | None:
     """The sibling that runs in the artifact's place, if it is on another spec."""
     runner = runner_of(Artifact(loop.revision.path), loop.revision.target)
     return runner.path if runner and runner.path in stale_siblings(loop, loop.source) else None
-
-
-def _predates_source(loop: Loop, files: Iterable[str]) -> bool:
-    source, *output = (os.stat(f"{loop.revision.path}/{name}").st_mtime for name in (SOURCE, *files))
-    return source > max(output, default=source) + COMPILING_SECONDS
-
-
-def _other_caps(loop: Loop, manifest: Manifest) -> bool:
-    """Loopy's compilers copy the caps into the lock."""
-    from evolve.spec.document import read_spec
-
-    locked = manifest.caps
-    if not (isinstance(locked, dict) and (spec := read_spec(loop.source or b"").spec)):
-        return False
-    budget = locked["budget"] if isinstance(locked.get("budget"), dict) else {}
-    ours = (spec.caps.max_iterations, spec.caps.budget.tokens, spec.caps.budget.usd)
-    return (locked.get("max_iterations"), budget.get("tokens"), budget.get("usd")) != ours
 
 
 def edited_at(loop: Loop, output: Output) -> int | None:

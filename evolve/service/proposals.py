@@ -17,8 +17,8 @@ from evolve.lifecycle.values import Caller
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
 from evolve.service.limits import TooMany
-from evolve.service.output import first_hashes
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, require_present, writing
+from evolve.service.protocol.vouching import awaits_check, check_output
 from evolve.service.queries import drafts
 from evolve.service.queries.drafts import Draft, Judged
 from evolve.service.queries.related import related_to
@@ -87,15 +87,15 @@ class Proposer(msgspec.Struct, frozen=True):
                     draft = gather(session.stream, session.open(self.loop_id))
             if self.charge:  # Its base is stored with it, so a tiny draft can take much room too.
                 self.charge(max(len(draft.source), len(draft.installed or b"")))
-            judged, output = drafts.judge(home, draft), first_hashes(draft.loop)
+            judged = drafts.judge(home, draft)
+            if draft.loop.state.output is None and awaits_check(draft.loop):
+                check_output(home, caller, self.loop_id)
             with writing(home, caller) as session:
                 require_present(caller)
-                return self._record(session, session.open(self.loop_id, output), draft, judged, reason)
+                return self._record(session, draft, judged, reason)
 
-    def _record(
-        self, session: Session, loop: Loop, draft: Draft, judged: Judged, reason: str
-    ) -> CandidateRecord:
-        stream = session.stream
+    def _record(self, session: Session, draft: Draft, judged: Judged, reason: str) -> CandidateRecord:
+        loop, stream = session.open(self.loop_id), session.stream
         new_id = _free_id(session, loop.id, judged.evidence.candidate_spec_hash)
         submission = Submission(draft.installed, judged.source)
         fact, files = proposal_of(loop.id, new_id, submission, judged.evidence, draft.loop.revision.spec_hash)

@@ -10,9 +10,9 @@ from evolve.service.home import Home
 from evolve.service.protocol.building import Builder
 from evolve.service.protocol.exclusive import Exclusive
 from evolve.service.protocol.facts import LoopFacts
-from evolve.service.protocol.impact import exposed_runs
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
 from evolve.service.protocol.switch import switch
+from evolve.service.protocol.vouching import check_output
 from evolve.store.claims import REBUILD
 
 Ruling = tuple[Plan | None, ev.Rebuilding]
@@ -20,12 +20,14 @@ Ruling = tuple[Plan | None, ev.Rebuilding]
 
 def rebuild(home: Home, caller: Caller, loop_id: str, *, retire_runs: bool = False) -> Revision:
     attempt = Attempt("rebuild", loop_id)
+    with recording_refusals(home, caller, attempt):
+        check_output(home, caller, loop_id)  # A run may be parked on it.
     with recording_refusals(home, caller, attempt), Exclusive(home, caller, attempt) as exclusive:
 
         def rules(facts: LoopFacts) -> Ruling:
             loop, situation = facts.loop, facts.situation()
             rebuilding = building.rebuild(loop, situation)
-            exposed = exposed_runs(facts.stream, loop, facts.runs.defaults())
+            exposed = facts.exposed_runs(loop.source)
             return building.retire_exposed(loop, situation, exposed, retire=retire_runs), rebuilding
 
         def begin(session: Session, loop: Loop, ruling: Ruling) -> tuple[Revision, int]:

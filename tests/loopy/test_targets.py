@@ -98,7 +98,7 @@ def test_an_answer_that_other_output_got_passes_no_approved_breakpoint(loopy, em
     artifact = loopy.install(approved)
     shutil.copy(loopy.compile(other, out="other") / "standalone" / "loop.mjs", artifact)
     assert "waiting" in loopy.run("node", "loop.mjs", "step", cwd=artifact)
-    assert "nobody approved" in empty.refused("rebuild", "tally")
+    assert "not the approved one" in empty.refused("rebuild", "tally")
     empty.ok("rebuild", "tally", "--retire-runs")
     assert "Ship?" in loopy.step().out
     assert not (artifact / "shipped").exists()

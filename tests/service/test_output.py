@@ -6,9 +6,11 @@ import shutil
 
 import pytest
 
-from evolve.service.home import now
+from evolve.lifecycle.events import NewEvent, Rebuilt
+from evolve.service.home import identify, now
+from evolve.service.protocol.session import writing
 from tests.corpus import PROJECT, base, edited
-from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, hash_of
+from tests.world import COSTLIER, HARMLESS, LOOP, REWORDED, finish, hash_of
 
 WHY = ("--reason", "reviewed")
 ENTRIES = {
@@ -27,6 +29,7 @@ cd "$2" && cp {PROJECT}/golden/locks/$target.json loop.lock || exit
 echo "$3 $4" > arguments
 case $target in {CASES} esac
 """
+REPRINTS_ONLY_IN_PLACE = LOOPC.replace("\n", '\n[ "$3" != --out ] || exit 1\n', 1)
 
 
 def compiled(world, *targets):
@@ -102,13 +105,12 @@ FIRST_SIGHTS = {
     "exec": lambda world: world.run("exec", LOOP, "--", "true"),
     "install": lambda world: world.ok("install", world.source().parent),
     "propose": lambda world: world.propose(HARMLESS),
-    "policy": lambda world: world.ok("policy", "set", LOOP, "second-person", "on"),
 }
 
 
 @pytest.mark.parametrize("first", FIRST_SIGHTS)
 @pytest.mark.parametrize("is_right", [True, False])
-def test_the_compiler_checks_a_loop_that_loopy_registered_once(empty, first, is_right):
+def test_the_compiler_checks_a_loop_that_loopy_registered(empty, first, is_right):
     entry = registered_by_loopy(empty)
     if is_right:
         for path in (entry, entry.with_name("loop.lock")):
@@ -120,7 +122,58 @@ def test_the_compiler_checks_a_loop_that_loopy_registered_once(empty, first, is_
     assert empty.loop()["drifted"] != is_right
     ran = empty.run("exec", LOOP, "--", "true")
     assert (ran.status == 0, "not known to be from this source" not in ran.err) == (is_right, is_right)
-    assert calls.read_text() == "--out\n"
+    assert calls.read_text() == "--out\n" * (1 if is_right else 2)
+
+
+def test_a_compiler_that_failed_once_stops_the_loop_only_until_it_works(empty):
+    registered_by_loopy(empty)
+    (loopc := empty.folder / "bin" / "loopc").write_text("#!/bin/sh\nexit 1")
+    assert "not known to be from this source" in empty.refused("exec", LOOP, "--", "true")
+    loopc.chmod(0o644)  # One that is missing does not clear it.
+    assert "not known to be from this source" in empty.refused("exec", LOOP, "--", "true")
+    loopc.write_text(LOOPC)
+    loopc.chmod(0o755)
+    empty.ok("exec", LOOP, "--", "true")
+    assert not empty.loop()["drifted"]
+    empty.assert_consistent()
+
+
+def test_a_hold_does_not_ask_the_compiler_and_leaves_the_check_to_exec(empty):
+    registered_by_loopy(empty).write_text("another spec")
+    (calls := empty.folder / "bin" / "loopc.calls").unlink()
+    empty.ok("hold", LOOP, *WHY)
+    empty.ok("release", LOOP)
+    assert not calls.exists()
+    assert "not known to be from this source" in empty.refused("exec", LOOP, "--", "true")
+
+
+def as_released_left_it(world):
+    """With a revision to roll back, and no hashes on record."""
+    compiled(world, "standalone")
+    active = world.activate(HARMLESS)
+    with writing(world.home, identify(None, "cli")) as session:
+        session.append(LOOP, NewEvent(Rebuilt(hash_of(world.source().read_bytes())), active))
+
+
+def test_a_rollback_does_not_wait_for_a_check_which_it_makes_void(empty):
+    as_released_left_it(empty)
+    os.mkfifo(gate := empty.folder / "gate")
+    (empty.folder / "bin" / "loopc").write_text(
+        LOOPC.replace("\n", f'\n[ "$3" != --out ] || cat {gate}\n', 1)
+    )
+    firing = empty.start("exec", LOOP, "--", "true")
+    with open(gate, "w"):  # The compiler waits until this is closed.
+        empty.ok("evolve", "rollback", LOOP, *WHY)
+    assert (finish(firing).status, empty.loop()["drifted"]) == (0, False)
+
+
+def test_nor_is_it_refused_for_a_check_that_failed(empty):
+    as_released_left_it(empty)
+    run = empty.journal("default", "parked in a sleep", at=now())
+    (empty.folder / "bin" / "loopc").write_text(REPRINTS_ONLY_IN_PLACE)
+    empty.refused("exec", LOOP, "--", "true")
+    empty.ok("evolve", "rollback", LOOP, *WHY)
+    assert (run.exists(), empty.loop()["drifted"]) == (True, False)
 
 
 def test_output_of_a_hand_edit_is_not_trusted_once_that_edit_is_undone(empty):
@@ -151,22 +204,33 @@ def test_a_run_that_is_parked_on_edited_output_is_not_carried_on(empty, command)
     }[command]
     run = empty.journal("default", "parked in a sleep", at=now())
     entry.write_text("edited once more, after that run was parked")
-    assert "output that nobody approved: `default`" in empty.refused(*words)
+    assert "output that is not the approved one: `default`" in empty.refused(*words)
     assert "`default`" in empty.ok(*words, "--retire-runs").err
     assert (run.exists(), entry.read_bytes()) == (False, empty.source().read_bytes())
     empty.assert_consistent()
 
 
-def test_nor_is_one_that_was_parked_on_output_which_a_rollback_left_out_of_date(empty):
+@pytest.mark.parametrize("breaks_it", [True, False])
+def test_a_run_on_output_that_a_rollback_left_out_of_date_is_judged_by_the_two_specs(empty, breaks_it):
     compiled(empty, "standalone")
-    empty.activate(HARMLESS)
+    empty.activate(REWORDED if breaks_it else HARMLESS, waive="instructions-changed" * breaks_it)
     empty.ok("policy", "set", LOOP, "rebuild", "test -f mended && cp loop.source.yaml loop.mjs", *WHY)
     assert empty.run("evolve", "rollback", LOOP, *WHY).status == 1
-    empty.journal("default", "parked in a sleep", at=now())
+    run = empty.journal("default", "parked in a sleep", at=now())
     empty.source().with_name("mended").touch()
-    assert f"rebuild {LOOP} --retire-runs" in empty.refused("evolve", "rollback", LOOP, *WHY)
+    if breaks_it:
+        assert f"rebuild {LOOP} --retire-runs" in empty.refused("evolve", "rollback", LOOP, *WHY)
     empty.ok("rebuild", LOOP, "--retire-runs")
-    assert not empty.loop()["outOfDate"]
+    assert (run.exists(), empty.loop()["outOfDate"]) == (not breaks_it, False)
+
+
+def test_a_rollback_with_no_compiler_does_not_clear_a_run_on_edited_output(empty):
+    (entry,) = compiled(empty, "standalone")
+    empty.activate(HARMLESS)
+    entry.write_text("edited")
+    empty.journal("default", "parked in a sleep", at=now())
+    empty.env["PATH"] = ""
+    assert "not the approved one: `default`" in empty.refused("evolve", "rollback", LOOP, *WHY)
 
 
 @pytest.mark.parametrize(("edited_file", "parked_by_exec"), [("loop.mjs", True), ("package.json", False)])
@@ -176,6 +240,7 @@ def test_a_run_that_is_parked_on_the_approved_program_goes_on(empty, edited_file
     if parked_by_exec:
         empty.ok("exec", LOOP, "--", "true")
     entry.with_name(edited_file).write_text("edited")
+    (empty.folder / "bin" / "loopc").write_text(REPRINTS_ONLY_IN_PLACE)
     empty.ok("rebuild", LOOP, "--retire-runs")
     assert run.exists()
 

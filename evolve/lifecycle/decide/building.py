@@ -27,7 +27,7 @@ def retire_exposed(loop: Loop, situation: Situation, runs: tuple[str, ...], *, r
     """What must come before a rebuild, which would otherwise carry those runs on."""
     if not (retires := runs_to_retire(loop, Impact(exposed_runs=runs), retire=retire)):
         return None
-    reason = "it may have begun its iteration on output that nobody approved"
+    reason = "it may have begun its iteration on output that is not the approved one"
     intent = ev.Retiring(**as_found(loop, situation), reason=reason, revision=loop.revision, retires=retires)
     return Plan(intent, notices=(f"retired {listed(retires)}, so the next firing starts afresh",))
 

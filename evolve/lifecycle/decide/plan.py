@@ -40,7 +40,7 @@ class Impact(Struct, frozen=True, kw_only=True):
     may_lack_key: bool = False
     """One of those may only seem unfinished, because we cannot verify its journal."""
     exposed_runs: tuple[str, ...] = ()
-    """Runs in the middle of an iteration that they may have begun on output which nobody approved."""
+    """Runs in mid-iteration, which they may have begun on output that is not the approved revision's."""
     dead_runs: tuple[str, ...] = ()
     """Runs that every firing returns to, and that have failed, are damaged, or would be past a cap."""
     completed_runs: tuple[str, ...] = ()
@@ -124,7 +124,7 @@ def runs_to_retire(loop: Loop, impact: Impact, *, retire: bool) -> tuple[str, ..
 
 def require_none_exposed(runs: Sequence[str], hint: str) -> None:
     if runs:
-        message = f"a run may have begun its iteration on output that nobody approved: {listed(runs)}"
+        message = f"a run may have begun its iteration on output that is not the approved one: {listed(runs)}"
         raise Refused("unfinished-runs", message, hint=hint)
 
 

@@ -20,7 +20,7 @@ class Rebuilt(Fact, frozen=True):
 
 
 class OutputRecorded(Fact, frozen=True):
-    """Output that was there before its hashes were kept, taken as it was found."""
+    """Output that we did not see built. It has no hashes if it was not shown to be from the source."""
 
     type = "output-recorded"
     output: dict[str, str]

@@ -15,7 +15,6 @@ from evolve.service.home import Home
 from evolve.service.inspection import inspect, require_changeable
 from evolve.service.protocol.exclusive import Exclusive
 from evolve.service.protocol.facts import LoopFacts
-from evolve.service.protocol.impact import exposed_runs
 from evolve.service.protocol.session import Attempt, Session, recording_refusals
 from evolve.service.protocol.switch import switch
 from evolve.store.claims import REBUILD
@@ -75,6 +74,6 @@ def _planned(facts: LoopFacts, situation: Situation, rules: Rules, reason: str) 
     plan = rules(facts, situation, reason)
     needed = writes_source(plan.intent) and (not plan.retried or situation.output.out_of_date)
     if needed and plan.retried:  # Its rules looked at the runs only the first time.
-        exposed = exposed_runs(facts.stream, facts.loop, facts.runs.defaults())
+        exposed = facts.exposed_runs(facts.loop.source)
         require_none_exposed(exposed, f"finish it with `loopyd rebuild {facts.loop.id} --retire-runs`")
     return PlannedChange(plan, rebuilds=needed and situation.can_rebuild)

@@ -56,7 +56,8 @@ def _require_built(loop: Loop, programs: dict[str, Version]) -> None:
     if runner := stale_runner(loop):
         raise Refused("stale-sibling", f"`{runner}` is what runs, and the command left it on another spec")
     left = [name for name, before in programs.items() if version(f"{revision.path}/{name}") == before]
-    if left and not compiler_agrees(loop):  # A command may write only the files that differ.
+    # A command may write only the files that differ.
+    if left and not compiler_agrees(loop, loop.state.policy.rebuild_timeout):
         message = f"the command did not rewrite {listed(left)}, as `{COMPILER} reprint .` would"
         raise Refused("not-rewritten", message)
 

@@ -17,7 +17,6 @@ from evolve.lifecycle.values import Caller, Running
 from evolve.service.claims import loopys_claims
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
-from evolve.service.output import first_hashes
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.refusals import end_streaks
 from evolve.service.protocol.session import Attempt, Session, require_present, writing
@@ -118,9 +117,8 @@ class Exclusive:
                 if not loop.state.interrupted:
                     require_changeable(home, loop)
                     seen, ruling = self._basis(stream, loop), rules(LoopFacts(home, stream, loop))
-            output = first_hashes(loop)
             with writing(home, self.caller) as session:  # This recovers an interrupted change.
-                current = session.open(loop_id, output)
+                current = session.open(loop_id)
                 if not loop.state.interrupted and seen == self._basis(session.stream, current):
                     require_present(self.caller)
                     end_streaks(home, session.stream, loop_id)

@@ -17,6 +17,7 @@ from evolve.service.copies import any_base_copy, base_bytes, candidate_bytes, li
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate
 from evolve.service.output import can_rebuild, edited_at, output_of, read_only_files
+from evolve.service.protocol.exposure import exposed_runs
 from evolve.service.protocol.impact import Replacement
 from evolve.service.runs import runs_of
 from evolve.service.scenarios import failing_since
@@ -72,7 +73,8 @@ class LoopFacts:
             failed = tuple(failing_since(home, loop, candidate))
         except Refused as damage:
             return damage
-        impact = Replacement(self.stream, loop, self.runs, content, evidence, evidence.resume_risk).impact()
+        impact = Replacement(loop, self.runs, content, evidence, evidence.resume_risk).impact()
+        impact = replace(impact, exposed_runs=self.exposed_runs(content))
         return Review(content=content, evidence=evidence, failed_fixtures=failed, impact=impact)
 
     def way_back(self, to: str | None) -> RollbackPath:
@@ -91,10 +93,16 @@ class LoopFacts:
         if newest is oldest:
             with suppress(Refused):
                 evidence = home.files.evidence(loop.id, newest.id, newest.proposal)
-        replacement = Replacement(
-            self.stream, loop, self.runs, content, evidence, evidence.undo_risk if evidence else None
-        )
-        return replace(way, content=content, source_is_stored=stored is not None, impact=replacement.impact())
+        risk = evidence.undo_risk if evidence else None
+        impact = Replacement(loop, self.runs, content, evidence, risk).impact()
+        if (
+            loop.state.output
+        ):  # A check that failed, perhaps for want of a compiler, must not block it either.
+            impact = replace(impact, exposed_runs=self.exposed_runs(content))
+        return replace(way, content=content, source_is_stored=stored is not None, impact=impact)
+
+    def exposed_runs(self, content: bytes | None) -> tuple[str, ...]:
+        return exposed_runs(self.home, self.stream, self.loop, self.runs, content)
 
     def _revision_named(self, name: str) -> Candidate | None:
         """None is the original, which has no id but has a hash."""

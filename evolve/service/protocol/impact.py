@@ -3,7 +3,6 @@
 Stored evidence answers the usual case, so a decision seldom has to read a spec, or load the comparator.
 """
 
-from collections.abc import Iterable
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
@@ -11,13 +10,11 @@ from typing import TYPE_CHECKING
 from evolve.comparator.evidence import Evidence
 from evolve.comparator.runs import ResumeRisk, RunSummary
 from evolve.host.runs import RunFolders
-from evolve.lifecycle import events as ev
 from evolve.lifecycle.decide.plan import Impact
 from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import NO_REBUILD
 from evolve.service.home import now
-from evolve.service.output import can_rebuild, compiler_agrees, is_as_built, output_of
-from evolve.store.stream import Stream
+from evolve.service.output import output_of
 
 if TYPE_CHECKING:
     from evolve.spec.model import Caps, LoopSpec
@@ -28,14 +25,13 @@ class Replacement:
 
     def __init__(
         self,
-        stream: Stream,
         loop: Loop,
         runs: RunFolders,
         content: bytes | None,
         evidence: Evidence | None = None,
         risk: ResumeRisk | None = None,
     ) -> None:
-        self._stream, self._loop, self._runs, self._content = stream, loop, runs, content
+        self._loop, self._runs, self._content = loop, runs, content
         self._evidence, self._risk = evidence, risk
 
     def impact(self) -> Impact:
@@ -43,7 +39,6 @@ class Replacement:
         broken = self._broken_runs()
         return Impact(
             broken_runs=tuple(run.run_id for run in broken),
-            exposed_runs=exposed_runs(self._stream, self._loop, defaults),
             may_lack_key=any(run.may_lack_key for run in broken),
             dead_runs=tuple(run.run_id for run in defaults if self._is_dead(run)),
             completed_runs=tuple(run.run_id for run in defaults if run.status == "completed"),
@@ -116,32 +111,6 @@ class Replacement:
 
         trigger = trigger_of(self._specs[1]) if self._specs else None
         return bool(trigger and trigger.mode == "cron" and not trigger.operator_firings(leap_year=False))
-
-
-def exposed_runs(stream: Stream, loop: Loop, defaults: Iterable[RunSummary]) -> tuple[str, ...]:
-    """Runs that went round `exec`, and may have begun their iteration on output that nobody approved.
-
-    We have no spec for that output, so no check can clear them. Nor would Loopy always notice: it replays the
-    answer to a breakpoint by its place in the iteration, whatever the question was. Over an edited source,
-    the two specs are compared instead.
-    """
-    parked = [run for run in defaults if run.mid_iteration]
-    if not parked or loop.drift:
-        return ()
-    output = output_of(loop)
-    if not (output.changed or output.out_of_date) or not can_rebuild(loop) or is_as_built(loop):
-        return ()
-    since = _last_known_right(stream, loop)
-    exposed = tuple(run.run_id for run in parked if (run.last_event_at or since) >= since)
-    return () if not exposed or compiler_agrees(loop) else exposed
-
-
-def _last_known_right(stream: Stream, loop: Loop) -> int:
-    """By the record. File times tell only of the latest edit, and a run may have met an earlier one."""
-    if not loop.state.output:
-        return 0
-    kinds = (ev.Rebuilt, ev.RunEnded, ev.Activated, ev.RolledBack, ev.Restored)
-    return max((event.at for event in stream.latest(loop.id, kinds)), default=0)
 
 
 def _ceilings(caps: "Caps") -> tuple[float, float, float, float]:

@@ -12,15 +12,12 @@ from evolve.lifecycle.loop import Loop
 from evolve.lifecycle.values import Caller, Role, reason_given
 from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
-from evolve.service.output import first_hashes
 from evolve.service.protocol.recovery import Recovery, recover
 from evolve.service.protocol.refusals import end_streaks, record_refusal
 from evolve.store.files import kept_file
 from evolve.store.stream import Stream
 
 FIRST_SIGHT = "found in the registry"
-LOCKED_CHECK_SECONDS = 10
-"""For the compiler, under the write lock. It is less than other writers wait for that."""
 
 
 class Session(Struct, frozen=True):
@@ -37,21 +34,16 @@ class Session(Struct, frozen=True):
     def open(self, loop_id: str, output: dict[str, str] | None = None) -> Loop:
         """A loop that may be changed. One that only Loopy's registry knows enters the record here.
 
-        `output` is its `first_hashes`, from a caller that asked before taking the lock.
+        `output` is the hashes to enter it with, from a caller that has checked them.
         """
         loop = inspect(self.home, self.stream, loop_id)
         if cause := self.recovery.stuck.get(loop_id):
             message = f"an interrupted change to `{loop_id}` cannot be recovered: {cause}"
             raise Refused("interrupted", message, hint="mend that, and try again")
         require_changeable(self.home, loop)
-        if output is None:
-            output = first_hashes(loop, LOCKED_CHECK_SECONDS)
-        if loop.state.revision is None:
-            self._record_first_sight(loop, output)
-        elif loop.state.output is None and output is not None:
-            self.append(loop_id, ev.NewEvent(ev.OutputRecorded(output)))
-        else:
+        if loop.state.revision is not None:
             return loop
+        self._record_first_sight(loop, output)
         return inspect(self.home, self.stream, loop_id)
 
     def _record_first_sight(self, loop: Loop, output: dict[str, str] | None) -> None:

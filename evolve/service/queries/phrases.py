@@ -119,7 +119,7 @@ def _about_a_run(fact: ev.Fact) -> str:
         case ev.Rebuilding() | ev.Rebuilt() | ev.RunStarted():
             return f"spec {short(fact.spec_hash)}"
         case ev.OutputRecorded(output=output):
-            return counted(len(output), "file")
+            return counted(len(output), "file") if output else "it is not known to be from this source"
         case ev.RunEnded(exit_status=status):
             return f"exit status {status}"
         case ev.RunRetired(run=run) | ev.Unlocked(run=run):
