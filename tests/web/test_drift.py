@@ -1,3 +1,4 @@
+import os
 import re
 
 from playwright.sync_api import expect
@@ -75,6 +76,16 @@ def test_changed_output_is_drift_that_a_rebuild_mends(empty, page):
     expect(button(page, "Review the drift")).to_be_hidden()
     button(page, "Rebuild").click()
     expect(notice(page, "output has drifted")).to_be_hidden()
+
+
+def test_output_that_failed_its_first_check_is_not_said_to_have_been_changed(empty, page):
+    folder = empty.artifact(factory_version="0.7.1")
+    (folder / "loop.mjs").write_text("of an older spec")
+    for name in ("loop.mjs", "loop.lock"):
+        os.utime(folder / name, (1, 1))
+    empty.ok("install", folder)
+    page.goto(LOOP_PAGE)
+    expect(notice(page, "output has drifted")).to_contain_text("not known to be from this source")
 
 
 def test_the_notice_about_the_host_trigger_outlives_a_reload_and_no_decision(world, page):

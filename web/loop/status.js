@@ -70,7 +70,9 @@ function aboutTheSource({ id, sourceDrifted, drift, adoptedBy, trouble }) {
   return notice("bad", "pencil", "This loop has drifted", body, review);
 }
 
-function aboutTheOutput({ changedOutput, outOfDate, staleSiblings }, rebuild) {
+function aboutTheOutput({ changedOutput, sourceDrifted, drift, outOfDate, staleSiblings }, rebuild) {
+  // With a drifted source, `drift` is about that.
+  const how = () => (sourceDrifted ? ["Not as recorded:", codes(changedOutput), "."] : sentence(drift));
   const older = "The host keeps running an older revision until it is rebuilt.";
   return [
     changedOutput
@@ -78,12 +80,7 @@ function aboutTheOutput({ changedOutput, outOfDate, staleSiblings }, rebuild) {
           "bad",
           "pencil",
           "The compiled output has drifted",
-          [
-            "Changed outside loopyd:",
-            codes(changedOutput),
-            ". ",
-            sentence("`loopyd exec` refuses to run it until it is rebuilt"),
-          ],
+          [how(), " ", sentence("`loopyd exec` refuses to run it until it is rebuilt")],
           rebuild,
         )
       : outOfDate && notice("warn", "warning", "The compiled output is out of date", older, rebuild),
