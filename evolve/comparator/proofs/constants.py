@@ -22,7 +22,7 @@ def skipping_inits(origins: Origins, prover: Prover, guard: Reads) -> Iterator[C
     when = guard.readers[1].when if guard.readers else None
     for name in (each for each in guard.names if each[0] == "state"):
         if when and (cause := origins.starts.get(name)) and origins.sees_start(name, guard):
-            before, after = (_with_value(when, name, value) for value in origins.inits(name[1]))
+            before, after = (with_value(when, name, value) for value in origins.inits(name[1]))
             if not prover.implies((before,), (after,)):
                 yield cause
 
@@ -63,7 +63,7 @@ def _moves(write: Write) -> tuple[Value, Value] | None:
     return None
 
 
-def _with_value(condition: Expression, name: Name, value: Value) -> Expression:
+def with_value(condition: Expression, name: Name, value: Value) -> Expression:
     def replace(reference: Reference) -> Expression:
         if name_of(reference) != name:
             return reference

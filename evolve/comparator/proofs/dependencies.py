@@ -7,14 +7,17 @@ from itertools import takewhile
 from evolve.analysis.conditions.domains import names_in
 from evolve.comparator.normal.influence import Influence
 from evolve.comparator.normal.operations import COMMANDS, EFFECTS, Operation, Write, conditions
+from evolve.comparator.proofs.constants import with_value
 from evolve.comparator.proofs.domains import fixed_value, is_computed
 from evolve.comparator.proofs.implication import Conditions, Prover
 from evolve.comparator.proofs.matching import Matching
 from evolve.spec.expressions.tree import Binary, Constant, Expression, Reference, names_under
+from evolve.spec.values import UNDEFINED, Value
 
 _MOST_TRIED = 32
 _MOST_TRIED_IN_ALL = 20_000
 """Past this many effects that do not depend on a step, or on any step, the next is taken to."""
+_PAST_ANY_LIMIT = 10**9
 
 
 class Dependencies:
@@ -43,8 +46,30 @@ class Dependencies:
         counting = (write.by for each in writes for write in each[:_MOST_TRIED])
         alike = ((was, now) for was in counting if (now := self._successor.get(was)))
         return any(
-            _limits_own_counter(was, now, added) and self._new_terms(was, now) == added for was, now in alike
+            _tests_own_counter(was, now, added)
+            and self._new_terms(was, now) == added
+            and self._only_ends_sooner(was, now)
+            for was, now in alike
         ) and set(names_in(*added)) <= set(names_in(old.when or ""))
+
+    def _only_ends_sooner(self, old: Operation, new: Operation) -> bool:
+        """Whether its counter did limit it, and it still runs the first time and wherever it had no limit.
+
+        Otherwise one proposal could give a backup `when: state.runs >= 0`, and the next lower it to `< 1`.
+        """
+        counter = next(write for write in new.writes if write.writer.how == "incr")
+        start = self._candidate.outline.variables[counter.variable].init
+
+        def at(step: Operation, *counts: Value) -> Conditions:
+            return tuple(with_value(term, counter.name, count) for term in step.terms for count in counts)
+
+        # An input can be higher than any count, but no comparison with it holds for undefined.
+        unlimited = at(old, _PAST_ANY_LIMIT, UNDEFINED)
+        return (
+            self._prover.refutes(tuple(old.terms), at(old, _PAST_ANY_LIMIT))
+            and self._prover.implies(at(old, start), at(new, start))
+            and self._prover.implies(unlimited, at(new, _PAST_ANY_LIMIT))
+        )
 
     def may_be_needed(self, old: Operation, new: Operation) -> bool:
         """Any command or request that now runs in fewer cases could be a pager or a rollback."""
@@ -121,7 +146,7 @@ class Dependencies:
         return [each for each in self._acting if each.kind in COMMANDS]
 
 
-def _limits_own_counter(old: Operation, new: Operation, terms: set[Expression]) -> bool:
+def _tests_own_counter(old: Operation, new: Operation, terms: set[Expression]) -> bool:
     """Whether each term tests a counter that the step increments and already tested, against nothing else."""
     was, now = ({write.name for write in each.writes if write.writer.how == "incr"} for each in (old, new))
     counters = was & now & set(names_in(old.when or ""))
