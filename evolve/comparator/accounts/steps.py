@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
-from evolve.comparator.accounts.values import can_crash
 from evolve.comparator.accounts.waits import more_waiting, other_pause
 from evolve.comparator.diff.edits import Edit
 from evolve.comparator.normal.compilers import breaks_line
@@ -51,11 +50,8 @@ def _added(pair: Pair, new: Operation) -> Reason | None:
     if new.kind == "sleep":
         return more_waiting(pair, None, new, "one more wait")
     if new.kind != "approval":
-        return (
-            _PRINTS
-            if pair.is_idle(None, new) and not any(can_crash(pair, each) for each in new.writes)
-            else None
-        )
+        can_crash = any(pair.new_influence.can_crash(each.variable) for each in new.writes)
+        return _PRINTS if pair.is_idle(None, new) and not can_crash else None
     question = new.spelled(new.words).rstrip()
     if pair.new.compiler.is_prose and ('"' in question or "!`" in question or breaks_line(question)):
         return unproven("the question is copied unescaped into the guide that an agent follows")

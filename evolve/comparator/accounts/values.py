@@ -3,7 +3,6 @@
 from evolve.analysis.conditions.domains import Name, names_in
 from evolve.comparator.accounts.rule import Reason, Rule, always, harmless, has_only, same, tighter, unproven
 from evolve.comparator.diff.edits import Edit
-from evolve.comparator.normal.operations import Write
 from evolve.comparator.pair import Pair
 from evolve.comparator.proofs.guards import Reads
 from evolve.spec.types import parse_type
@@ -73,17 +72,9 @@ def _writes(pair: Pair, edit: Edit) -> Reason | None:
     olds, news = pair.old.writes_at.get(edit.base_path, ()), pair.new.writes_at.get(edit.path, ())
     reason: Reason | None = same("nothing saves its result")
     for write in (*olds, *news):
-        if not (reason := _steers_nothing(pair, write.name)) or can_crash(pair, write):
+        if not (reason := _steers_nothing(pair, write.name)) or pair.new_influence.can_crash(write.variable):
             return None
     return reason
-
-
-def can_crash(pair: Pair, write: Write) -> bool:
-    """An `append` fails the run once another write has left something else than a list."""
-    writers = [each.writer for each in pair.new.writes.get(write.variable, ())]
-    return any(each.how == "append" for each in writers) and not all(
-        each.how == "append" or isinstance(each.value, list) for each in writers
-    )
 
 
 RULES: dict[str, Rule] = {

@@ -44,6 +44,14 @@ class Influence:
         """Whether a value reaches the exit, a cap, a guard, an effect or words that matter, by any chain."""
         return name in self._steering
 
+    @cached_method
+    def can_crash(self, variable: str) -> bool:
+        """An `append` fails the run once another write has left something else than a list."""
+        writers = [each.writer for each in self.outline.writes.get(variable, ())]
+        return any(each.how == "append" for each in writers) and not all(
+            each.how == "append" or isinstance(each.value, list) for each in writers
+        )
+
     @cached_property
     def last_at_work(self) -> Operation | None:
         """The body's last effect that is not idle."""
