@@ -100,12 +100,14 @@ def test_a_cron_that_would_kill_its_scheduler_is_refused(world, cron):
 
 
 def test_a_review_from_before_a_handoff_does_not_count_under_its_scheduler(world):
-    waiting = world.propose(("  - id: redeploy", "  - { id: nap, kind: sleep, for: 5s }\n  - id: redeploy"))
+    waiting = world.propose(
+        ("  - id: confirm", "  - { id: ask, kind: breakpoint, ask: Go on? }\n  - id: confirm")
+    )
     assert world.ok("evolve", "show", LOOP, waiting, "--json").json["requiredWaivers"] == []
     world.schedule_by_loopy()
 
     refused = world.run("evolve", "approve", LOOP, waiting, *WHY)
     assert (refused.status, "for another scheduler" in refused.err) == (1, True)
     afresh = world.ok("evolve", "propose", LOOP, "--from", waiting, "--json").json
-    assert afresh["requiredWaivers"] == ["unproven-change"]
-    world.ok("evolve", "approve", LOOP, afresh["id"], "--waive", "unproven-change", *WHY)
+    assert afresh["requiredWaivers"] == ["approval-removed"]
+    world.ok("evolve", "approve", LOOP, afresh["id"], "--waive", "approval-removed", *WHY)
