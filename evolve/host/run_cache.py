@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -52,7 +52,7 @@ class RunCache:
             reading = journal.read(run.folder, run.id, self.key)
         except OSError:  # It may pass, or be this user's alone.
             return journal.unreadable(run.folder, run.id, self.key)
-        if events != ABSENT and self._is_at_rest(events) and self._is_at_rest(meta):
+        if events != ABSENT and self._is_at_rest(events[0]) and self._is_at_rest(meta[0]):
             self._readings[run.id] = (events, meta, msgspec.Raw(msgspec.msgpack.encode(reading)))
             self._unsaved_bytes += COST_OF_A_FILE + events[2]
         return reading
@@ -69,31 +69,29 @@ class RunCache:
 
         Loopy writes to a run only under a lock file in its folder, and making that file changes the folder.
         """
-        names = self.directory.names
-        if not (names and (over := self._over)):
-            return names
-        folders = zip(names, self.directory.versions(FOLDER), strict=True)
-        return [name for name, folder in folders if hash(folder) not in over]
+        if not (self.directory.names and (over := self._over)):
+            return self.directory.names
+        return [name for name, changed in self._folders() if over.get(name) != changed]
 
-    def save_over(self, names: Collection[str], folders: list[Version]) -> None:
-        """`folders` are the versions of all the runs' folders, from before those runs were read."""
-        found = [
-            folder
-            for name, folder in zip(self.directory.names, folders, strict=True)
-            if name in names and folder != ABSENT and self._is_at_rest(folder)
-        ]
+    def save_over(self, names: Collection[str]) -> None:
+        """The times of their folders must have been taken before those runs were read."""
+        found = {name: at for name, at in self._folders() if name in names and at and self._is_at_rest(at)}
         if len(found) * COST_OF_A_FILE >= WORTH_KEEPING:
-            self._save(".finished", [*self._over.intersection(map(hash, folders)), *map(hash, found)])
+            known = {name: at for name, at in self._folders() if self._over.get(name) == at}
+            self._save(".finished", known | found)
 
     @cached_property
-    def _over(self) -> set[int]:
-        """The run folders that held no lock and a run that will not go on, each as its version's `hash`."""
-        return self._load(".finished", set[int]) or set()
+    def _over(self) -> dict[str, int]:
+        """By run, the ctime at which its folder held no lock and a run that will not go on."""
+        return self._load(".finished", dict[str, int]) or {}
 
-    def _is_at_rest(self, file: Version) -> bool:
+    def _folders(self) -> Iterator[tuple[str, int]]:
+        return zip(self.directory.names, self.directory.times(FOLDER).changed, strict=True)
+
+    def _is_at_rest(self, ctime: int) -> bool:
         """File times move in ticks, and a second write within one would leave the version as it is."""
-        tick = 20_000_000 if file[0] % 10**9 else 2 * 10**9
-        return file[0] + tick < self._began
+        tick = 20_000_000 if ctime % 10**9 else 2 * 10**9
+        return ctime + tick < self._began
 
     def _load(self, suffix: str, shape: type[T]) -> T | None:
         with suppress(OSError, msgspec.DecodeError):

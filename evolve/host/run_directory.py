@@ -22,13 +22,20 @@ Version = tuple[int, int, int, int]
 ABSENT: Version = (0, 0, 0, 0)
 
 
+class Times(Struct, frozen=True):
+    """The ctime and the mtime for each run, in the order of its `names`. 0 where there is no such file."""
+
+    changed: list[int]
+    written: list[int]
+
+
 class RunDirectory:
     """A folder of run folders. `prefix` keeps their ids apart from those of the artifact's own runs."""
 
     def __init__(self, path: str, prefix: str) -> None:
         self.path = path
         self.prefix = prefix
-        self._versions: dict[str, list[Version]] = {}
+        self._times: dict[str, Times] = {}
 
     @cached_property
     def names(self) -> list[str]:
@@ -50,13 +57,22 @@ class RunDirectory:
                 found.append(name)
         return found
 
-    def versions(self, file: str) -> list[Version]:
-        """Of that file in each run, in the order of `names`, as first seen."""
-        if file not in self._versions:
-            paths = self.names if file == FOLDER else (f"{name}/{file}" for name in self.names)
+    def times(self, file: str) -> Times:
+        """Of that file in each run, as first seen."""
+        if file not in self._times:
+            changed, written = [], []
             with self._opened() as descriptor:
-                self._versions[file] = [version(path, descriptor) for path in paths]
-        return self._versions[file]
+                for path in self.names if file == FOLDER else (f"{name}/{file}" for name in self.names):
+                    try:
+                        status = os.stat(path, dir_fd=descriptor)
+                    except OSError:
+                        changed.append(0)
+                        written.append(0)
+                    else:
+                        changed.append(status.st_ctime_ns)
+                        written.append(status.st_mtime_ns)
+            self._times[file] = Times(changed, written)
+        return self._times[file]
 
     @contextmanager
     def _opened(self) -> Iterator[int | None]:
@@ -102,9 +118,9 @@ def run_directories(artifact: Artifact, kind: str = RUNS) -> list[RunDirectory]:
     ]
 
 
-def version(path: str, within: int | None = None) -> Version:
+def version(path: str) -> Version:
     try:
-        status = os.stat(path, dir_fd=within)
+        status = os.stat(path)
     except OSError:
         return ABSENT
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino

@@ -92,8 +92,8 @@ class RunFolders:
         earliest = (since - FILE_TIME_SLACK_MS) * 1_000_000
         changed = [
             RunFolder(directory, name)
-            for directory in self._directories
-            for name, (ctime, mtime, _, _) in zip(directory.names, directory.versions(EVENTS), strict=True)
+            for directory, times in ((each, each.times(EVENTS)) for each in self._directories)
+            for name, ctime, mtime in zip(directory.names, times.changed, times.written, strict=True)
             if max(ctime, mtime) >= earliest
         ]
         timed = (
@@ -136,7 +136,7 @@ class RunFolders:
             (written_at, RunFolder(directory, name))
             for directory in self._directories
             for written_at, name in nlargest(
-                SHORTLIST, zip([each[1] for each in directory.versions(file)], directory.names, strict=True)
+                SHORTLIST, zip(directory.times(file).written, directory.names, strict=True)
             )
         ]
 

@@ -14,8 +14,8 @@ is_scheduled = re.compile(r"scheduled-[0-9]+").fullmatch
 
 
 def resumable_in(cache: RunCache) -> Iterator[RunSummary]:
-    directory = cache.directory
-    folders, newly_over = directory.versions(FOLDER), set()
+    directory, newly_over = cache.directory, set()
+    directory.times(FOLDER)  # First, so that a run which changes while it is read is read again next time.
     for name in cache.not_known_over:
         run, scheduled = RunFolder(directory, name), is_scheduled(name)
         # `default` is always read: every firing returns to it, so even an edit by hand would count.
@@ -30,7 +30,7 @@ def resumable_in(cache: RunCache) -> Iterator[RunSummary]:
         if is_over and settled:
             newly_over.add(name)
     if newly_over:
-        cache.save_over(newly_over, folders)
+        cache.save_over(newly_over)
 
 
 def in_trouble(
