@@ -133,6 +133,9 @@ def test_ordinary_commands_load_nothing_heavy(world):
     proposing = loaded("evolve", "propose", LOOP, world.draft(HARMLESS))
     assert "evolve.comparator.evaluate" in proposing
     assert not proposing & {"flask", "sqlite_utils", "psutil"}
+    firing = loaded("exec", LOOP, "--", "true")
+    assert "evolve.service.execution" in firing
+    assert "evolve.host.building" not in firing
     assert not loaded("evolve", "approve", LOOP, "candidate", "--reason", "ok") & {
         "evolve.spec.document",
         "subprocess",

@@ -1,17 +1,10 @@
-"""`exec` and `rebuild`."""
+"""`exec`. Cron starts it at every firing, so it loads nothing that only a rebuild needs."""
 
 from argparse import Namespace
 
-from evolve.cli.context import acting, report
-from evolve.hashing import short
-from evolve.service import execution, rebuilds
+from evolve.cli.context import acting
+from evolve.service import execution
 
 
 def execute(arguments: Namespace) -> int:
     return execution.execute(*acting(arguments), arguments.loop, arguments.command)
-
-
-def rebuild(arguments: Namespace) -> None:
-    revision = rebuilds.rebuild(*acting(arguments), arguments.loop, retire_runs=arguments.retire_runs)
-    record = {"loopId": arguments.loop, "specHash": revision.spec_hash}
-    report(arguments, record, f"rebuilt '{arguments.loop}' on spec {short(revision.spec_hash)}")

@@ -20,7 +20,7 @@ COMMANDS = (
              Argument("--after", "start after this id", type=as_unicode, default="", metavar="LOOP"),
              JSON)),
     Command("rebuild", "bring compiled output up to date",
-            "my-loop", "commands.run:rebuild", (LOOP, a.RETIRE_RUNS, ACTOR, JSON)),
+            "my-loop", "commands.rebuild:rebuild", (LOOP, a.RETIRE_RUNS, ACTOR, JSON)),
     Command("policy set", "change a loop's policy",
             "my-loop second-person on", "commands.policy:change",
             (LOOP, Argument("setting", "which", choices=("rebuild", "rebuild-timeout", "second-person")),
