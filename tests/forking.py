@@ -2,16 +2,16 @@
 
 import multiprocessing
 import os
+import pkgutil
 import sys
 
-from evolve.cli.table import COMMANDS
-
-LAZY = ("api.background", "api.server", "service.orders", "host.building", "store.lock", "store.migrate")
+import evolve
 
 _context = multiprocessing.get_context("forkserver")
-_modules = (*(f"cli.{command.handler.split(':')[0]}" for command in COMMANDS), *LAZY)
+_modules = (each.name for each in pkgutil.walk_packages(evolve.__path__, "evolve."))
 _context.set_forkserver_preload(
-    ["tests.tracing", "tests.serving", "psutil", *(f"evolve.{name}" for name in _modules)]
+    # The MCP SDK is large, and would make every fork slower.
+    ["tests.tracing", "tests.serving", "psutil", *(name for name in _modules if ".agents" not in name)]
 )
 
 Pipe = _context.Pipe

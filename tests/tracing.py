@@ -33,7 +33,9 @@ def traced(world, words, calls, inject=None, only=None):
 def _be_traced(strace, words, stem, tracer_lives):
     for number, name in enumerate(("out", "err"), 1):
         os.dup2(os.open(f"{stem}.{name}", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), number)
-    ctypes.CDLL(None).prctl(PR_SET_PTRACER, ctypes.c_ulong(-1))  # Some systems let only an ancestor trace.
+    libc = ctypes.CDLL(None)
+    libc.prctl(PR_SET_PTRACER, ctypes.c_ulong(-1))  # Some systems let only an ancestor trace.
+    os.sched_setaffinity(0, [libc.sched_getcpu()])  # The two take turns, and waking another core is slow.
     tracer = subprocess.Popen(
         [*strace, "-p", str(os.getpid())], stderr=subprocess.PIPE, pass_fds=[tracer_lives.fileno()]
     )
