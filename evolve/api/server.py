@@ -6,7 +6,6 @@ import logging
 import signal
 import socket
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -45,7 +44,6 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
     app = create_app(home)
     gc.freeze()  # What was imported stays, so no collection need look at it again.
     gc.set_threshold(50_000)
-    stopping = threading.Event()
     with ExitStack() as stack:
         stack.enter_context(home.database.kept_open())
         signals = stack.enter_context(_signals_caught())
@@ -56,13 +54,12 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
             stack.enter_context(announced(home, port))
         connections = stack.enter_context(closing(Connections(app, Lanes(Sorter(home, ROUTES)), listener)))
         ready(port)
-        workers = jobs.start(_jobs(home, port, stopping), stopping)
-        while not (signals or stopping.is_set()):
+        workers = jobs.start(_jobs(home, port), home.stopping)
+        while not (signals or home.stopping.is_set()):
             connections.poll()
 
         # A decision that has begun is finished and answered, unless a second signal insists.
-        stopping.set()
-        home.stopping = True
+        home.stopping.set()
         connections.stop_accepting()
         deadline = time.monotonic() + GRACE_SECONDS
         while connections.is_busy() or any(worker.is_alive() for worker in workers):
@@ -71,11 +68,11 @@ def serve(home: Home, port: int, ready: Callable[[int], None], log: logging.Hand
             connections.poll()
 
 
-def _jobs(home: Home, port: int, stopping: threading.Event) -> list[jobs.Job]:
+def _jobs(home: Home, port: int) -> list[jobs.Job]:
     def stop_if_lost() -> None:
         if not is_announced(home):  # `down` could not find us, and we would write to a restored backup.
             home.tell(f"stopping, since `{home.root}` was moved or replaced")
-            stopping.set()
+            home.stopping.set()
 
     return [
         jobs.Job("watching the state root", stop_if_lost),

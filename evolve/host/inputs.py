@@ -14,16 +14,16 @@ from evolve.host.output import runner_of
 INPUTS = "inputs.json"
 
 
-def input_names(artifact: str, target: str) -> frozenset[str]:
+def input_names(folder: str) -> frozenset[str]:
     """Loopy takes no inputs from a file that is missing, is not JSON, or has a byte order mark."""
     with suppress(OSError, ValueError, RecursionError):
-        content = _read(artifact, target) or b"{}"
+        content = _read(folder) or b"{}"
         return frozenset(msgspec.json.decode(content, type=dict[str, msgspec.Raw]))
     return frozenset()
 
 
 def inputs_hash(artifact: str, target: str) -> str | None:
-    content = _read(artifact, target)
+    content = _read(inputs_folder(artifact, target))
     return None if content is None else digest(content)
 
 
@@ -35,5 +35,5 @@ def inputs_folder(artifact: str, target: str) -> str:
     return runner.path
 
 
-def _read(artifact: str, target: str) -> bytes | None:
-    return read_file(f"{inputs_folder(artifact, target)}/{INPUTS}", MAX_BYTES)
+def _read(folder: str) -> bytes | None:
+    return read_file(f"{folder}/{INPUTS}", MAX_BYTES)

@@ -15,7 +15,7 @@ from evolve.service.home import Home, now
 from evolve.service.protocol.exclusive import Exclusive
 from evolve.service.protocol.facts import LoopFacts
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, writing
-from evolve.service.protocol.vouching import awaits_check, check_output
+from evolve.service.protocol.vouching import awaits_first_check, check_output
 from evolve.service.runs import runs_of
 
 COULD_NOT_START = 127
@@ -73,7 +73,7 @@ def _start(facts: LoopFacts) -> ev.RunStarted:
         overdue = why_due(facts)
     inputs = inputs_hash(loop.revision.path, loop.revision.target)
     started = start_run(loop, facts.situation(journals=False), inputs, overdue)
-    if loop.state.output is None and awaits_check(loop):
+    if awaits_first_check(loop):
         raise Refused("moved-on", f"`{loop.id}` changed while its output was checked", hint="try again")
     return started
 

@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -22,7 +23,7 @@ class Home:
         """`tell` hears of what was done in passing, such as a recovery."""
         self.root = root.absolute()
         self.tell = tell
-        self.stopping = False
+        self.stopping = threading.Event()
         """Set by a server that was told to stop."""
         encodable("state root's path", str(self.root))
         self.database = Database(self.root)
@@ -33,7 +34,7 @@ class Home:
 
     def require_not_stopping(self) -> None:
         """For whatever waits and has changed nothing yet. Work that has begun is finished."""
-        if self.stopping:
+        if self.stopping.is_set():
             message = "the server is stopping, so nothing was done"
             raise Unavailable("stopping", message, hint="ask again once it is up, or use the command line")
 

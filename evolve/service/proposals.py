@@ -18,7 +18,7 @@ from evolve.service.home import Home, now
 from evolve.service.inspection import find_candidate, inspect, require_changeable
 from evolve.service.limits import TooMany
 from evolve.service.protocol.session import Attempt, Session, recording_refusals, require_present, writing
-from evolve.service.protocol.vouching import awaits_check, check_output
+from evolve.service.protocol.vouching import awaits_first_check, check_output
 from evolve.service.queries import drafts
 from evolve.service.queries.drafts import Draft, Judged
 from evolve.service.queries.related import related_to
@@ -88,7 +88,7 @@ class Proposer(msgspec.Struct, frozen=True):
             if self.charge:  # Its base is stored with it, so a tiny draft can take much room too.
                 self.charge(max(len(draft.source), len(draft.installed or b"")))
             judged = drafts.judge(home, draft)
-            if draft.loop.state.output is None and awaits_check(draft.loop):
+            if awaits_first_check(draft.loop):
                 check_output(home, caller, self.loop_id)
             with writing(home, caller) as session:
                 require_present(caller)

@@ -5,7 +5,6 @@ from evolve.comparator.diff.edits import Edit
 from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.pair import Pair
-from evolve.comparator.proofs.stops import parks
 from evolve.comparator.triggers import YEAR_MS, trigger_of
 
 
@@ -17,7 +16,7 @@ def other_pause(pair: Pair, edit: Edit, old: Operation, new: Operation) -> Reaso
         return unproven("a wait for a condition cannot be compared with a wait for a time")
     if new.pause <= old.pause:
         return None
-    if parks(old):
+    if old.parks:
         return _overrun(pair, old, new) or tighter("a longer wait")
     return more_waiting(pair, old, new, "a longer wait")
 
@@ -50,7 +49,7 @@ def strands_a_run(pair: Pair) -> Reason | None:
 
 def _left_undone(pair: Pair, wait: Operation) -> Operation | None:
     """The last effect that a run has still to do when it parks here."""
-    if not (parks(wait) and (last := pair.new_influence.last_at_work)):
+    if not (wait.parks and (last := pair.new_influence.last_at_work)):
         return None
     *_, outermost = wait.lineage()  # In a reduce, it also comes before every step of the next item.
     return last if last.position > outermost.position else None

@@ -19,6 +19,7 @@ from evolve.spec.wording import quoted
 COMMANDS = ("shell", "http")
 EFFECTS = (*COMMANDS, "agent")
 WAITS = ("sleep", "wait")
+_LONGEST_BLOCKING_MS = 1000
 
 
 class Write(Struct, frozen=True, eq=False):
@@ -78,6 +79,11 @@ class Operation(Struct, eq=False, kw_only=True):
     @property
     def harness(self) -> str | None:
         return str(self.effect[0].templates[0][0]) if self.kind == "agent" else None
+
+    @property
+    def parks(self) -> bool:
+        """It ends the process. The caps are checked again before the run goes on from there."""
+        return self.kind == "wait" or self.pause > _LONGEST_BLOCKING_MS
 
     @property
     def written(self) -> Hashable:

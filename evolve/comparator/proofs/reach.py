@@ -18,8 +18,6 @@ from evolve.spec.values import Value, is_number, to_number
 _ITERATION = ("iteration",)
 _MOST_QUESTIONS = 200
 _MOST_VALUES = 32
-LONGEST_BLOCKING_MS = 1000
-"""A longer sleep ends the process. The caps are checked again before the run goes on from there."""
 
 
 def most_iterations(outline: Outline) -> int:
@@ -41,9 +39,7 @@ def _within_wallclock(outline: Outline, iterations: int, sleeps: list[Operation]
     """How many of these iterations get as far as this position, if each of them takes these sleeps."""
     if not sleeps or outline.wallclock == inf:
         return iterations
-    before = sum(
-        each.pause for each in sleeps if each.position < position and each.pause > LONGEST_BLOCKING_MS
-    )
+    before = sum(each.pause for each in sleeps if each.position < position and each.parks)
     return max(0, min(iterations, ceil((outline.wallclock - before) / sum(each.pause for each in sleeps))))
 
 

@@ -13,13 +13,13 @@ from math import inf
 
 from msgspec import Struct
 
+from evolve.comparator.caching import cached_method
 from evolve.comparator.normal.operations import Operation
 from evolve.comparator.normal.outline import Outline
 from evolve.comparator.proofs.guards import Guards
 from evolve.comparator.proofs.implication import Prover
 from evolve.comparator.proofs.matching import Matching
 from evolve.comparator.proofs.order import Ordering
-from evolve.comparator.proofs.reach import LONGEST_BLOCKING_MS
 from evolve.spec.model import Approval, BreakpointStep
 from evolve.spec.paths import Path
 
@@ -77,6 +77,7 @@ class Stops:
         before, after = _budget(self._base), _budget(self._candidate)
         return [("caps", "budget", key) for key in after if after[key] < before[key]]
 
+    @cached_method
     def longest_rest(self) -> float:
         """Of the base, between two firings of Loopy's scheduler."""
         stops = list(_may_come_first(self._base, ends_firing))
@@ -88,6 +89,7 @@ class Stops:
         longest = self.longest_rest()
         return [each for each in self._newly_first(ends_firing) if rest_after(each) < longest]
 
+    @cached_method
     def _were_first(self, is_stop: IsStop) -> dict[Operation, None]:
         """In order, the candidate's operations at which a run of the base could first stop."""
         successor = self._matching.successor
@@ -112,10 +114,6 @@ class Stops:
         return not self._guards.holds(old, new, wider=True)
 
 
-def parks(operation: Operation) -> bool:
-    return operation.kind == "wait" or operation.pause > LONGEST_BLOCKING_MS
-
-
 def rest_after(stop: Operation) -> float:
     return stop.pause or (_POLL_MS if stop.kind == "wait" else USUAL_REST_MS)
 
@@ -132,7 +130,7 @@ def asks(operation: Operation) -> bool:
 
 
 def ends_firing(operation: Operation) -> bool:
-    return parks(operation) or asks(operation)
+    return operation.parks or asks(operation)
 
 
 def _is_certain(stop: Operation) -> bool:

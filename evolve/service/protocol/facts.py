@@ -95,9 +95,8 @@ class LoopFacts:
                 evidence = home.files.evidence(loop.id, newest.id, newest.proposal)
         risk = evidence.undo_risk if evidence else None
         impact = Replacement(loop, self.runs, content, evidence, risk).impact()
-        if (
-            loop.state.output
-        ):  # A check that failed, perhaps for want of a compiler, must not block it either.
+        # A check that failed, perhaps for want of a compiler, must not block it either.
+        if loop.state.output:
             impact = replace(impact, exposed_runs=self.exposed_runs(content))
         return replace(way, content=content, source_is_stored=stored is not None, impact=impact)
 

@@ -51,6 +51,10 @@ def awaits_check(loop: Loop) -> bool:
     return output.compiled and not output.out_of_date and (state.output is None or bool(output.changed))
 
 
+def awaits_first_check(loop: Loop) -> bool:
+    return loop.state.output is None and awaits_check(loop)
+
+
 def _basis(loop: Loop) -> object:
     return loop.revision, loop.state.policy.rebuild, loop.state.output
 

@@ -39,12 +39,12 @@ def revision_bytes(home: Home, stream: Stream, loop: Loop, name: str) -> bytes:
 
 
 def deployment_of(loop: Loop) -> Deployment:
-    path, target = loop.revision.path, loop.revision.target
+    folder = inputs_folder(loop.revision.path, loop.revision.target)
     return Deployment(
         loop_id=loop.id,
         target=_target(loop),
-        inputs=input_names(path, target),
-        inputs_in_sibling=inputs_folder(path, target) != path,
+        inputs=input_names(folder),
+        inputs_in_sibling=folder != loop.revision.path,
         scheduled_by_loopy=loop.scheduled_by_loopy,
     )
 
